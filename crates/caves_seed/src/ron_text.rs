@@ -1,0 +1,135 @@
+use ron::{
+    Options,
+    error::{Error, SpannedError},
+    extensions::Extensions,
+    ser::PrettyConfig,
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+/// The largest description that [`from_ron`] reads, in bytes.
+pub const MAX_RON_BYTES: usize = 512 * 1024;
+const MAX_NESTING: usize = 32;
+/// Each respelled name costs another parse. This bounds their total, in bytes.
+const RESPELLING_BUDGET: usize = 16 * MAX_RON_BYTES;
+
+/// Why a RON description could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RonError {
+    /// It is longer than [`MAX_RON_BYTES`].
+    #[error("the text is over the limit of {MAX_RON_BYTES} bytes")]
+    TooLarge,
+    /// It is in some other encoding.
+    #[error("the text is not UTF-8: {0}")]
+    NotUtf8(#[from] std::str::Utf8Error),
+    /// It has a syntax error, an unknown name or a value of the wrong type.
+    #[error("line {line}, column {column}: {cause}, in `{excerpt}`")]
+    Invalid {
+        /// Counted from 1.
+        line: usize,
+        /// Counted from 1, in characters.
+        column: usize,
+        /// What was wrong.
+        cause: String,
+        /// The text around the fault.
+        excerpt: String,
+    },
+}
+
+fn options() -> Options {
+    Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+        .with_recursion_limit(MAX_NESTING)
+}
+
+/// Reads UTF-8 RON, with or without a byte-order mark. Names may be in any letter case.
+pub fn from_ron<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RonError> {
+    if bytes.len() > MAX_RON_BYTES {
+        return Err(RonError::TooLarge);
+    }
+    let mut text = str::from_utf8(bytes)?.trim_start_matches('\u{feff}').to_owned();
+    let mut parsed = 0;
+    loop {
+        let error = match options().from_str(&text) {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        parsed += text.len();
+        if parsed > RESPELLING_BUDGET || respell(&mut text, &error).is_none() {
+            return Err(describe(&text, &error));
+        }
+    }
+}
+
+/// Writes RON that [`from_ron`] reads back.
+pub fn to_ron<T: Serialize>(value: &T) -> Result<String, ron::Error> {
+    let style = PrettyConfig::new().depth_limit(4).new_line("\n");
+    Ok(options().to_string_pretty(value, style)? + "\n")
+}
+
+/// Corrects the name that `error` points at, if only its letter case is wrong.
+fn respell(text: &mut String, error: &SpannedError) -> Option<()> {
+    let (Error::NoSuchEnumVariant { expected, found, .. }
+    | Error::NoSuchStructField { expected, found, .. }) = &error.code
+    else {
+        return None;
+    };
+    let right = expected.iter().find(|name| name.eq_ignore_ascii_case(found))?;
+    let end = error.span.end;
+    let line_start: usize = text.split_inclusive('\n').take(end.line - 1).map(str::len).sum();
+    let column: usize = text[line_start..].chars().take(end.col - 1).map(char::len_utf8).sum();
+    let start = text[..line_start + column].rfind(found.as_str())?;
+    text.replace_range(start..start + found.len(), right);
+    Some(())
+}
+
+fn describe(text: &str, error: &SpannedError) -> RonError {
+    let at = error.span.end;
+    let line = text.lines().nth(at.line - 1).unwrap_or_default();
+    let excerpt: String = line.chars().skip(at.col.saturating_sub(60)).take(90).collect();
+    RonError::Invalid {
+        line: at.line,
+        column: at.col,
+        cause: error.code.to_string(),
+        excerpt: excerpt.trim().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    enum Kind {
+        Auto,
+        Fixed(f32),
+    }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Sample {
+        name: String,
+        kind: Kind,
+    }
+
+    #[test]
+    fn text_as_people_save_it_reads_like_clean_text() {
+        let clean = Sample { name: "é FIXED".into(), kind: Kind::Fixed(8.0) };
+        let typed = "\u{feff}\r\n(\r\n\tName: \"é FIXED\", KIND: FIXED(8),\r\n)\r\n\r\n";
+        assert_eq!(from_ron::<Sample>(to_ron(&clean).unwrap().as_bytes()).as_ref(), Ok(&clean));
+        assert_eq!(from_ron(typed.as_bytes()), Ok(clean));
+    }
+
+    #[test]
+    fn a_fault_is_named_with_its_line_and_text() {
+        let message = from_ron::<Sample>(b"(\nname: \"a\",\nknid: Auto)").unwrap_err().to_string();
+        assert!(message.contains("line 3") && message.contains("knid: Auto"), "{message}");
+    }
+
+    #[test]
+    fn deep_nesting_and_huge_text_are_refused() {
+        assert!(from_ron::<ron::Value>(&[b'['; 100_000]).is_err());
+        assert_eq!(from_ron::<Sample>(&vec![b' '; MAX_RON_BYTES + 1]), Err(RonError::TooLarge));
+    }
+}
