@@ -10,8 +10,8 @@ use crate::{BadSetting, Bounds, Canvas, CellRect, Step};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bsp {
-    /// The shortest side of a leaf, in cells: from 3 to the room inside the border. Anything twice as
-    /// long is cut.
+    /// The shortest side of a leaf, in cells: from 3 (rising to 8 on the largest map) to the room
+    /// inside the border. Anything twice as long is cut.
     pub min_leaf: u32,
     /// The shortest side of a room, in cells: from 1 to `min_leaf - 2`, as a leaf keeps a wall all round.
     pub min_room: u32,
@@ -27,6 +27,9 @@ impl Default for Bsp {
         Self { min_leaf: 12, min_room: 5, max_aspect: 1.25, corridor_width: 1 }
     }
 }
+
+/// About the most rooms a step may plan, which bounds the memory they take.
+const MAX_LEAVES: u32 = 1 << 18;
 
 impl Bsp {
     fn partition(&self, part: CellRect, plan: &mut FloorPlan, rng: &mut Rng) {
@@ -57,7 +60,8 @@ impl Bsp {
 impl Step for Bsp {
     fn validate(&self, bounds: Bounds) -> Result<(), BadSetting> {
         bounds.check_fits("min_leaf", self.min_leaf)?;
-        BadSetting::unless_within("min_leaf", self.min_leaf, 3..=4096)?;
+        let smallest = (bounds.size().element_product() / MAX_LEAVES).isqrt().max(3);
+        BadSetting::unless_within("min_leaf", self.min_leaf, smallest..=4096)?;
         BadSetting::unless_within("min_room", self.min_room, 1..=self.min_leaf - 2)?;
         BadSetting::unless_within("max_aspect", self.max_aspect, 1.0..=16.0)?;
         bounds.check_passage("corridor_width", self.corridor_width)

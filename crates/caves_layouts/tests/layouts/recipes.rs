@@ -12,6 +12,7 @@ fn impossible_settings_are_named_with_their_values() {
         ("size: (4097, 50)", "size is (4097, 50)"),
         ("size: (2, 2)", "border is 1, but must be at most 0"),
         ("border: 4294967295", "border is 4294967295"),
+        ("size: (4096, 4096), steps: [Bsp(min_leaf: 7)]", "min_leaf is 7, but must be from 8"),
         ("steps: []", "the number of steps is 0"),
     ];
     let steps = [
