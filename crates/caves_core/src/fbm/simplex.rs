@@ -1,0 +1,138 @@
+//! One octave of 3D simplex noise. Gradients come from an integer hash and nothing is fused, so every
+//! instruction set gives the same bits.
+
+use fearless_simd::prelude::*;
+use glam::{DVec3, Vec3};
+
+use super::lattice::SLACK;
+use crate::Seed;
+
+/// Odd multipliers that spread a cell's coordinates over the hash.
+const SPREAD: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
+const MIX: u32 = 0x2c1b_3c6d;
+/// Brings the largest possible sum of corners to just under 1.
+const NORMALISE: f32 = 62.0;
+
+pub(super) struct Octave {
+    /// Cells per sample.
+    frequency: Vec3,
+    /// Where local sample zero lies within its skewed cell. Keeping the cell itself as an integer, in
+    /// `hash`, makes the noise as precise far from the origin as near it.
+    start: Vec3,
+    hash: u32,
+    amplitude: f32,
+}
+
+/// Skewed positions, an array per axis.
+#[derive(Default)]
+pub(super) struct Points([Vec<f32>; 3]);
+
+impl Points {
+    #[inline(always)]
+    pub fn set(&mut self, octave: &Octave, samples: impl Iterator<Item = Vec3>) {
+        let [us, vs, ws] = &mut self.0;
+        us.clear();
+        vs.clear();
+        ws.clear();
+        samples.for_each(|sample| {
+            let point = octave.skew(sample) + octave.start;
+            us.push(point.x);
+            vs.push(point.y);
+            ws.push(point.z);
+        });
+        self.0.iter_mut().for_each(|axis| axis.extend([0.0; SLACK]));
+    }
+}
+
+impl Octave {
+    /// `origin` is where local sample zero lies, in cells.
+    pub fn new(seed: Seed, frequency: Vec3, origin: DVec3, amplitude: f32) -> Self {
+        let mut rng = seed.rng();
+        // Noise is zero on the lattice's corners, so octaves must not share them.
+        let jitter = Vec3::new(rng.unit(), rng.unit(), rng.unit()).as_dvec3();
+        let skewed = origin + origin.element_sum() / 3.0 + jitter;
+        let cell = skewed.floor();
+        let spread =
+            cell.to_array().into_iter().zip(SPREAD).map(|(at, by)| (at as i64 as u32).wrapping_mul(by));
+        let hash = spread.fold(rng.bits() as u32, u32::wrapping_add);
+        Self { frequency, start: (skewed - cell).as_vec3(), hash, amplitude: amplitude * NORMALISE }
+    }
+
+    #[inline(always)]
+    pub fn skew(&self, sample: Vec3) -> Vec3 {
+        let point = sample * self.frequency;
+        point + point.element_sum() * (1.0 / 3.0)
+    }
+
+    /// Adds the noise at the first `count` of `points`, moved by `shift`, to `values`.
+    #[inline(always)]
+    pub fn add<S: Simd>(&self, simd: S, points: &Points, shift: Vec3, values: &mut [f32], count: usize) {
+        let lanes = S::f32s::LEN;
+        let whole = count.next_multiple_of(lanes);
+        let mut beyond = [0.0; SLACK];
+        beyond.copy_from_slice(&values[count..count + SLACK]);
+        let [us, vs, ws] = points.0.each_ref().map(|axis| axis[..whole].chunks_exact(lanes));
+        for (((out, u), v), w) in values[..whole].chunks_exact_mut(lanes).zip(us).zip(vs).zip(ws) {
+            let u = S::f32s::from_slice(simd, u) + shift.x;
+            let v = S::f32s::from_slice(simd, v) + shift.y;
+            let w = S::f32s::from_slice(simd, w) + shift.z;
+            (S::f32s::from_slice(simd, out) + noise(simd, self.hash, u, v, w) * self.amplitude)
+                .store_slice(out);
+        }
+        values[count..count + SLACK].copy_from_slice(&beyond);
+    }
+}
+
+#[inline(always)]
+fn noise<S: Simd>(simd: S, hash: u32, u: S::f32s, v: S::f32s, w: S::f32s) -> S::f32s {
+    let (i, j, k) = (u.floor(), v.floor(), w.floor());
+    let (u, v, w) = (u - i, v - j, w - k);
+    let first = i.to_int::<S::i32s>().cast_unsigned() * SPREAD[0]
+        + j.to_int::<S::i32s>().cast_unsigned() * SPREAD[1]
+        + k.to_int::<S::i32s>().cast_unsigned() * SPREAD[2]
+        + hash;
+    let last = first + SPREAD[0].wrapping_add(SPREAD[1]).wrapping_add(SPREAD[2]);
+    let unskew = (u + v + w) * (1.0 / 6.0);
+    let (x, y, z) = (u - unskew, v - unskew, w - unskew);
+
+    // The second corner is one step along the largest axis; the third is one step short of the last
+    // corner, along the smallest.
+    let (uv, uw, vw) = (u.simd_ge(v), u.simd_ge(w), v.simd_ge(w));
+    let (most, least) = ([uv & uw, !uv & vw, !(uw | vw)], [!(uv | uw), uv & !vw, uw & vw]);
+    let spread = [0, 1, 2].map(
+        #[inline(always)]
+        |axis| S::u32s::splat(simd, SPREAD[axis]),
+    );
+    let second = first + most[0].select(spread[0], most[1].select(spread[1], spread[2]));
+    let third = last - least[0].select(spread[0], least[1].select(spread[1], spread[2]));
+    let (stepped, stayed) = (S::f32s::splat(simd, 1.0 / 6.0 - 1.0), S::f32s::splat(simd, 1.0 / 6.0));
+    let (behind, ahead) = (S::f32s::splat(simd, 1.0 / 3.0), S::f32s::splat(simd, 1.0 / 3.0 - 1.0));
+
+    corner::<S>(first, x, y, z)
+        + corner::<S>(
+            second,
+            x + most[0].select(stepped, stayed),
+            y + most[1].select(stepped, stayed),
+            z + most[2].select(stepped, stayed),
+        )
+        + corner::<S>(
+            third,
+            x + least[0].select(behind, ahead),
+            y + least[1].select(behind, ahead),
+            z + least[2].select(behind, ahead),
+        )
+        + corner::<S>(last, x - 0.5, y - 0.5, z - 0.5)
+}
+
+/// The top three bits of the mixed hash are the signs of the gradient (±1, ±1, ±1).
+#[inline(always)]
+fn corner<S: Simd>(hash: S::u32s, x: S::f32s, y: S::f32s, z: S::f32s) -> S::f32s {
+    const SIGN: u32 = 1 << 31;
+    let hash = (hash ^ (hash >> 15)) * MIX;
+    let slope = S::f32s::from_bits(x.to_bits() ^ (hash & SIGN))
+        + S::f32s::from_bits(y.to_bits() ^ ((hash << 1) & SIGN))
+        + S::f32s::from_bits(z.to_bits() ^ ((hash << 2) & SIGN));
+    let falloff = (x * x + y * y + z * z - 0.5).min(0.0);
+    let squared = falloff * falloff;
+    squared * squared * slope
+}

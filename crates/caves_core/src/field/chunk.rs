@@ -1,0 +1,112 @@
+//! The storage of 32³ samples.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+/// Rows of 32 samples along x in a chunk.
+pub(crate) const ROWS: usize = 1024;
+
+/// A bit per sample of a chunk: bit `x` of word [`row_of`].
+pub(crate) type Mask = [u32; ROWS];
+
+/// The row of a sample in its chunk.
+#[inline(always)]
+pub(crate) fn row_of(sample: IVec3) -> usize {
+    ((sample.z & 31) << 5 | (sample.y & 31)) as usize
+}
+
+/// The inverse of [`row_of`]: a sample's offset from the corner of its chunk.
+#[inline(always)]
+pub(crate) fn offset_of(row: usize, x: u32) -> IVec3 {
+    IVec3::new(x as i32, row as i32 & 31, row as i32 >> 5)
+}
+
+/// The word with bits `first` to `last` set.
+#[inline(always)]
+pub(crate) fn bit_span(first: u32, last: u32) -> u32 {
+    (u32::MAX << first) & (u32::MAX >> (31 - last))
+}
+
+/// The places of the set bits of `word`, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let bit = (word != 0).then(|| word.trailing_zeros());
+            word &= word.wrapping_sub(1);
+            bit
+        },
+    )
+}
+
+/// Every sample of a chunk. `air` always mirrors `samples`.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Dense {
+    pub samples: [[u8; 32]; ROWS],
+    pub air: Mask,
+}
+
+static ROCK: Dense = Dense { samples: [[u8::MAX; 32]; ROWS], air: [0; ROWS] };
+static AIR: Dense = Dense { samples: [[0; 32]; ROWS], air: [u32::MAX; ROWS] };
+
+/// 32³ samples. Clones share their storage until one is written.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) enum Chunk {
+    #[default]
+    Rock,
+    Air,
+    Mixed(Arc<Dense>),
+}
+
+impl Chunk {
+    #[inline(always)]
+    pub fn dense(&self) -> &Dense {
+        match self {
+            Self::Rock => &ROCK,
+            Self::Air => &AIR,
+            Self::Mixed(dense) => dense,
+        }
+    }
+
+    pub fn dense_mut(&mut self) -> &mut Dense {
+        if !matches!(self, Self::Mixed(_)) {
+            // `make_mut` clones straight into a new allocation, where `Arc::new` would copy twice.
+            static SHARED: std::sync::LazyLock<[Arc<Dense>; 2]> =
+                std::sync::LazyLock::new(|| [Arc::new(ROCK.clone()), Arc::new(AIR.clone())]);
+            *self = Self::Mixed(SHARED[usize::from(matches!(self, Self::Air))].clone());
+        }
+        let Self::Mixed(dense) = self else { unreachable!("it was just made mixed") };
+        Arc::make_mut(dense)
+    }
+
+    /// `sample` may be given in any frame that is aligned to chunks.
+    #[inline(always)]
+    pub fn get(&self, sample: IVec3) -> u8 {
+        self.dense().samples[row_of(sample)][(sample.x & 31) as usize]
+    }
+
+    /// Adds the air of `other` to its own.
+    pub fn merge_air(&mut self, other: Self) {
+        if matches!(self, Self::Rock) {
+            *self = other;
+            return;
+        }
+        let (mine, theirs) = (self.dense_mut(), other.dense());
+        let samples = mine.samples.as_flattened_mut().iter_mut().zip(theirs.samples.as_flattened());
+        samples.for_each(|(mine, &theirs)| *mine = theirs.min(*mine));
+        mine.air.iter_mut().zip(theirs.air).for_each(|(mine, theirs)| *mine |= theirs);
+    }
+
+    /// Frees the samples if they are all alike.
+    pub fn shrink(&mut self) {
+        for uniform in [Self::Rock, Self::Air] {
+            let (mine, theirs) = (self.dense(), uniform.dense());
+            if mine.air == theirs.air && mine.samples == theirs.samples {
+                *self = uniform;
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Writing distance functions into a field.
+
+use fearless_simd::{dispatch, f32x16, prelude::*, u8x32};
+use glam::{IVec3, Vec3};
+use rayon::prelude::*;
+
+use super::{BAND, Chunk, Field, STEPS_PER_VOXEL, air_bits, bit_span, encode_row, row_of};
+use crate::{ChunkCoord, GridBox, Shape, simd};
+
+/// Below this many samples, handing chunks to other threads costs more than it saves.
+const PARALLEL_SAMPLES: usize = 1 << 16;
+
+/// What to do inside a shape.
+#[derive(Clone, Copy)]
+pub(crate) struct Stroke {
+    /// Add rock, or else remove it.
+    pub fill: bool,
+    /// The furthest any sample may move, in steps.
+    pub limit: u8,
+}
+
+impl Stroke {
+    pub const CARVE: Self = Self { fill: false, limit: u8::MAX };
+    pub const FILL: Self = Self { fill: true, limit: u8::MAX };
+}
+
+impl Field {
+    /// The samples that a solid within `bounds` can change.
+    pub fn reach(&self, (min, max): (Vec3, Vec3)) -> GridBox {
+        let band = BAND * self.grid.voxel_size;
+        GridBox { min: self.grid.cell(min - band) + 1, max: self.grid.cell(max + band) }
+            .overlap(self.sample_box())
+    }
+
+    pub fn sculpt_shape(&mut self, stroke: Stroke, shape: &Shape) {
+        let solid = shape.rounded_box();
+        self.sculpt(
+            stroke,
+            self.reach(shape.bounds()),
+            #[inline(always)]
+            move |point| solid.distance(point),
+        );
+    }
+
+    /// Applies `stroke` to `samples`, where `distance` is in metres and negative inside the shape.
+    pub fn sculpt(&mut self, stroke: Stroke, samples: GridBox, distance: impl Fn(Vec3) -> f32 + Sync) {
+        let (voxel_size, chunk_box) = (self.grid.voxel_size, self.chunk_box());
+        let samples = samples.overlap(self.sample_box());
+        let sculpt = |coord: ChunkCoord, chunk: &mut Chunk| {
+            let part = samples.overlap(coord.samples());
+            let settled = if stroke.fill { Chunk::Rock } else { Chunk::Air };
+            if part.count() > 0 && *chunk != settled {
+                dispatch!(simd::level(), simd => sculpt_chunk(simd, chunk, stroke, part, voxel_size, &distance));
+            }
+        };
+        if samples.count() < PARALLEL_SAMPLES {
+            for coord in samples.chunks() {
+                let index = chunk_box.index(coord.0).expect("the samples lie in the field");
+                sculpt(coord, &mut self.chunks[index]);
+            }
+        } else {
+            let chunks = self.chunks.par_iter_mut().enumerate();
+            chunks.for_each(|(index, chunk)| sculpt(ChunkCoord(chunk_box.at(index)), chunk));
+        }
+    }
+}
+
+#[inline(always)]
+fn sculpt_chunk<S: Simd>(
+    simd: S,
+    chunk: &mut Chunk,
+    stroke: Stroke,
+    part: GridBox,
+    voxel_size: f32,
+    distance: &impl Fn(Vec3) -> f32,
+) {
+    let lanes = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
+    // A narrow shape needs half a row. Its window is slid to wherever the shape is.
+    let narrow = part.size().x <= 16;
+    let start = if narrow { (part.min.x & 31).min(16) } else { 0 };
+    let first = (part.min.x & !31) + start;
+    let xs: [[f32; 16]; 2] = std::array::from_fn(|half| {
+        std::array::from_fn(|n| (first + (half * 16 + n) as i32) as f32 * voxel_size)
+    });
+    let inside = <u8x32<S> as SimdBase<S>>::Mask::from_bitmask(simd, lanes.into());
+    let slide = u8x32::from_fn(simd, |n| (n as u8).wrapping_sub(start as u8) & 15);
+    let scale = (if stroke.fill { -STEPS_PER_VOXEL } else { STEPS_PER_VOXEL }) / voxel_size;
+    let settled = if stroke.fill { u8::MAX } else { 0 };
+    let dense = chunk.dense_mut();
+    for z in part.min.z..part.max.z + 1 {
+        for y in part.min.y..part.max.y + 1 {
+            let row = row_of(IVec3::new(0, y, z));
+            let old = u8x32::from_slice(simd, &dense.samples[row]);
+            if (old.simd_ne(settled) & inside).all_false() {
+                continue;
+            }
+            let (y, z) = (y as f32 * voxel_size, z as f32 * voxel_size);
+            let low = half_row(simd, &xs[0], y, z, distance) * scale;
+            let shape = if narrow {
+                encode_row(low, low).swizzle_dyn_within_blocks(slide)
+            } else {
+                encode_row(low, half_row(simd, &xs[1], y, z, distance) * scale)
+            };
+            let new = if stroke.fill {
+                old.max(shape.min(old.saturating_add(stroke.limit)))
+            } else {
+                old.min(shape.max(old.saturating_sub(stroke.limit)))
+            };
+            let new = inside.select(new, old);
+            new.store_slice(&mut dense.samples[row]);
+            dense.air[row] = air_bits(new);
+        }
+    }
+}
+
+#[inline(always)]
+fn half_row<S: Simd>(simd: S, xs: &[f32; 16], y: f32, z: f32, distance: &impl Fn(Vec3) -> f32) -> f32x16<S> {
+    let mut distances = [0.0; 16];
+    for (out, &x) in distances.iter_mut().zip(xs) {
+        *out = distance(Vec3::new(x, y, z));
+    }
+    f32x16::from_slice(simd, &distances)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Grid, Seed, field::Voxels};
+
+    #[test]
+    fn agrees_with_a_sample_by_sample_reference() {
+        let mut field = Field::solid(Grid { voxel_size: 0.5, sector_chunks: IVec3::new(2, 1, 1) });
+        let all = field.sample_box();
+        let mut plain = vec![u8::MAX; all.count()];
+        let mut rng = Seed(3).rng();
+        for _ in 0..60 {
+            let center = Vec3::new(rng.between(0.0, 32.0), rng.between(-16.0, 0.0), rng.between(0.0, 16.0));
+            let shape = Shape::Sphere { center, radius: rng.between(0.2, 7.0) };
+            let stroke = Stroke { fill: rng.chance(0.4), limit: [255, 9][rng.below(2)] };
+            field.sculpt_shape(stroke, &shape);
+            for (sample, old) in all.iter().zip(&mut plain) {
+                let steps = shape.distance(field.grid.position(sample)) * 128.0;
+                *old = match stroke.fill {
+                    true => (*old).max(((128.0 - steps) as u8).min(old.saturating_add(stroke.limit))),
+                    false => (*old).min(((128.0 + steps) as u8).max(old.saturating_sub(stroke.limit))),
+                };
+            }
+        }
+        assert!(all.iter().map(|sample| field.value(sample)).eq(plain));
+    }
+}

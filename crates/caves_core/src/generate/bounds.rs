@@ -1,0 +1,136 @@
+//! Where a sector may have air: its faces, and its protected rock.
+
+use glam::Vec3;
+
+use crate::{Extent, Player, Protected, Recipe, SectorCoord, Shape, coords::FACE_STEPS, shape::RoundedBox};
+
+/// The least rock on a face that air may not cross, in voxels. It covers the outermost samples.
+const THINNEST_WALL: f32 = 1.25;
+
+/// In the level's frame and in metres. Faces are in the order of `FACE_STEPS`.
+#[derive(Clone, Debug)]
+pub(crate) struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+    /// The protected rock on each face. Zero where the cave carries on through it.
+    pub walls: [f32; 6],
+    /// Whether there is a sector beyond each face, wall or no wall.
+    pub neighbors: [bool; 6],
+    pub shapes: Vec<Shape>,
+    /// Where portals pass through the walls.
+    pub holes: Vec<RoundedBox>,
+    solids: Vec<RoundedBox>,
+    voxel_size: f32,
+}
+
+/// Whether a cave has this sector at all, however far away it is.
+pub(crate) fn has_sector(recipe: &Recipe, SectorCoord(at): SectorCoord) -> bool {
+    match recipe.extent {
+        Extent::Bounded => {
+            at.x == 0 && at.z == 0 && at.y <= 0 && (at.y.unsigned_abs() as usize) < recipe.levels.len()
+        }
+        Extent::Endless => at.y <= 0,
+    }
+}
+
+impl Bounds {
+    pub fn new(recipe: &Recipe, coord: SectorCoord) -> Self {
+        let size = recipe.grid().sector_size();
+        let asked = |coord: SectorCoord, face: usize| {
+            let walls = recipe.level_of(coord).protected().iter().map(|shape| match (*shape, face) {
+                (Protected::Walls(thickness), 0 | 1 | 4 | 5)
+                | (Protected::Floor(thickness), 2)
+                | (Protected::Top(thickness), 3) => thickness,
+                _ => 0.0,
+            });
+            walls.fold(0.0, f32::max)
+        };
+        let neighbors = FACE_STEPS.map(|step| has_sector(recipe, coord + step));
+        let walls = std::array::from_fn(|face| {
+            let own = asked(coord, face);
+            let shared = neighbors[face] && own == 0.0 && asked(coord + FACE_STEPS[face], face ^ 1) == 0.0;
+            if shared { 0.0 } else { own.max(THINNEST_WALL * recipe.voxel_size) }
+        });
+        let shapes = recipe.level_of(coord).protected().iter().filter_map(|shape| match *shape {
+            Protected::Cylinder { center, radius } => {
+                let at = |y| Vec3::new(center.x, y, center.y);
+                Some(Shape::Capsule { start: at(-size.y), end: at(0.0), radius })
+            }
+            Protected::Sphere { center, radius } => Some(Shape::Sphere { center, radius }),
+            Protected::Box { min, max } => Some(Shape::Box {
+                center: min.midpoint(max),
+                half_size: (max - min) / 2.0,
+                rotation: Vec3::ZERO,
+            }),
+            Protected::Walls(_) | Protected::Floor(_) | Protected::Top(_) => None,
+        });
+        let shapes: Vec<Shape> = shapes.collect();
+        Self {
+            min: Vec3::NEG_Y * size.y,
+            max: size.with_y(0.0),
+            walls,
+            neighbors,
+            solids: shapes.iter().map(Shape::rounded_box).collect(),
+            shapes,
+            holes: Vec::new(),
+            voxel_size: recipe.voxel_size,
+        }
+    }
+
+    /// Whether caverns carry on through `face`.
+    pub fn is_shared(&self, face: usize) -> bool {
+        self.walls[face] == 0.0
+    }
+
+    /// How far inside `face` a coordinate on its axis lies.
+    #[inline(always)]
+    pub fn inset(&self, face: usize, coordinate: f32) -> f32 {
+        if face.is_multiple_of(2) { coordinate - self.min[face / 2] } else { self.max[face / 2] - coordinate }
+    }
+
+    /// The distance to the nearest protected shape other than a wall. Negative inside one.
+    pub fn shape_distance(&self, point: Vec3) -> f32 {
+        nearest(&self.solids, point)
+    }
+
+    /// The distance to the wall on `face`, which has holes for portals. Negative inside it.
+    pub fn wall_distance(&self, face: usize, point: Vec3) -> f32 {
+        (self.inset(face, point[face / 2]) - self.walls[face]).max(-nearest(&self.holes, point))
+    }
+
+    /// The distance to protected rock. Negative inside it.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        let walls = (0..6).filter(|&face| !self.is_shared(face)).map(|face| self.wall_distance(face, point));
+        walls.fold(self.shape_distance(point), f32::min)
+    }
+
+    /// How far a tunnel can reach from `point` before protected rock or a face cuts it off.
+    pub fn room(&self, point: Vec3) -> f32 {
+        (0..6).map(|face| self.face_room(face, point)).fold(self.shape_distance(point), f32::min)
+    }
+
+    /// As [`room`](Self::room), for one face.
+    pub fn face_room(&self, face: usize, point: Vec3) -> f32 {
+        self.inset(face, point[face / 2]) - self.walls[face].max(THINNEST_WALL * self.voxel_size)
+    }
+
+    /// The [`room`](Self::room) left over round a player whose centre is at `point`.
+    pub fn spare_room(&self, player: &Player, point: Vec3) -> f32 {
+        let spine = Vec3::Y * (player.height / 2.0 - player.radius);
+        [point - spine, point, point + spine].map(|at| self.room(at)).into_iter().fold(f32::MAX, f32::min)
+            - player.radius
+    }
+
+    /// The least spare room that survives rounding to samples.
+    pub fn least_spare_room(&self) -> f32 {
+        0.1 * self.voxel_size
+    }
+
+    pub fn has_room_for(&self, player: &Player, point: Vec3) -> bool {
+        self.spare_room(player, point) >= self.least_spare_room()
+    }
+}
+
+fn nearest(solids: &[RoundedBox], point: Vec3) -> f32 {
+    solids.iter().map(|solid| solid.distance(point)).fold(f32::MAX, f32::min)
+}

@@ -1,0 +1,144 @@
+//! A sector while it is being made.
+
+use glam::Vec3;
+
+use super::{Bounds, Link, Portal, has_anchors, links::links, portals::portals};
+use crate::{
+    Anchor, Level, Prop, Recipe, Route, SectorCoord, Seed, Shape, Unmet, Vein,
+    field::{Field, Stroke, Voxels},
+    regions::Regions,
+};
+
+/// One attempt at a sector, which each [`Stage`](crate::Stage) works on in turn.
+///
+/// Positions are metres in the level's frame, as in a recipe: x and z from its corner, and y down
+/// from its top. Add [`origin`](Self::origin) for a position that is continuous between sectors.
+#[derive(Clone)]
+pub struct Draft<'a> {
+    pub(crate) recipe: &'a Recipe,
+    pub(crate) world_seed: Seed,
+    pub(crate) coord: SectorCoord,
+    /// Counted from zero.
+    pub(crate) attempt: u32,
+    pub(crate) bounds: Bounds,
+    pub(crate) portals: Vec<Portal>,
+    pub(crate) links: Vec<Link>,
+    /// By how many percentage points the attempts before this one overshot their volume.
+    pub(crate) volume_error: f32,
+
+    pub(crate) field: Field,
+    pub(crate) threshold: f32,
+    pub(crate) routes: Vec<Route>,
+    pub(crate) regions: Option<Regions>,
+    pub(crate) start: Option<Vec3>,
+    pub(crate) volume_percent: f32,
+    pub(crate) sky_percent: f32,
+    pub(crate) unmet: Vec<Unmet>,
+    pub(crate) veins: Vec<Vein>,
+    /// In the order of their chunks.
+    pub(crate) props: Vec<Prop>,
+}
+
+impl<'a> Draft<'a> {
+    /// Solid rock. The recipe must be valid and resolved.
+    pub(crate) fn new(recipe: &'a Recipe, world_seed: Seed, coord: SectorCoord) -> Self {
+        let mut bounds = Bounds::new(recipe, coord);
+        let portals = portals(recipe, world_seed, coord, &bounds);
+        bounds.holes =
+            portals.iter().map(|portal| portal.shape(0.5 * recipe.voxel_size).rounded_box()).collect();
+        let mut draft = Self {
+            recipe,
+            world_seed,
+            coord,
+            attempt: 0,
+            bounds,
+            portals,
+            links: Vec::new(),
+            volume_error: 0.0,
+            field: Field::solid(recipe.grid()),
+            threshold: 0.0,
+            routes: Vec::new(),
+            regions: None,
+            start: None,
+            volume_percent: 0.0,
+            sky_percent: 0.0,
+            unmet: Vec::new(),
+            veins: Vec::new(),
+            props: Vec::new(),
+        };
+        draft.links = links(draft.anchors(), draft.level().links(), &draft.portals);
+        draft
+    }
+
+    /// The whole cave's recipe, resolved.
+    pub fn recipe(&self) -> &'a Recipe {
+        self.recipe
+    }
+
+    /// This sector's part of the recipe.
+    pub fn level(&self) -> &'a Level {
+        self.recipe.level_of(self.coord)
+    }
+
+    /// The anchors that this sector holds.
+    pub fn anchors(&self) -> &'a [Anchor] {
+        if has_anchors(self.recipe, self.coord) { self.level().anchors() } else { &[] }
+    }
+
+    /// Which sector this is.
+    pub fn coord(&self) -> SectorCoord {
+        self.coord
+    }
+
+    /// The seed of the whole cave. Use it for anything that must agree with neighbouring sectors.
+    pub fn world_seed(&self) -> Seed {
+        self.world_seed
+    }
+
+    /// The seed of this sector and this attempt.
+    pub fn seed(&self) -> Seed {
+        let at = self.coord.0;
+        self.world_seed.derive("sector", [at.x, at.y, at.z, self.attempt as i32])
+    }
+
+    /// Where the level's frame starts in the cave's.
+    pub fn origin(&self) -> Vec3 {
+        self.field.grid.level_origin(self.coord)
+    }
+
+    /// The sector's lowest and highest corners.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        (self.bounds.min, self.bounds.max)
+    }
+
+    /// The routes laid so far. Rock added within the player's reach of one fails its check.
+    pub fn routes(&self) -> &[Route] {
+        &self.routes
+    }
+
+    /// How deep in rock `position` lies: negative in air, and at most two voxels either way.
+    pub fn depth(&self, position: Vec3) -> f32 {
+        self.field.depth(position)
+    }
+
+    /// Turns `shape` to air.
+    pub fn carve(&mut self, shape: &Shape) {
+        self.field.sculpt_shape(Stroke::CARVE, shape);
+    }
+
+    /// Turns `shape` to rock.
+    pub fn fill(&mut self, shape: &Shape) {
+        self.field.sculpt_shape(Stroke::FILL, shape);
+    }
+
+    /// Turns to air wherever `distance` is negative, which must be within the corners `bounds`.
+    /// Walls are smooth if it is roughly the distance to the surface, in metres.
+    pub fn carve_with(&mut self, bounds: (Vec3, Vec3), distance: impl Fn(Vec3) -> f32 + Sync) {
+        self.field.sculpt(Stroke::CARVE, self.field.reach(bounds), distance);
+    }
+
+    /// As [`carve_with`](Self::carve_with), but adds rock.
+    pub fn fill_with(&mut self, bounds: (Vec3, Vec3), distance: impl Fn(Vec3) -> f32 + Sync) {
+        self.field.sculpt(Stroke::FILL, self.field.reach(bounds), distance);
+    }
+}

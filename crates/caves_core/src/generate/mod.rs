@@ -1,0 +1,157 @@
+//! From a seed and a recipe to a sector: the pipeline, and the retries round it.
+
+mod bounds;
+mod draft;
+mod links;
+mod pipeline;
+mod portals;
+
+use std::sync::Arc;
+
+pub(crate) use bounds::Bounds;
+pub use draft::Draft;
+use glam::IVec3;
+pub(crate) use links::{End, Link};
+pub use pipeline::{Pipeline, Stage, UnknownStage};
+pub use portals::Portal;
+use web_time::Instant;
+
+use crate::{
+    CHUNK_SIZE, Extent, Grid, GridBox, MAX_REACH, Recipe, RecipeError, Sector, SectorCoord, Seed, StageTime,
+    Unmet,
+};
+
+/// Makes the sectors of one cave, each alone and on any thread. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    seed: Seed,
+    recipe: Arc<Recipe>,
+    pipeline: Arc<Pipeline>,
+}
+
+/// A sector was asked for that the cave does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("sector {coord} is outside the cave, whose sectors run from {} to {}", SectorCoord(.sectors.min), SectorCoord(.sectors.max))]
+pub struct OutsideCave {
+    /// The sector asked for.
+    pub coord: SectorCoord,
+    /// The sectors there are.
+    pub sectors: GridBox,
+}
+
+/// Anchors are unique places, so the sectors that an endless cave repeats have none.
+fn has_anchors(recipe: &Recipe, SectorCoord(at): SectorCoord) -> bool {
+    at.x == 0 && at.z == 0 && (at.y.unsigned_abs() as usize) < recipe.levels.len()
+}
+
+impl Generator {
+    /// Validates `recipe`.
+    pub fn new(recipe: &Recipe, seed: impl Into<Seed>) -> Result<Self, RecipeError> {
+        recipe.validate()?;
+        Ok(Self { seed: seed.into(), recipe: Arc::new(recipe.clone().resolved()), pipeline: Arc::default() })
+    }
+
+    /// The same generator with other stages.
+    #[must_use]
+    pub fn with_pipeline(self, pipeline: Pipeline) -> Self {
+        Self { pipeline: Arc::new(pipeline), ..self }
+    }
+
+    /// The same generator with another seed.
+    #[must_use]
+    pub fn with_seed(self, seed: impl Into<Seed>) -> Self {
+        Self { seed: seed.into(), ..self }
+    }
+
+    /// The world seed.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// The recipe, [resolved](Recipe::resolved).
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    /// The cave's scale.
+    #[inline]
+    pub fn grid(&self) -> Grid {
+        self.recipe.grid()
+    }
+
+    /// Every sector the cave has. An endless cave stops at [`MAX_REACH`].
+    pub fn sectors(&self) -> GridBox {
+        match self.recipe.extent {
+            Extent::Bounded => self.level_sectors(),
+            Extent::Endless => {
+                let count = MAX_REACH / (self.grid().sector_chunks * CHUNK_SIZE);
+                GridBox { min: -count + IVec3::Y, max: (count - 1).with_y(0) }
+            }
+        }
+    }
+
+    /// The column of sectors that holds each level once, with its anchors.
+    pub fn level_sectors(&self) -> GridBox {
+        GridBox { min: IVec3::Y * (1 - self.recipe.levels.len() as i32), max: IVec3::ZERO }
+    }
+
+    /// Whether the cave has this sector.
+    pub fn check_sector(&self, coord: SectorCoord) -> Result<(), OutsideCave> {
+        let sectors = self.sectors();
+        sectors.contains(coord.0).then_some(()).ok_or(OutsideCave { coord, sectors })
+    }
+
+    /// Makes a sector. If no attempt passes its checks, the best is kept and says what is
+    /// [unmet](crate::Survey::unmet).
+    pub fn sector(&self, coord: SectorCoord) -> Result<Sector, OutsideCave> {
+        self.check_sector(coord)?;
+        let (draft, attempts, times) = self.best_attempt(coord, |_| ());
+        Ok(Sector::from_draft(draft, attempts, times))
+    }
+
+    /// The sector as it stood after each stage of the attempt that is kept, for tools. Each is open
+    /// throughout until its regions are known; the last is what [`sector`](Self::sector) gives.
+    pub fn steps(&self, coord: SectorCoord) -> Result<Vec<Sector>, OutsideCave> {
+        self.check_sector(coord)?;
+        let mut drafts = Vec::new();
+        let (kept, attempts, times) = self.best_attempt(coord, |draft| drafts.push(draft.clone()));
+        let drafts = drafts.into_iter().filter(|draft| draft.attempt == kept.attempt).enumerate();
+        Ok(drafts
+            .map(|(stage, draft)| Sector::from_draft(draft, attempts, times[..=stage].to_vec()))
+            .collect())
+    }
+
+    fn best_attempt<'a>(
+        &'a self,
+        coord: SectorCoord,
+        mut watch: impl FnMut(&Draft<'a>),
+    ) -> (Draft<'a>, u32, Vec<StageTime>) {
+        let blank = Draft::new(&self.recipe, self.seed, coord);
+        let (low, high) = blank.level().volume_percent;
+        // Fewest failed routes, then nearest volume.
+        let rank = |draft: &Draft| {
+            let failed = draft.unmet.iter().filter(|unmet| !matches!(unmet, Unmet::Volume { .. })).count();
+            (failed, (draft.volume_percent - draft.volume_percent.clamp(low, high)).abs())
+        };
+        let mut best: Option<(Draft, Vec<StageTime>)> = None;
+        let (mut attempts, mut volume_error) = (0, 0.0);
+        while attempts < self.recipe.attempts && best.as_ref().is_none_or(|best| !best.0.unmet.is_empty()) {
+            let mut draft = Draft { attempt: attempts, volume_error, ..blank.clone() };
+            let times = self.pipeline.stages().map(|stage| {
+                let started = Instant::now();
+                stage.run(&mut draft);
+                let time = started.elapsed();
+                watch(&draft);
+                StageTime { name: stage.name().into(), time }
+            });
+            let times = times.collect();
+            attempts += 1;
+            volume_error += draft.volume_percent - low.midpoint(high);
+            if best.as_ref().is_none_or(|best| rank(&draft) < rank(&best.0)) {
+                best = Some((draft, times));
+            }
+        }
+        let (draft, times) = best.expect("a valid recipe allows an attempt");
+        (draft, attempts, times)
+    }
+}

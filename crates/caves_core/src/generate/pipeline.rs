@@ -1,0 +1,89 @@
+//! The steps that make a sector, and their order.
+
+use std::{fmt, sync::Arc};
+
+use super::Draft;
+use crate::stages;
+
+/// One step of generation. It may run several times for a sector, once for each attempt, and must
+/// depend on nothing but the draft if the cave is to be the same everywhere.
+pub trait Stage: Send + Sync {
+    /// What timings and [`Pipeline::with_before`] call it.
+    fn name(&self) -> &str;
+
+    /// Does the work.
+    fn run(&self, draft: &mut Draft);
+}
+
+/// A name and a function are a stage.
+impl<F: Fn(&mut Draft) + Send + Sync> Stage for (&'static str, F) {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn run(&self, draft: &mut Draft) {
+        self.1(draft);
+    }
+}
+
+/// The stages that shape a sector. Protection, regions, checks, veins and props always follow them, so no
+/// stage can break a promise without it being reported.
+#[derive(Clone)]
+pub struct Pipeline {
+    shaping: Vec<Arc<dyn Stage>>,
+}
+
+/// A stage was to go before one that is not there.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no shaping stage is named {name:?}; there are {known:?}")]
+pub struct UnknownStage {
+    /// The name asked for.
+    pub name: String,
+    /// The names there are.
+    pub known: Vec<String>,
+}
+
+impl Default for Pipeline {
+    fn default() -> Self {
+        Self { shaping: Vec::new() }
+            .with(("caverns", stages::caverns))
+            .with(("anchors", stages::anchors))
+            .with(("worms", stages::worms))
+    }
+}
+
+const CLOSING: [(&str, fn(&mut Draft)); 5] = [
+    ("protection", stages::protection),
+    ("regions", stages::regions),
+    ("checks", stages::checks),
+    ("veins", stages::veins),
+    ("props", stages::props),
+];
+
+impl Pipeline {
+    /// Adds a stage after the other shaping stages.
+    #[must_use]
+    pub fn with(mut self, stage: impl Stage + 'static) -> Self {
+        self.shaping.push(Arc::new(stage));
+        self
+    }
+
+    /// Adds a stage before the one called `name`. Rock added before `"anchors"` cannot block a link.
+    pub fn with_before(mut self, name: &str, stage: impl Stage + 'static) -> Result<Self, UnknownStage> {
+        let known: Vec<String> = self.shaping.iter().map(|stage| stage.name().into()).collect();
+        let place = known.iter().position(|known| known == name);
+        self.shaping.insert(place.ok_or(UnknownStage { name: name.into(), known })?, Arc::new(stage));
+        Ok(self)
+    }
+
+    /// Every stage, in the order they run.
+    pub fn stages(&self) -> impl Iterator<Item = &dyn Stage> {
+        self.shaping.iter().map(|stage| &**stage).chain(CLOSING.iter().map(|stage| stage as &dyn Stage))
+    }
+}
+
+impl fmt::Debug for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.stages().map(Stage::name)).finish()
+    }
+}

@@ -1,0 +1,80 @@
+//! The samples that a box of cells needs, copied out of their chunks into one array.
+//!
+//! A point of the block is named by `z << 12 | y << 6 | x`, counted from the corner of the chunk.
+
+use crate::{
+    GridBox,
+    field::{Dense, bit_span},
+    regions::OpenAir,
+};
+
+pub(super) const Y_STEP: usize = 1 << 6;
+pub(super) const Z_STEP: usize = 1 << 12;
+pub(super) const POINTS: usize = 1 << 18;
+
+/// A chunk and those around it.
+pub(crate) struct Neighborhood<'a> {
+    /// From (-1, -1, -1) to (1, 1, 1), x fastest. The middle one must be there.
+    pub samples: [Option<&'a Dense>; 27],
+    /// The air to draw, from (0, 0, 0) to (1, 1, 1), x fastest.
+    pub air: [OpenAir<'a>; 8],
+}
+
+pub(super) struct Block {
+    /// Each sample lies one step along every axis past its point, so that neighbours are at positive offsets.
+    pub values: Box<[u8; POINTS + 3 * Z_STEP]>,
+    /// By z, then y. The points after the last cell's repeat, so no edge is crossed beyond it.
+    pub air: [[u64; 34]; 34],
+}
+
+impl Block {
+    pub fn new() -> Self {
+        Self { values: super::zeroed(), air: [[0; 34]; 34] }
+    }
+
+    /// Reads the air at the corners of `cells`, and says whether any wall passes through them.
+    #[inline(always)]
+    pub fn read_air(&mut self, around: &Neighborhood, cells: GridBox) -> bool {
+        let (min, last) = (cells.min.as_usizevec3(), (cells.max + 1).as_usizevec3());
+        let wanted = bit_span(min.x as u32, last.x.min(31) as u32);
+        let wanted_beyond = u32::from(last.x == 32);
+        let (mut any, mut all) = (0, u64::MAX);
+        for z in min.z..last.z + 1 {
+            for y in min.y..last.y + 1 {
+                let (chunk, row) = (z / 32 * 4 + y / 32 * 2, z % 32 * 32 + y % 32);
+                let bits = u64::from(around.air[chunk].row(row, wanted))
+                    | u64::from(around.air[chunk + 1].row(row, wanted_beyond)) << 32;
+                (any, all) = (any | bits, all & bits);
+                self.air[z][y] = bits | (bits >> last.x) << (last.x + 1);
+            }
+            self.air[z][last.y + 1] = self.air[z][last.y];
+        }
+        self.air[last.z + 1] = self.air[last.z];
+        any != 0 && all != u64::from(wanted) | u64::from(wanted_beyond) << 32
+    }
+
+    /// Reads the samples at the corners of `cells` and one further, for gradients.
+    #[inline(always)]
+    pub fn read_values(&mut self, around: &Neighborhood, cells: GridBox) {
+        for z in cells.min.z - 1..cells.max.z + 3 {
+            for y in cells.min.y - 1..cells.max.y + 3 {
+                let find = |y: i32, z: i32| {
+                    let (middle, row) =
+                        ((13 + (z >> 5) * 9 + (y >> 5) * 3) as usize, ((z & 31) * 32 + (y & 31)) as usize);
+                    Some((middle, row, &around.samples[middle]?.samples[row]))
+                };
+                // Where the cave ends, its last samples repeat.
+                let nearest = || {
+                    let (own_y, own_z) = (y.clamp(0, 31), z.clamp(0, 31));
+                    find(own_y, z).or(find(y, own_z)).or(find(own_y, own_z))
+                };
+                let Some((middle, row, own)) = find(y, z).or_else(nearest) else { continue };
+                let out = &mut self.values[(z + 1) as usize * Z_STEP + (y + 1) as usize * Y_STEP..][..35];
+                out[0] = around.samples[middle - 1].map_or(own[0], |dense| dense.samples[row][31]);
+                out[1..33].copy_from_slice(own);
+                let next = around.samples[middle + 1].map(|dense| &dense.samples[row]);
+                out[33..].copy_from_slice(&next.map_or([own[31]; 2], |next| [next[0], next[1]]));
+            }
+        }
+    }
+}

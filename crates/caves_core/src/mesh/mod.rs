@@ -1,0 +1,133 @@
+//! Marching cubes: indexed, smooth, and seamless between any boxes of cells. It imports the field and
+//! the regions.
+
+mod block;
+mod cases;
+mod march;
+mod vertices;
+
+use std::cell::RefCell;
+
+use block::Block;
+pub(crate) use block::Neighborhood;
+use fearless_simd::dispatch;
+use march::Marcher;
+
+use crate::{GridBox, simd};
+
+/// Triangles that face the air, wound anticlockwise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// In metres from the lowest corner of the mesh's chunk.
+    pub positions: Vec<[f32; 3]>,
+    /// A unit vector for each position.
+    pub normals: Vec<[f32; 3]>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+}
+
+impl Mesh {
+    /// Whether it has no triangles.
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// Empties it, keeping its memory.
+    pub fn clear(&mut self) {
+        self.positions.clear();
+        self.normals.clear();
+        self.indices.clear();
+    }
+}
+
+thread_local! {
+    static SCRATCH: RefCell<(Block, Marcher)> = RefCell::new((Block::new(), Marcher::new()));
+}
+
+/// Pages that are never written cost no memory, so buffers can be sized for the worst case.
+fn zeroed<T: Copy + Default, const N: usize>() -> Box<[T; N]> {
+    vec![T::default(); N].try_into().unwrap_or_else(|_| unreachable!("the length is N"))
+}
+
+/// Fills the empty `mesh` with the wall in `cells`, which are counted from the chunk's corner.
+pub(crate) fn mesh_cells(around: &Neighborhood, cells: GridBox, voxel_size: f32, mesh: &mut Mesh) {
+    SCRATCH.with_borrow_mut(|(block, marcher)| {
+        dispatch!(simd::level(), _ => {
+            if block.read_air(around, cells) {
+                block.read_values(around, cells);
+                let (crossings, indices) = marcher.march(block, cells);
+                mesh.indices.extend_from_slice(indices);
+                vertices::place(block, crossings, voxel_size, mesh);
+            }
+        });
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{IVec3, Vec3};
+
+    use super::*;
+    use crate::{
+        field::{Chunk, row_of},
+        regions::OpenAir,
+    };
+
+    fn mesh_of(value: impl Fn(IVec3) -> u8, size: i32) -> Mesh {
+        let mut chunk = Chunk::Rock;
+        let dense = chunk.dense_mut();
+        for at in GridBox::sized(IVec3::ZERO, IVec3::splat(size)).iter() {
+            dense.samples[row_of(at)][at.x as usize] = value(at);
+            dense.air[row_of(at)] |= u32::from(value(at) < 128) << at.x;
+        }
+        let mut around = Neighborhood { samples: [None; 27], air: [OpenAir::all(&Chunk::Rock); 8] };
+        (around.samples[13], around.air[0]) = (Some(chunk.dense()), OpenAir::all(&chunk));
+        let mut mesh = Mesh::default();
+        mesh_cells(&around, GridBox::sized(IVec3::ZERO, IVec3::splat(size - 1)), 1.0, &mut mesh);
+        mesh
+    }
+
+    fn facets(mesh: &Mesh) -> impl Iterator<Item = (Vec3, Vec3)> {
+        mesh.indices.chunks(3).map(|corners| {
+            let [a, b, c] = [0, 1, 2].map(|n| Vec3::from(mesh.positions[corners[n] as usize]));
+            (a, (b - a).cross(c - a))
+        })
+    }
+
+    fn assert_closed_and_sound(mesh: &Mesh) {
+        let sides = mesh.indices.chunks(3).flat_map(|t| [(t[0], t[1]), (t[1], t[2]), (t[2], t[0])]);
+        let unique: std::collections::BTreeSet<_> = sides.collect();
+        assert_eq!(unique.len(), mesh.indices.len(), "a side is used twice");
+        assert!(unique.iter().all(|&(a, b)| unique.contains(&(b, a))), "the mesh has a hole");
+        assert!(facets(mesh).all(|(_, area)| area.length() > 0.0));
+        assert!(mesh.normals.iter().all(|&normal| Vec3::from(normal).is_normalized()));
+    }
+
+    #[test]
+    fn one_sample_of_air_is_eight_triangles_facing_it() {
+        let mesh = mesh_of(|at| if at == IVec3::ONE { 127 } else { 128 }, 3);
+        assert_eq!(mesh.indices.len(), 24);
+        assert_closed_and_sound(&mesh);
+        assert!(facets(&mesh).all(|(corner, facing)| facing.dot(Vec3::ONE - corner) > 0.0));
+    }
+
+    #[test]
+    fn every_pattern_of_two_cells_is_watertight_along_every_axis() {
+        for axis in IVec3::AXES {
+            let pair = GridBox::sized(IVec3::ONE, axis + 2);
+            for pattern in 0..4096 {
+                let is_air = |at| pair.index(at).is_some_and(|bit| pattern >> bit & 1 == 1);
+                assert_closed_and_sound(&mesh_of(|at| if is_air(at) { 127 } else { 128 }, 5));
+            }
+        }
+    }
+
+    #[test]
+    fn a_gentle_slope_has_no_terraces() {
+        let up = Vec3::new(libm::sinf(10f32.to_radians()), libm::cosf(10f32.to_radians()), 0.0);
+        let mesh = mesh_of(|at| (128.0 + 64.0 * (12.0 - at.as_vec3().dot(up))) as u8, 24);
+        assert!(mesh.positions.iter().all(|&at| (Vec3::from(at).dot(up) - 12.0).abs() < 0.01));
+        let large = facets(&mesh).filter(|(_, area)| area.length() > 0.3);
+        assert!(large.map(|(_, area)| area.angle_between(up).to_degrees()).fold(0.0, f32::max) < 3.0);
+    }
+}

@@ -1,0 +1,78 @@
+//! The position and normal of the vertex on each crossed edge.
+
+use super::{
+    Mesh,
+    block::{Block, POINTS, Y_STEP, Z_STEP},
+    march::Crossing,
+};
+
+/// Vertices at a time. Their samples are gathered one by one, and the arithmetic is then vectorised.
+const BATCH: usize = 64;
+
+/// The samples round each end of each edge in a batch.
+struct Ends {
+    /// Before, at and after the end along x, a byte each.
+    along_x: [[u32; BATCH]; 2],
+    rise_y: [[i32; BATCH]; 2],
+    rise_z: [[i32; BATCH]; 2],
+}
+
+#[inline(always)]
+pub(super) fn place(block: &Block, crossings: &[u32], voxel_size: f32, mesh: &mut Mesh) {
+    mesh.positions.reserve_exact(crossings.len());
+    mesh.normals.reserve_exact(crossings.len());
+    let mut ends = Ends { along_x: [[0; BATCH]; 2], rise_y: [[0; BATCH]; 2], rise_z: [[0; BATCH]; 2] };
+    let mut edges = [0; BATCH];
+    let (mut positions, mut normals) = ([[0.0; BATCH]; 3], [[0.0; BATCH]; 3]);
+    for batch in crossings.chunks(BATCH) {
+        edges[..batch.len()].copy_from_slice(batch);
+        for (n, &edge) in edges[..batch.len()].iter().enumerate() {
+            let edge = Crossing(edge);
+            for (end, point) in
+                [edge.point(), (edge.point() + (1 << (6 * edge.axis()))) % POINTS].into_iter().enumerate()
+            {
+                let near = &block.values[point..][..2 * Z_STEP + 2 * Y_STEP];
+                let at = |offset: usize| i32::from(near[offset + 1]);
+                ends.along_x[end][n] = u32::from_le_bytes(near[Z_STEP + Y_STEP..].as_chunks().0[0]);
+                ends.rise_y[end][n] = at(Z_STEP + 2 * Y_STEP) - at(Z_STEP);
+                ends.rise_z[end][n] = at(2 * Z_STEP + Y_STEP) - at(Y_STEP);
+            }
+        }
+        for n in 0..BATCH {
+            let (position, normal) = vertex(Crossing(edges[n]), &ends, n);
+            for axis in 0..3 {
+                (positions[axis][n], normals[axis][n]) = (position[axis] * voxel_size, normal[axis]);
+            }
+        }
+        for (out, [x, y, z]) in [(&mut mesh.positions, &positions), (&mut mesh.normals, &normals)] {
+            out.extend((0..batch.len().min(BATCH)).map(|n| [x[n], y[n], z[n]]));
+        }
+    }
+}
+
+#[inline(always)]
+fn vertex(edge: Crossing, ends: &Ends, n: usize) -> ([f32; 3], [f32; 3]) {
+    let byte = |end: usize, place: u32| (ends.along_x[end][n] >> (8 * place) & 255) as i32;
+    let (start, stop) = (byte(0, 1), byte(1, 1));
+    // Both ends are air where hidden air stands in for rock. That cap is flat, and halfway.
+    let is_wall = (start ^ stop) & 128 != 0;
+    let share = if is_wall { (127.5 - start as f32) / (stop - start) as f32 } else { 0.5 };
+    let weight = if is_wall { -1.0 } else { 0.0 };
+    let fall = |a: i32, b: i32| (a as f32 + (b - a) as f32 * share) * weight;
+    let mut normal = [
+        fall(byte(0, 2) - byte(0, 0), byte(1, 2) - byte(1, 0)),
+        fall(ends.rise_y[0][n], ends.rise_y[1][n]),
+        fall(ends.rise_z[0][n], ends.rise_z[1][n]),
+    ];
+    let mut position = [0.0; 3];
+    let to_air = if edge.starts_in_air() { -1.0 } else { 1.0 };
+    for axis in 0..3 {
+        let along = edge.axis() == axis as u32;
+        position[axis] = (edge.0 >> (6 * axis) & 63) as i32 as f32 + if along { share } else { 0.0 };
+        // Across a sliver the smoothed gradient can vanish or flip. The edge itself never does.
+        let flipped = along & (normal[axis] * to_air < 0.5);
+        normal[axis] = if flipped { to_air * 0.5 } else { normal[axis] };
+    }
+    let scale = 1.0 / (normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]).sqrt();
+    (position, [normal[0] * scale, normal[1] * scale, normal[2] * scale])
+}

@@ -1,0 +1,1 @@
+//! Paths for walkers and flyers, and places to put things.

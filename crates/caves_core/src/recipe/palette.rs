@@ -1,0 +1,64 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Path, Verdict};
+
+/// What a level's rock looks like. It never changes the cave's shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Palette {
+    /// Warm, pale and layered.
+    #[default]
+    Limestone,
+    /// Blue and glossy.
+    Ice,
+    /// Dark and rough.
+    Basalt,
+    /// Your own colours.
+    Custom(RockColors),
+}
+
+/// Colours are red, green and blue in sRGB, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RockColors {
+    /// Most of the walls.
+    pub wall: (f32, f32, f32),
+    /// The bands in them.
+    pub strata: (f32, f32, f32),
+    /// Whatever faces up.
+    pub floor: (f32, f32, f32),
+    /// Whatever faces down.
+    pub ceiling: (f32, f32, f32),
+    /// From 0, polished, to 1, matte.
+    pub roughness: f32,
+}
+
+impl Default for RockColors {
+    fn default() -> Self {
+        Palette::default().colors()
+    }
+}
+
+impl Palette {
+    /// Its colours.
+    pub fn colors(&self) -> RockColors {
+        let (wall, strata, floor, ceiling, roughness) = match *self {
+            Self::Limestone => {
+                ((0.66, 0.58, 0.47), (0.48, 0.38, 0.29), (0.52, 0.45, 0.36), (0.6, 0.56, 0.5), 0.8)
+            }
+            Self::Ice => ((0.5, 0.72, 0.88), (0.27, 0.5, 0.75), (0.85, 0.91, 0.96), (0.4, 0.62, 0.82), 0.25),
+            Self::Basalt => {
+                ((0.27, 0.26, 0.28), (0.38, 0.24, 0.2), (0.21, 0.2, 0.2), (0.22, 0.21, 0.25), 0.7)
+            }
+            Self::Custom(colors) => return colors,
+        };
+        RockColors { wall, strata, floor, ceiling, roughness }
+    }
+
+    pub(super) fn validate(&self, path: &Path) -> Verdict {
+        let RockColors { wall, strata, floor, ceiling, roughness } = self.colors();
+        for (name, color) in [("wall", wall), ("strata", strata), ("floor", floor), ("ceiling", ceiling)] {
+            path.field(name).all_within(&<[f32; 3]>::from(color), 0.0..=1.0)?;
+        }
+        path.field("roughness").within(roughness, 0.0..=1.0)
+    }
+}

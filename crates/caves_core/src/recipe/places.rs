@@ -1,0 +1,88 @@
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Path, Verdict};
+
+/// The furthest that anything in a level may lie from its corner, in metres.
+const FURTHEST: f32 = 10_000.0;
+
+/// A named sphere of air, where the game needs room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Anchor {
+    /// What links and the game call it. Unique within its level.
+    pub name: String,
+    /// Its centre in metres: x and z from the level's corner, and y, which is negative, from its top.
+    pub position: Vec3,
+    /// In metres, up to 128 voxels.
+    pub radius: f32,
+    /// Whether its region is open from the start, as an entrance is.
+    pub open: bool,
+}
+
+impl Default for Anchor {
+    fn default() -> Self {
+        Self::new("entrance", Vec3::new(8.0, -5.0, 8.0), 2.0)
+    }
+}
+
+impl Anchor {
+    /// An anchor that is not open of itself.
+    pub fn new(name: impl Into<String>, position: Vec3, radius: f32) -> Self {
+        Self { name: name.into(), position, radius, open: false }
+    }
+}
+
+/// Rock that generation leaves solid and digging cannot remove. In metres, in the level's frame.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Protected {
+    /// The level's four sides, this thick.
+    Walls(f32),
+    /// Its floor, this thick.
+    Floor(f32),
+    /// Its top, this thick.
+    Top(f32),
+    /// An upright shaft through the whole level.
+    Cylinder {
+        /// Its x and z.
+        center: Vec2,
+        /// Its radius.
+        radius: f32,
+    },
+    /// A ball.
+    Sphere {
+        /// Its middle.
+        center: Vec3,
+        /// Its radius.
+        radius: f32,
+    },
+    /// A box along the axes.
+    Box {
+        /// Its lowest corner.
+        min: Vec3,
+        /// Its highest corner.
+        max: Vec3,
+    },
+}
+
+impl Protected {
+    pub(super) fn validate(&self, path: &Path, size: Vec3) -> Verdict {
+        let place = |field, point: &[f32]| path.field(field).all_within(point, -FURTHEST..=FURTHEST);
+        let round = |center: &[f32], radius| {
+            place("center", center)?;
+            path.field("radius").within(radius, 0.0..=FURTHEST)
+        };
+        match *self {
+            Self::Walls(thickness) => path.within(thickness, 0.0..=size.x.min(size.z) / 2.0),
+            Self::Floor(thickness) | Self::Top(thickness) => path.within(thickness, 0.0..=size.y),
+            Self::Cylinder { center, radius } => round(center.as_ref(), radius),
+            Self::Sphere { center, radius } => round(center.as_ref(), radius),
+            Self::Box { min, max } => {
+                place("min", min.as_ref())?;
+                place("max", max.as_ref())?;
+                path.require(min.cmple(max).all(), self, "min must not be above max")
+            }
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Saves, and keeping one cave the same on many machines.

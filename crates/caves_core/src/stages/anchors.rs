@@ -1,0 +1,70 @@
+//! Makes room at each anchor and portal, and finds a cavern for each anchor that has no link.
+
+use glam::Vec3;
+use rustc_hash::FxHashSet;
+
+use crate::{
+    ChunkCoord, Draft, Route, Shape,
+    field::{Voxels, offset_of, set_bits},
+    generate::{End, Link},
+};
+
+/// What routes call the far end of an unlinked anchor's tunnel.
+const CAVERN: &str = "cavern";
+/// A sample this low is a cavern and not a crack: it is well over a voxel from any wall.
+const ROOMY: u8 = 32;
+
+pub(crate) fn anchors(draft: &mut Draft) {
+    let linked: FxHashSet<String> =
+        draft.links.iter().flat_map(|link| [link.from.name.clone(), link.to.name.clone()]).collect();
+    for anchor in draft.anchors().iter().filter(|anchor| !linked.contains(&anchor.name)) {
+        match nearest_cavern(draft, anchor.position, |_| true) {
+            Some(position) => draft
+                .links
+                .push(Link { from: anchor.into(), to: End { name: CAVERN.into(), position, face: None } }),
+            None => {
+                draft.routes.push(Route { from: anchor.name.clone(), to: CAVERN.into(), points: Vec::new() })
+            }
+        }
+    }
+    for anchor in draft.anchors() {
+        draft.carve(&Shape::Sphere { center: anchor.position, radius: anchor.radius });
+    }
+    for portal in draft.portals.clone() {
+        draft.carve(&portal.shape(0.0));
+    }
+}
+
+/// The nearest roomy air that a tunnel can reach, of the places that `accept` allows.
+pub(super) fn nearest_cavern(draft: &Draft, from: Vec3, accept: impl Fn(Vec3) -> bool) -> Option<Vec3> {
+    let (field, grid) = (&draft.field, draft.field.grid);
+    let gap = |chunk: ChunkCoord| {
+        from.distance_squared(
+            from.clamp(grid.position(chunk.samples().min), grid.position(chunk.samples().max)),
+        )
+    };
+    let mut chunks: Vec<(f32, ChunkCoord)> =
+        field.sample_box().chunks().map(|chunk| (gap(chunk), chunk)).collect();
+    chunks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut best, mut best_gap) = (None, f32::MAX);
+    for (gap, coord) in chunks {
+        let Some(chunk) = field.chunk(coord).filter(|_| gap < best_gap) else { break };
+        let dense = chunk.dense();
+        // Roomy air is wider than two samples, so every other one finds it.
+        for row in (0..dense.air.len()).filter(|row| row & 33 == 0) {
+            for x in
+                set_bits(dense.air[row] & 0x5555_5555).filter(|&x| dense.samples[row][x as usize] <= ROOMY)
+            {
+                let position = grid.position(coord.samples().min + offset_of(row, x));
+                let gap = position.distance_squared(from);
+                if gap < best_gap
+                    && draft.bounds.spare_room(&draft.recipe.player, position) >= grid.voxel_size
+                    && accept(position)
+                {
+                    (best, best_gap) = (Some(position), gap);
+                }
+            }
+        }
+    }
+    best
+}

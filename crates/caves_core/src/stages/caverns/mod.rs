@@ -1,0 +1,82 @@
+//! Hollows out the rock wherever the noise exceeds a threshold.
+
+mod excess;
+mod quantise;
+
+use std::cell::RefCell;
+
+use excess::Excess;
+use fearless_simd::{dispatch, prelude::*};
+use glam::IVec3;
+use rayon::prelude::*;
+
+use crate::{CHUNK_SIZE, ChunkCoord, Draft, GridBox, fbm::Spare, field::Chunk, simd};
+
+/// Lattice points in a tile. More would spill from the processor's cache; fewer, spend more on margins.
+const TILE_POINTS: i32 = 1 << 17;
+/// Slices interpolated at a time, so that they are still in cache when they are read.
+const SLAB: i32 = 8;
+
+thread_local! {
+    static SPARE: RefCell<Spare> = RefCell::default();
+}
+
+pub(crate) fn caverns(draft: &mut Draft) {
+    let excess = dispatch!(simd::level(), simd => Excess::new(simd, draft));
+    draft.threshold = excess.threshold();
+    let field = &mut draft.field;
+    let chunks = field.chunk_box();
+    let size = tile_size(chunks.size(), excess.stride);
+    let tiles = GridBox::sized(IVec3::ZERO, (chunks.size() + size - 1) / size).iter();
+    let tiles: Vec<GridBox> =
+        tiles.map(|tile| GridBox::sized(chunks.min + tile * size, size).overlap(chunks)).collect();
+    let filled: Vec<Vec<Chunk>> = (tiles.par_iter())
+        .map(|&tile| {
+            SPARE.with_borrow_mut(
+                |spare| dispatch!(simd::level(), simd => fill_tile(simd, &excess, tile, spare)),
+            )
+        })
+        .collect();
+    for (tile, filled) in tiles.iter().zip(filled) {
+        for (coord, chunk) in tile.iter().zip(filled) {
+            field.chunks[chunks.index(coord).expect("tiles lie in the sector")].merge_air(chunk);
+        }
+    }
+}
+
+/// The chunks to fill as one job. It changes the speed, and never the samples.
+fn tile_size(sector: IVec3, stride: IVec3) -> IVec3 {
+    let threads = rayon::current_num_threads() as i32;
+    let jobs_wanted = if threads == 1 { 1 } else { 2 * threads };
+    let mut size = sector.min(IVec3::new(4, 2, 2));
+    for axis in [1, 2, 0, 0] {
+        let points = (size * CHUNK_SIZE / stride).element_product();
+        if points > TILE_POINTS || sector.element_product() < size.element_product() * jobs_wanted {
+            size[axis] = (size[axis] + 1) / 2;
+        }
+    }
+    size
+}
+
+#[inline(always)]
+fn fill_tile<S: Simd>(simd: S, excess: &Excess, tile: GridBox, spare: &mut Spare) -> Vec<Chunk> {
+    let samples = ChunkCoord(tile.min).samples().union(ChunkCoord(tile.max).samples());
+    let lattice = excess.lattice(simd, samples.grown(1), spare);
+    let mut chunks = vec![Chunk::Rock; tile.count()];
+    for (coord, line) in
+        tile.iter().step_by(tile.size().x as usize).zip(chunks.chunks_mut(tile.size().x as usize))
+    {
+        let corner = ChunkCoord(coord).samples().min;
+        for z in (0..CHUNK_SIZE).step_by(SLAB as usize) {
+            let slab = GridBox::sized(corner + IVec3::Z * z, IVec3::new(samples.size().x, CHUNK_SIZE, SLAB));
+            let fine = lattice.refined(simd, slab.grown(1), IVec3::ONE, spare);
+            quantise::write(simd, fine.as_ref().unwrap_or(&lattice), slab, excess.least_slope, line);
+            if let Some(fine) = fine {
+                spare.give(fine);
+            }
+        }
+        line.iter_mut().for_each(Chunk::shrink);
+    }
+    spare.give(lattice);
+    chunks
+}

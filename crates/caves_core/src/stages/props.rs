@@ -1,0 +1,5 @@
+//! Scatters the recipe's props.
+
+use crate::Draft;
+
+pub(crate) fn props(_draft: &mut Draft) {}

@@ -1,0 +1,36 @@
+//! Labels the air, fills its small pockets, and opens the regions that the player starts with.
+
+use super::anchors::nearest_cavern;
+use crate::{Draft, Extent, field::Chunk, regions::Regions};
+
+/// In samples.
+const SMALLEST_REGION: u32 = 64;
+
+pub(crate) fn regions(draft: &mut Draft) {
+    let mut regions = Regions::label(&draft.field);
+    // A pocket on a shared face may be the edge of something larger.
+    let shared: u8 = (0..6).filter(|&face| draft.bounds.neighbors[face]).map(|face| 1 << face).sum();
+    regions.fill(&mut draft.field, |body| body.samples < SMALLEST_REGION && body.faces & shared == 0);
+    draft.field.chunks.iter_mut().for_each(Chunk::shrink);
+
+    let anchors = draft.anchors().iter().filter(|anchor| anchor.open).map(|anchor| anchor.position);
+    let network = draft.portals.iter().filter(|portal| portal.anchor.is_none()).map(|portal| portal.path[0]);
+    let mut entrances: Vec<_> = anchors.chain(network).collect();
+    if entrances.is_empty() && draft.coord.0.y == 0 && draft.recipe.extent == Extent::Bounded {
+        let first = draft.anchors().first().map(|anchor| anchor.position);
+        entrances.extend(first.or_else(|| {
+            let largest = regions.list.iter().max_by_key(|body| body.samples)?;
+            let inside = |position| {
+                regions.near(&draft.field, position).map(|n| &regions.list[n as usize]) == Some(largest)
+            };
+            nearest_cavern(draft, draft.bounds.min.midpoint(draft.bounds.max), inside)
+        }));
+    }
+    for &entrance in &entrances {
+        if let Some(region) = regions.near(&draft.field, entrance) {
+            regions.list[region as usize].open = true;
+        }
+    }
+    draft.start = entrances.first().copied();
+    draft.regions = Some(regions);
+}

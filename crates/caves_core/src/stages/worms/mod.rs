@@ -1,0 +1,79 @@
+//! Bores a tunnel for each link.
+//!
+//! A worm does not feel its way. It follows a guide that is known to arrive, pushed aside by Perlin
+//! noise no further than the room there is. So it winds, and still always arrives.
+
+mod guide;
+
+use glam::{FloatExt, Vec3};
+use noise::{NoiseFn, Perlin};
+
+use crate::{Draft, Level, Recipe, Route, Seed};
+
+/// The narrowest and widest radius of a level's tunnels, widened so that the player fits.
+pub(crate) fn tunnel_radii(recipe: &Recipe, level: &Level) -> (f32, f32) {
+    let (reach, voxel) = (recipe.player.height / 2.0, recipe.voxel_size);
+    // Between samples a round wall sags inwards by voxel² / 4r. This allows for half as much again.
+    let least = ((reach + (reach * reach + 1.5 * voxel * voxel).sqrt()) / 2.0).max(1.25 * voxel);
+    (level.worms.radius.0.max(least), level.worms.radius.1.max(least))
+}
+
+pub(crate) fn worms(draft: &mut Draft) {
+    for (number, link) in draft.links.clone().into_iter().enumerate() {
+        let mut points = Vec::new();
+        if let Some(guide) = guide::guide(draft, link.from.position, link.to.position) {
+            let path = wind(draft, &guide, draft.seed().derive("worm", [number as i32]));
+            bore(draft, &path);
+            points
+                .extend(link.from.face.into_iter().chain(path.iter().map(|step| step.0)).chain(link.to.face));
+        }
+        draft.routes.push(Route { from: link.from.name, to: link.to.name, points });
+    }
+}
+
+/// The centre and radius of the tunnel at each step along `guide`.
+pub(super) fn wind(draft: &Draft, guide: &[Vec3], seed: Seed) -> Vec<(Vec3, f32)> {
+    let worms = draft.level().worms;
+    let (narrow, wide) = tunnel_radii(draft.recipe, draft.level());
+    let mut rng = seed.rng();
+    let perlin = Perlin::new(rng.bits() as u32);
+    // Perlin noise is zero on whole coordinates, so each channel runs along its own line between them.
+    let lines = [(); 4].map(|()| [rng.between(0.0, 200.0), rng.below(200) as f32 + 0.4]);
+    let channel = |line: usize, along: f32| {
+        perlin.get([f64::from(lines[line][0] + along / worms.wavelength), f64::from(lines[line][1])]) as f32
+    };
+
+    let total: f32 = guide.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+    let (mut path, mut before) = (Vec::new(), 0.0);
+    for leg in guide.windows(2) {
+        let length = leg[0].distance(leg[1]);
+        let steps = (length / narrow) as usize + 1;
+        for step in usize::from(!path.is_empty())..=steps {
+            let share = step as f32 / steps as f32;
+            let (center, along) = (leg[0].lerp(leg[1], share), before + length * share);
+            let room = draft.bounds.spare_room(&draft.recipe.player, center) - guide::comfort(draft);
+            let sway = worms.wander.min(room).min(along.min(total - along)).max(0.0);
+            let push = Vec3::new(channel(0, along), 0.5 * channel(1, along), channel(2, along)) * 1.4;
+            let radius = narrow.lerp(wide, (0.5 + channel(3, 2.0 * along)).clamp(0.0, 1.0));
+            path.push((center + push.clamp_length_max(1.0) * sway, radius));
+        }
+        before += length;
+    }
+    path
+}
+
+pub(super) fn bore(draft: &mut Draft, path: &[(Vec3, f32)]) {
+    for step in path.windows(2) {
+        let ((start, start_radius), (end, end_radius)) = (step[0], step[1]);
+        let (along, widest) = (end - start, start_radius.max(end_radius));
+        let per_metre = along / along.length_squared().max(1e-6);
+        draft.carve_with(
+            (start.min(end) - widest, start.max(end) + widest),
+            #[inline(always)]
+            move |point| {
+                let share = (point - start).dot(per_metre).clamp(0.0, 1.0);
+                point.distance(start + along * share) - start_radius.lerp(end_radius, share)
+            },
+        );
+    }
+}
