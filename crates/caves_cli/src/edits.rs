@@ -1,0 +1,58 @@
+//! The JSON file of edits.
+
+use anyhow::{Context, Result, bail, ensure};
+use caves_core::{Brush, Edit, SectorCoord, Shape, VeinId, glam::Vec3};
+use serde::Deserialize;
+
+/// Room for about half a million edits.
+pub const MAX_BYTES: usize = 32 << 20;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum Entry {
+    Dig(BrushEntry),
+    Fill(BrushEntry),
+    Mine { sector: SectorCoord, vein: u32, damage: f32 },
+}
+
+/// The fields that are given decide the shape.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BrushEntry {
+    center: Option<Vec3>,
+    start: Option<Vec3>,
+    end: Option<Vec3>,
+    radius: Option<f32>,
+    half_size: Option<Vec3>,
+    rotation: Option<Vec3>,
+    strength: Option<f32>,
+}
+
+impl BrushEntry {
+    fn brush(self) -> Result<Brush> {
+        let shape = match (self.center, self.start, self.end, self.radius, self.half_size, self.rotation) {
+            (Some(center), None, None, Some(radius), None, None) => Shape::Sphere { center, radius },
+            (None, Some(start), Some(end), Some(radius), None, None) => Shape::Capsule { start, end, radius },
+            (Some(center), None, None, None, Some(half_size), rotation) => {
+                Shape::Box { center, half_size, rotation: rotation.unwrap_or_default() }
+            }
+            _ => bail!("a brush needs center and radius; or start, end and radius; or center and half_size"),
+        };
+        Ok(Brush { shape, strength: self.strength })
+    }
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Vec<Edit>> {
+    ensure!(bytes.len() <= MAX_BYTES, "the file is over the limit of {MAX_BYTES} bytes");
+    // Its only strings are field names, so letter case can go.
+    let text = str::from_utf8(bytes)?.trim_start_matches('\u{feff}').to_ascii_lowercase();
+    let entries: Vec<Entry> = serde_json::from_str(&text)?;
+    let edits = entries.into_iter().map(|entry| match entry {
+        Entry::Dig(brush) => brush.brush().map(Edit::Dig),
+        Entry::Fill(brush) => brush.brush().map(Edit::Fill),
+        Entry::Mine { sector, vein, damage } => {
+            Ok(Edit::Mine { vein: VeinId { sector, index: vein }, damage })
+        }
+    });
+    (1..).zip(edits).map(|(number, edit)| edit.with_context(|| format!("edit {number}"))).collect()
+}

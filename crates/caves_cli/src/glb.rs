@@ -1,0 +1,128 @@
+//! Binary glTF.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use caves_core::{CaveWorld, ChunkCoord, Mesh, glam::Vec3};
+use gltf_json::{
+    Accessor, Buffer, Index, Node, Root, Scene,
+    accessor::{ComponentType, GenericComponentType, Type},
+    buffer::{Target, View},
+    mesh::{Mode, Primitive, Semantic},
+    validation::Checked::Valid,
+};
+
+/// A document, and the slices that its buffer will be made of.
+#[derive(Default)]
+struct Glb<'a> {
+    root: Root,
+    parts: Vec<&'a [u8]>,
+    length: usize,
+}
+
+pub fn write(file: &mut dyn Write, cave: &CaveWorld, meshes: &[(ChunkCoord, Mesh)]) -> Result<()> {
+    let mut glb = Glb::default();
+    let nodes = meshes.iter().map(|(chunk, mesh)| {
+        let name = format!("rock_{}_{}_{}", chunk.0.x, chunk.0.y, chunk.0.z);
+        let translation = Some(cave.grid().position(chunk.samples().min).to_array());
+        let mesh = Some(glb.mesh(&name, mesh));
+        glb.root.push(Node { name: Some(name), mesh, translation, ..Node::default() })
+    });
+    let mut nodes: Vec<_> = nodes.collect();
+    // A scene may not be empty, though a cave may.
+    let children = (!nodes.is_empty()).then(|| std::mem::take(&mut nodes));
+    let nodes = vec![glb.root.push(Node { name: Some("cave".into()), children, ..Node::default() })];
+    glb.root.scene =
+        Some(glb.root.push(Scene { nodes, name: None, extensions: None, extras: Default::default() }));
+    glb.finish(file)
+}
+
+impl<'a> Glb<'a> {
+    fn mesh(&mut self, name: &str, mesh: &'a Mesh) -> Index<gltf_json::Mesh> {
+        let mut vectors = |values: &'a [[f32; 3]]| self.accessor(values, ComponentType::F32, Type::Vec3);
+        let (positions, normals) = (vectors(&mesh.positions), vectors(&mesh.normals));
+        let points = mesh.positions.iter().map(|&point| Vec3::from(point));
+        let accessor = &mut self.root.accessors[positions.value()];
+        accessor.min = points.clone().reduce(Vec3::min).map(|corner| corner.to_array().into());
+        accessor.max = points.reduce(Vec3::max).map(|corner| corner.to_array().into());
+        let primitive = Primitive {
+            attributes: [(Valid(Semantic::Positions), positions), (Valid(Semantic::Normals), normals)].into(),
+            indices: Some(self.accessor(&mesh.indices, ComponentType::U32, Type::Scalar)),
+            material: None,
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        let (name, primitives) = (Some(name.into()), vec![primitive]);
+        self.root.push(gltf_json::Mesh {
+            name,
+            primitives,
+            weights: None,
+            extensions: None,
+            extras: Default::default(),
+        })
+    }
+
+    fn accessor<T: bytemuck::Pod>(
+        &mut self,
+        items: &'a [T],
+        component: ComponentType,
+        shape: Type,
+    ) -> Index<Accessor> {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        let target = if shape == Type::Scalar { Target::ElementArrayBuffer } else { Target::ArrayBuffer };
+        let view = self.root.push(View {
+            buffer: Index::new(0),
+            byte_length: bytes.len().into(),
+            byte_offset: Some(self.length.into()),
+            byte_stride: None,
+            name: None,
+            target: Some(Valid(target)),
+            extensions: None,
+            extras: Default::default(),
+        });
+        self.parts.push(bytes);
+        self.length += bytes.len();
+        self.root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: items.len().into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(shape),
+            min: None,
+            max: None,
+            name: None,
+            normalized: false,
+            sparse: None,
+            extensions: None,
+            extras: Default::default(),
+        })
+    }
+
+    fn finish(mut self, file: &mut dyn Write) -> Result<()> {
+        let mut chunks = Vec::new();
+        if self.length > 0 {
+            let byte_length = self.length.into();
+            self.root.push(Buffer {
+                byte_length,
+                name: None,
+                uri: None,
+                extensions: None,
+                extras: Default::default(),
+            });
+            chunks.push((b"BIN\0", self.length, self.parts));
+        }
+        let mut json = self.root.to_vec()?;
+        json.resize(json.len().next_multiple_of(4), b' ');
+        chunks.insert(0, (b"JSON", json.len(), vec![&json]));
+        let total: usize = chunks.iter().map(|chunk| 8 + chunk.1).sum();
+        let total = u32::try_from(12 + total).ok().context("the mesh is over GLB's limit of 4 GB")?;
+        file.write_all([*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].as_flattened())?;
+        for (kind, length, parts) in chunks {
+            file.write_all([(length as u32).to_le_bytes(), *kind].as_flattened())?;
+            parts.iter().try_for_each(|part| file.write_all(part))?;
+        }
+        Ok(())
+    }
+}

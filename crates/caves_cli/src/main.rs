@@ -1,0 +1,79 @@
+//! The `caves` command: generate, check and export caves without a window.
+
+mod edits;
+mod files;
+mod generate;
+mod glb;
+mod layout;
+mod npy;
+mod progress;
+mod report;
+mod sweep;
+
+use std::{io, num::NonZeroU8, process::ExitCode};
+
+use caves_core::SimdLimit;
+use clap::{Parser, Subcommand, ValueEnum};
+
+/// The exit code for a cave that was made, and written, but has unmet checks.
+const UNMET: u8 = 3;
+
+#[derive(Parser)]
+#[command(name = "caves", version, about)]
+#[command(after_help = "Exit codes: 0 success, 1 bad input or a failed write, 2 bad usage, 3 unmet checks.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use, up to 255 [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroU8>,
+    /// The widest x86 instruction set to use. It never changes the cave
+    #[arg(long, global = true, value_enum, default_value_t = Simd::Best)]
+    simd: Simd,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make one cave, and report on it or export it
+    Generate(generate::Arguments),
+    /// Make many caves, and list those that miss a check
+    Sweep(sweep::Arguments),
+    /// Make a 2D layout, and print it as rows of '#' for wall and '.' for floor
+    Layout(layout::Arguments),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Simd {
+    Sse2,
+    Sse4,
+    Avx2,
+    Best,
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|error| {
+        // The reader of a pipe may stop early, as `head` does.
+        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            eprintln!("error: {error:#}");
+        }
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let threads = arguments.threads.map_or(0, |threads| threads.get().into());
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    match arguments.simd {
+        Simd::Sse2 => SimdLimit::Sse2,
+        Simd::Sse4 => SimdLimit::Sse4,
+        Simd::Avx2 => SimdLimit::Avx2,
+        Simd::Best => SimdLimit::Best,
+    }
+    .apply();
+    let all_met = match arguments.command {
+        Command::Generate(arguments) => generate::run(arguments)?,
+        Command::Sweep(arguments) => sweep::run(arguments)?,
+        Command::Layout(arguments) => layout::run(arguments).map(|()| true)?,
+    };
+    Ok(if all_met { ExitCode::SUCCESS } else { UNMET.into() })
+}

@@ -1,0 +1,22 @@
+//! NumPy's array format, version 1.0.
+
+use std::io::{self, Write};
+
+use caves_core::{CHUNK_SIZE, CaveWorld, GridBox, glam::IVec3};
+
+/// Writes the samples of `area` as `uint8`, indexed `[z][y][x]`.
+pub fn write(file: &mut dyn Write, cave: &CaveWorld, area: GridBox) -> io::Result<()> {
+    let size = area.size();
+    let header = format!(
+        "{{'descr': '|u1', 'fortran_order': False, 'shape': ({}, {}, {}), }}",
+        size.z, size.y, size.x
+    );
+    // The format wants the data to start at a multiple of 64 bytes: 10 + 117 + 1 here.
+    file.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(file, "{header:117}")?;
+    for z in (area.min.z..=area.max.z).step_by(CHUNK_SIZE as usize) {
+        let slab = GridBox::sized(area.min.with_z(z), IVec3 { z: CHUNK_SIZE, ..size });
+        file.write_all(&cave.samples(slab.overlap(area)))?;
+    }
+    Ok(())
+}
