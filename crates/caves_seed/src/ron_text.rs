@@ -41,12 +41,13 @@ fn options() -> Options {
         .with_recursion_limit(MAX_NESTING)
 }
 
-/// Reads UTF-8 RON, with or without a byte-order mark. Names may be in any letter case.
+/// Reads UTF-8 RON, with or without a byte-order mark and with any line ending. Names may be in any letter case.
 pub fn from_ron<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RonError> {
     if bytes.len() > MAX_RON_BYTES {
         return Err(RonError::TooLarge);
     }
-    let mut text = str::from_utf8(bytes)?.trim_start_matches('\u{feff}').to_owned();
+    let mut text =
+        str::from_utf8(bytes)?.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut parsed = 0;
     loop {
         let error = match options().from_str(&text) {
@@ -68,8 +69,8 @@ pub fn to_ron<T: Serialize>(value: &T) -> Result<String, ron::Error> {
 
 /// Corrects the name that `error` points at, if only its letter case is wrong.
 fn respell(text: &mut String, error: &SpannedError) -> Option<()> {
-    let (Error::NoSuchEnumVariant { expected, found, .. }
-    | Error::NoSuchStructField { expected, found, .. }) = &error.code
+    let (Error::NoSuchEnumVariant { expected, found, .. } | Error::NoSuchStructField { expected, found, .. }) =
+        &error.code
     else {
         return None;
     };
@@ -90,7 +91,7 @@ fn describe(text: &str, error: &SpannedError) -> RonError {
         line: at.line,
         column: at.col,
         cause: error.code.to_string(),
-        excerpt: excerpt.trim().to_owned(),
+        excerpt: excerpt.trim().replace(char::is_control, " "),
     }
 }
 

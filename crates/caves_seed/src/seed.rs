@@ -72,6 +72,9 @@ mod tests {
 
     #[test]
     fn hashes_are_pinned() {
-        assert_eq!((Seed::from("moria").0, Seed(1).derive("worm", [-1, 2]).0), (12358838080375370442, 3129437139386366543));
+        assert_eq!(
+            (Seed::from("moria").0, Seed(1).derive("worm", [-1, 2]).0),
+            (12358838080375370442, 3129437139386366543)
+        );
     }
 }
