@@ -1,10 +1,11 @@
 //! `caves generate`.
 
-use std::{io::Write, path::PathBuf, time::Instant};
+use std::{collections::BTreeSet, io::Write, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use caves_core::{
     CaveWorld, ChunkCoord, Generator, GridBox, Mesh, Outcome, SectorCoord, Seed, View, glam::IVec3,
+    save::Form,
 };
 use rayon::prelude::*;
 
@@ -12,6 +13,8 @@ use crate::{edits, files, glb, npy, progress, report::Report};
 
 /// About 600 MB of samples.
 const MAX_AREA_CHUNKS: usize = 16_384;
+/// How many sectors outside the area may stay loaded between edits.
+const SPARE_SECTORS: usize = 26;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,7 +30,7 @@ pub struct Arguments {
 /// What to do with a cave, wherever it came from.
 #[derive(clap::Args)]
 pub struct Options {
-    /// The sectors to make, both corners included [default: one for each level]
+    /// The sectors to make, both corners included [default: one for each level, and all that a save holds]
     #[arg(long, value_name = "X0,Y0,Z0:X1,Y1,Z1", value_parser = parse_area, allow_hyphen_values = true)]
     area: Option<GridBox>,
     /// JSON edits to apply in order
@@ -51,6 +54,12 @@ pub struct Options {
     /// The height of the map in metres [default: halfway down]
     #[arg(long, value_name = "Y", requires = "slice", allow_negative_numbers = true)]
     height: Option<f32>,
+    /// Write a save, with the edits in it
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Save only what differs from the generator's cave. Other releases may refuse such a save
+    #[arg(long, requires = "save")]
+    compact: bool,
 }
 
 fn parse_area(text: &str) -> Result<GridBox> {
@@ -77,16 +86,19 @@ impl Options {
             self.edits.as_ref().map(|path| files::read(path, edits::MAX_BYTES, edits::parse)).transpose()?;
         let started = Instant::now();
         let mut cave = open()?;
-        let area = self.area.unwrap_or(cave.generator().level_sectors());
-        load(&mut cave, area)?;
+        let area = self.sectors(&cave)?;
+        load(&mut cave, &area)?;
         let mut outcomes: Vec<Outcome> = Vec::new();
         if let Some((edits, path)) = edits.zip(self.edits.as_ref()) {
             for (number, edit) in (1..).zip(progress::bar(edits.len(), "edits").wrap_iter(edits.iter())) {
                 outcomes
                     .push(cave.apply(edit).with_context(|| format!("{}: edit {number}", path.display()))?);
-                unload_outside(&mut cave, area.grown(1));
+                // The next edit may well need the same neighbours.
+                if cave.sectors().len() > area.len() + SPARE_SECTORS {
+                    unload_outside(&mut cave, &area);
+                }
             }
-            unload_outside(&mut cave, area);
+            unload_outside(&mut cave, &area);
         }
         let view = if self.open_only { View::Open } else { View::Everything };
         let samples = cave.loaded_samples().expect("an area is never empty");
@@ -107,7 +119,28 @@ impl Options {
         Ok(unmet.inspect(|(coord, unmet)| eprintln!("unmet in sector {coord}: {unmet}")).count() == 0)
     }
 
+    /// The sectors to load and report on.
+    fn sectors(&self, cave: &CaveWorld) -> Result<BTreeSet<SectorCoord>> {
+        if let Some(area) = self.area {
+            for corner in [area.min, area.max] {
+                cave.generator().check_sector(SectorCoord(corner)).context("--area")?;
+            }
+            check_size(cave, area.count())?;
+            return Ok(area.iter().map(SectorCoord).collect());
+        }
+        let levels = cave.generator().level_sectors();
+        let sectors: BTreeSet<_> = levels.iter().map(SectorCoord).chain(cave.saved_sectors()).collect();
+        // A save's sectors may lie far apart, and these two exports fill the box round them.
+        let around = sectors.iter().fold(levels, |all, coord| all.union(GridBox::sized(coord.0, IVec3::ONE)));
+        let boxed = self.density.is_some() || self.slice.is_some();
+        check_size(cave, if boxed { around.count() } else { sectors.len() })?;
+        Ok(sectors)
+    }
+
     fn export(&self, cave: &CaveWorld, samples: GridBox, meshes: &[(ChunkCoord, Mesh)]) -> Result<()> {
+        if let Some(path) = &self.save {
+            cave.to_file(path, if self.compact { Form::Compact } else { Form::Durable })?;
+        }
         if let Some(path) = &self.slice {
             let (low, high) = (cave.grid().position(samples.min).y, cave.grid().position(samples.max).y);
             let y = self.height.unwrap_or(low.midpoint(high));
@@ -126,17 +159,21 @@ impl Options {
     }
 }
 
-fn load(cave: &mut CaveWorld, area: GridBox) -> Result<()> {
-    for corner in [area.min, area.max] {
-        cave.generator().check_sector(SectorCoord(corner)).context("--area")?;
-    }
-    let chunks = area.count().saturating_mul(cave.grid().sector_chunks.element_product() as usize);
-    ensure!(chunks <= MAX_AREA_CHUNKS, "the area has {chunks} chunks; the limit is {MAX_AREA_CHUNKS}");
+fn check_size(cave: &CaveWorld, sectors: usize) -> Result<()> {
+    let chunks = sectors.saturating_mul(cave.grid().sector_chunks.element_product() as usize);
+    ensure!(
+        chunks <= MAX_AREA_CHUNKS,
+        "the area has {chunks} chunks; the limit is {MAX_AREA_CHUNKS}, so choose a smaller --area"
+    );
+    Ok(())
+}
+
+fn load(cave: &mut CaveWorld, area: &BTreeSet<SectorCoord>) -> Result<()> {
     unload_outside(cave, area);
-    let bar = progress::bar(area.count(), "sectors");
+    let bar = progress::bar(area.len(), "sectors");
     let loaders: Vec<_> = area
         .iter()
-        .map(SectorCoord)
+        .copied()
         .filter(|&coord| cave.sector(coord).is_none())
         .map(|coord| cave.loader(coord))
         .collect();
@@ -145,9 +182,9 @@ fn load(cave: &mut CaveWorld, area: GridBox) -> Result<()> {
     Ok(())
 }
 
-fn unload_outside(cave: &mut CaveWorld, area: GridBox) {
+fn unload_outside(cave: &mut CaveWorld, area: &BTreeSet<SectorCoord>) {
     let outside: Vec<_> =
-        cave.sectors().map(|sector| sector.coord()).filter(|coord| !area.contains(coord.0)).collect();
+        cave.sectors().map(|sector| sector.coord()).filter(|coord| !area.contains(coord)).collect();
     outside.into_iter().for_each(|coord| cave.unload(coord));
 }
 

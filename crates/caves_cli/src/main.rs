@@ -4,6 +4,7 @@ mod edits;
 mod files;
 mod generate;
 mod glb;
+mod inspect;
 mod layout;
 mod npy;
 mod progress;
@@ -36,6 +37,8 @@ struct Arguments {
 enum Command {
     /// Make one cave, and report on it or export it
     Generate(generate::Arguments),
+    /// Open a save, and report on it or export it
+    Inspect(inspect::Arguments),
     /// Make many caves, and list those that miss a check
     Sweep(sweep::Arguments),
     /// Make a 2D layout, and print it as rows of '#' for wall and '.' for floor
@@ -72,6 +75,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     .apply();
     let all_met = match arguments.command {
         Command::Generate(arguments) => generate::run(arguments)?,
+        Command::Inspect(arguments) => inspect::run(arguments)?,
         Command::Sweep(arguments) => sweep::run(arguments)?,
         Command::Layout(arguments) => layout::run(arguments).map(|()| true)?,
     };

@@ -1,11 +1,11 @@
 //! A generated sector.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
 use crate::{
-    CHUNK_SIZE, ChunkCoord, Draft, Prop, SectorCoord, StageTime, Survey, Vein, field::Field,
+    CHUNK_SIZE, ChunkCoord, Draft, Grid, Portal, Prop, SectorCoord, StageTime, Survey, Vein, field::Field,
     generate::Bounds, regions::Regions,
 };
 
@@ -24,8 +24,8 @@ pub struct Sector {
     pub(crate) props: Vec<Prop>,
     /// Whether it differs from what the generator would make of it, so that it must outlive unloading.
     pub(crate) touched: bool,
-    /// The chunks whose samples were edited, by index.
-    pub(crate) edited: BTreeSet<usize>,
+    /// If it was woken from rest, the cave's edit count when it was unloaded.
+    pub(crate) slept_at: Option<u64>,
 }
 
 /// The part of a region that lies in one sector.
@@ -37,6 +37,14 @@ pub struct SectorRegion {
     pub open: bool,
     /// One of its samples, in metres in the cave's frame.
     pub point: Vec3,
+}
+
+impl Bounds {
+    /// Replaces its holes with those for `portals`, given as if its level were at `coord`.
+    pub(crate) fn pierce(&mut self, portals: &[Portal], grid: Grid, coord: SectorCoord) {
+        let shapes = portals.iter().map(|portal| portal.shape(0.5 * grid.voxel_size));
+        self.holes = shapes.map(|shape| shape.moved(-grid.level_origin(coord)).rounded_box()).collect();
+    }
 }
 
 impl Sector {
@@ -65,7 +73,10 @@ impl Sector {
             start: draft.start.map(|start| start + origin),
             times,
         };
-        let (bounds, survey) = (Arc::new(draft.bounds), Arc::new(survey));
+        // A save has only the survey's portals, which are rounded, and must protect exactly the same rock.
+        let mut bounds = draft.bounds;
+        bounds.pierce(&survey.portals, field.grid, draft.coord);
+        let (bounds, survey) = (Arc::new(bounds), Arc::new(survey));
         Self {
             coord: draft.coord,
             field,
@@ -75,7 +86,7 @@ impl Sector {
             veins,
             props,
             touched: false,
-            edited: BTreeSet::new(),
+            slept_at: None,
         }
     }
 

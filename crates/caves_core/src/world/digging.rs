@@ -39,6 +39,7 @@ impl CaveWorld {
             Edit::Mine { vein, damage } => self.mine_vein(vein, damage)?,
         };
         self.edit_count += 1;
+        self.state_hash.add_outcome(&outcome);
         Ok(outcome)
     }
 
@@ -136,6 +137,10 @@ impl CaveWorld {
 
     /// Puts a sculpted field in its sector. Gives the sector if its regions changed.
     fn commit(&mut self, after: Sculpted, outcome: &mut Outcome) -> Option<SectorCoord> {
+        for &index in &after.changed {
+            self.state_hash
+                .add_chunk(self.sectors[&after.coord].chunk_coord(index), &after.field.chunks[index]);
+        }
         let sector = self.sector_mut(after.coord);
         let relabel = after.changed.iter().filter_map(|&index| {
             let (old, new) =
@@ -148,12 +153,17 @@ impl CaveWorld {
         });
         let relabel: Vec<_> = relabel.collect();
         sector.field = after.field;
-        sector.touched = true;
-        sector.edited.extend(&after.changed);
         if !relabel.is_empty() {
             sector.regions.update(&sector.field, &relabel);
         }
         let reach = after.reach.moved(sector.offset());
+        // A neighbour is kept too if the face between may have changed: its air may have been open only
+        // by way of that face, and a save must not take the change for another generator's work.
+        for coord in self.grid.sectors_over(reach.grown(1)).iter().map(SectorCoord) {
+            if self.sector(coord).is_some_and(|sector| !sector.touched) {
+                self.sector_mut(coord).touched = true;
+            }
+        }
         reach.chunks().for_each(|chunk| self.reveal_chunk(chunk));
         self.mark_edited(reach);
         outcome.mined.extend(self.dislodge_veins(after.coord, reach));

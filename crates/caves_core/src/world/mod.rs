@@ -11,7 +11,10 @@ mod rooted;
 mod samples;
 mod slice;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 pub use changes::Changes;
 pub use drawing::View;
@@ -23,9 +26,10 @@ use rustc_hash::FxHashMap;
 pub use slice::Slice;
 
 use crate::{
-    Anchor, ChunkCoord, Generator, Grid, GridBox, OutsideCave, Recipe, RecipeError, Sector, SectorCoord,
-    Seed,
+    Anchor, ChunkCoord, Extent, Generator, Grid, GridBox, OutsideCave, Recipe, RecipeError, Sector,
+    SectorCoord, Seed,
     field::{Chunk, Voxels},
+    save::{Dormant, Seams, StateHash},
 };
 
 /// A cave that can be meshed, dug and queried. Positions are metres in its own frame, and whatever is
@@ -38,13 +42,18 @@ pub struct CaveWorld {
     grid: Grid,
     sectors: FxHashMap<SectorCoord, Arc<Sector>>,
     /// Unloaded sectors that the generator could not make again.
-    dormant: BTreeMap<SectorCoord, Arc<Sector>>,
+    pub(crate) dormant: BTreeMap<SectorCoord, Dormant>,
+    /// The levels of a bounded cave that were unloaded untouched. A save still holds them.
+    freed: BTreeSet<SectorCoord>,
+    /// What new sectors must meet, if the cave came from a save.
+    pub(crate) seams: Option<Arc<Seams>>,
     /// The regions that meet between a sector and the next along an axis, where both are loaded.
     borders: FxHashMap<(SectorCoord, usize), Arc<[(u32, u32)]>>,
     /// Air that has been opened, and is not yet drawn.
     waiting: BTreeMap<ChunkCoord, Waiting>,
     changes: Changes,
-    edit_count: u64,
+    pub(crate) edit_count: u64,
+    pub(crate) state_hash: StateHash,
 }
 
 impl CaveWorld {
@@ -52,9 +61,12 @@ impl CaveWorld {
     pub fn new(generator: Generator) -> Self {
         Self {
             grid: generator.grid(),
+            state_hash: StateHash::new(&generator),
             generator,
             sectors: FxHashMap::default(),
             dormant: BTreeMap::new(),
+            freed: BTreeSet::new(),
+            seams: None,
             borders: FxHashMap::default(),
             waiting: BTreeMap::new(),
             changes: Changes::default(),
@@ -69,7 +81,7 @@ impl CaveWorld {
         Ok(world)
     }
 
-    /// What makes its sectors. Clone it to make them on another thread, then [`insert`](Self::insert) them.
+    /// What makes its sectors. To make them on another thread, use a [`loader`](Self::loader).
     pub fn generator(&self) -> &Generator {
         &self.generator
     }
@@ -107,22 +119,29 @@ impl CaveWorld {
     /// The work of loading a sector, to be run on any thread and its result [inserted](Self::insert).
     pub fn loader(&self, coord: SectorCoord) -> impl FnOnce() -> Result<Sector, OutsideCave> + Send + use<> {
         let (generator, stored) = (self.generator.clone(), self.dormant.get(&coord).cloned());
-        move || stored.map_or_else(|| generator.sector(coord), |stored| Ok(Arc::unwrap_or_clone(stored)))
+        let seams = self.seams.clone();
+        move || match (stored, seams) {
+            (Some(stored), _) => Ok(stored.wake(generator.recipe(), coord)),
+            (None, Some(seams)) => seams.sector(&generator, coord),
+            (None, None) => generator.sector(coord),
+        }
     }
 
-    /// Adds a sector that this cave's generator or [`loader`](Self::loader) made. If the cave already
+    /// Adds a sector that this cave's [`loader`](Self::loader) made. If the cave already
     /// has its own, loaded or edited, that one is kept.
     pub fn insert(&mut self, sector: Sector) {
         let coord = sector.coord;
         if self.sectors.contains_key(&coord) || sector.field.grid != self.grid {
             return;
         }
-        self.sectors.insert(coord, self.dormant.remove(&coord).unwrap_or_else(|| Arc::new(sector)));
+        let newer = self.dormant.remove(&coord).filter(|stored| !stored.gave(&sector));
+        let sector = newer.map_or(sector, |stored| stored.wake(self.generator.recipe(), coord));
+        self.sectors.insert(coord, Arc::new(sector));
         self.mark_neighbors(coord);
         self.join_borders(coord);
     }
 
-    /// Frees a sector. If it was edited, opened or mined it is remembered; otherwise it costs nothing.
+    /// Frees a sector. If it was edited, opened or mined it is kept, compressed; otherwise it costs nothing.
     pub fn unload(&mut self, coord: SectorCoord) {
         let Some(sector) = self.sectors.remove(&coord) else { return };
         for axis in 0..3 {
@@ -133,8 +152,23 @@ impl CaveWorld {
         self.waiting.retain(|chunk, _| !chunks.contains(chunk.0));
         self.changes.forget(chunks);
         if sector.touched {
-            self.dormant.insert(coord, sector);
+            self.dormant.insert(coord, Dormant::new(sector, self.edit_count));
+        } else if self.is_bounded() {
+            self.freed.insert(coord);
         }
+    }
+
+    /// The sectors that a save holds, loaded or not, by z, y and x: each level that a bounded cave has
+    /// generated, or those of an endless cave that edits have reached.
+    pub fn saved_sectors(&self) -> Vec<SectorCoord> {
+        let loaded = self.sectors.values().filter(|sector| sector.touched || self.is_bounded());
+        let unloaded = self.dormant.keys().chain(&self.freed).copied();
+        let saved: BTreeSet<SectorCoord> = loaded.map(|sector| sector.coord).chain(unloaded).collect();
+        saved.into_iter().collect()
+    }
+
+    fn is_bounded(&self) -> bool {
+        self.generator.recipe().extent == Extent::Bounded
     }
 
     /// A sector, if it is loaded.

@@ -1,0 +1,185 @@
+//! Fits new sectors to saved ones that another generator made.
+//!
+//! A fitted sector differs from the generator's only on the faces that it shares with those. And an
+//! edit that reaches a face makes the sectors on both sides part of the save. So a saved sector's face
+//! towards an unsaved one is always as some generator made it, and what is fitted to it does not
+//! depend on the order of loading, or on how often the cave has been saved since.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
+
+use glam::{IVec3, Vec3};
+
+use super::record::rewrite;
+use crate::{
+    Draft, Generator, GridBox, OutsideCave, Pipeline, Sector, SectorCoord,
+    coords::FACE_STEPS,
+    field::{Field, Voxels, row_of},
+    generate::End,
+};
+
+/// How many samples deep a face shapes the sector behind it.
+const BLEND_DEPTH: i32 = 8;
+
+/// How far a sample may differ from the face, `depth` samples in. It starts at the slope of a true
+/// distance and steepens, so that a cavern which has no other half closes in a dome.
+const fn slack(depth: i32) -> i32 {
+    (64 + 4 * depth) * depth
+}
+
+/// What a sector shows its neighbour.
+#[derive(Clone, PartialEq)]
+struct Face {
+    /// The outermost samples.
+    samples: Vec<u8>,
+    /// The path, in the cave's frame, and the radius of each portal.
+    portals: Vec<([Vec3; 3], f32)>,
+}
+
+/// Some faces of a sector, in the order of `FACE_STEPS`.
+pub(super) struct Rim([Option<Face>; 6]);
+
+impl Rim {
+    /// The faces towards those of its neighbours that are `wanted`.
+    pub fn of(sector: &Sector, wanted: impl Fn(SectorCoord) -> bool) -> Self {
+        Self(std::array::from_fn(|face| {
+            let (step, field) = (FACE_STEPS[face], &sector.field);
+            let portals = sector.survey.portals.iter().filter(|portal| portal.toward == step);
+            (sector.bounds.neighbors[face] && wanted(sector.coord + step)).then(|| Face {
+                samples: layer(field, face).iter().map(|sample| field.value(sample)).collect(),
+                portals: portals.map(|portal| (portal.path, portal.radius)).collect(),
+            })
+        }))
+    }
+}
+
+/// Where the sectors of a save border on those it left to the generator.
+pub(crate) struct Seams {
+    pipeline: Pipeline,
+    /// Each with which of its faces today's generator makes otherwise, once that is known.
+    rims: BTreeMap<SectorCoord, (Rim, OnceLock<[bool; 6]>)>,
+}
+
+impl Seams {
+    pub(super) fn new(pipeline: Pipeline) -> Self {
+        Self { pipeline, rims: BTreeMap::new() }
+    }
+
+    pub(super) fn add(&mut self, coord: SectorCoord, rim: Rim) {
+        self.rims.insert(coord, (rim, OnceLock::new()));
+    }
+
+    /// The generator's sector, changed only if a saved neighbour would not meet it.
+    pub fn sector(&self, generator: &Generator, coord: SectorCoord) -> Result<Sector, OutsideCave> {
+        let plain = generator.sector(coord)?;
+        let misfits: [Option<Face>; 6] =
+            std::array::from_fn(|face| self.misfit(generator, coord + FACE_STEPS[face], face ^ 1).cloned());
+        if misfits.iter().all(Option::is_none) {
+            return Ok(plain);
+        }
+        // Its own faces come last, so that they win along the edges.
+        let own = Rim::of(&plain, |_| true).0.into_iter().enumerate().filter(|own| misfits[own.0].is_none());
+        let faces = misfits.iter().cloned().enumerate().chain(own);
+        let faces: Arc<[(usize, Face)]> = faces.filter_map(|(side, face)| Some((side, face?))).collect();
+        let mold = |faces: Arc<[(usize, Face)]>, depth: i32| {
+            move |draft: &mut Draft| faces.iter().for_each(|(side, face)| face.mold(draft, *side, depth))
+        };
+        let portals = move |draft: &mut Draft| {
+            let misfits = misfits.iter().enumerate().filter_map(|(side, face)| Some((side, face.as_ref()?)));
+            misfits.for_each(|(side, face)| face.move_portals(draft, side));
+        };
+        // Tunnels are bored after the blend, so that its rock cannot block them.
+        let pipeline = (self.pipeline.clone().with_before("caverns", ("saved portals", portals)))
+            .and_then(|stages| {
+                stages.with_before("anchors", ("saved caverns", mold(faces.clone(), BLEND_DEPTH)))
+            })
+            .expect("every pipeline has the built-in stages")
+            .with(("saved faces", mold(faces, 1)));
+        generator.clone().with_pipeline(pipeline).sector(coord)
+    }
+
+    /// A face of a saved sector, unless the generator still makes it so.
+    fn misfit(&self, generator: &Generator, coord: SectorCoord, face: usize) -> Option<&Face> {
+        let (Rim(faces), differ) = self.rims.get(&coord)?;
+        let saved = faces[face].as_ref()?;
+        // Not `get_or_init`: while it generates, this thread may take up a job that asks the same.
+        if differ.get().is_none() {
+            let today = Rim::of(&generator.sector(coord).ok()?, |_| true).0;
+            differ.set(std::array::from_fn(|face| today[face] != faces[face])).ok();
+        }
+        differ.get()?[face].then_some(saved)
+    }
+}
+
+impl Face {
+    /// Moves the draft's portals on `side` to where the neighbour has them.
+    fn move_portals(&self, draft: &mut Draft, side: usize) {
+        let (origin, (min, max)) = (draft.origin(), draft.bounds());
+        let own = draft.portals.iter_mut().filter(|portal| portal.toward == FACE_STEPS[side]);
+        for (portal, &([far, face, near], radius)) in own.zip(&self.portals) {
+            portal.path = [(near - origin).clamp(min, max), (face - origin).clamp(min, max), far - origin];
+            portal.radius = radius;
+            let ends = draft.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]);
+            for end in ends.filter(|end| end.face.is_some() && end.name == portal.name) {
+                *end = End::from(&*portal);
+            }
+        }
+        draft.bounds.pierce(&draft.portals, draft.field.grid, SectorCoord::default());
+    }
+
+    /// Brings `depth` layers on `side` of the draft within their [`slack`] of this face.
+    fn mold(&self, draft: &mut Draft, side: usize, depth: i32) {
+        let (field, axis) = (&mut draft.field, side / 2);
+        let outermost = layer(field, side);
+        let slab = outermost.union(outermost.moved(-FACE_STEPS[side] * (depth - 1)));
+        let distances = self.unclamped(outermost);
+        for coord in slab.chunks() {
+            let index = field.chunk_box().index(coord.0).expect("the slab lies in the field");
+            rewrite(&mut field.chunks[index], |samples| {
+                for at in slab.overlap(coord.samples()).iter() {
+                    let mut foot = at;
+                    foot[axis] = outermost.min[axis];
+                    let target = distances[outermost.index(foot).expect("it lies on the face")];
+                    let slack = slack((at - foot)[axis].abs());
+                    let sample = &mut samples[row_of(at) * 32 + (at.x & 31) as usize];
+                    *sample = i32::from(*sample).clamp(target - slack, target + slack).clamp(0, 255) as u8;
+                }
+            });
+        }
+    }
+
+    /// The samples, with those that are clamped carried on by their distance from the rest.
+    fn unclamped(&self, layer: GridBox) -> Vec<i32> {
+        let far = slack(BLEND_DEPTH);
+        let start = |&sample: &u8| match sample {
+            0 => 255 - far,
+            255 => far,
+            _ => sample.into(),
+        };
+        let mut distances: Vec<i32> = self.samples.iter().map(start).collect();
+        // A chamfer transform: one pass each way.
+        for index in (0..distances.len()).chain((0..distances.len()).rev()) {
+            let (at, sample) = (layer.at(index), self.samples[index]);
+            for other in GridBox::sized(at - 1, IVec3::splat(3)).overlap(layer).iter() {
+                let step = [0, 64, 91][(other - at).length_squared() as usize];
+                let other = distances[layer.index(other).expect("it lies on the face")];
+                match sample {
+                    0 => distances[index] = distances[index].max(other - step).min(0),
+                    255 => distances[index] = distances[index].min(other + step).max(255),
+                    _ => break,
+                }
+            }
+        }
+        distances
+    }
+}
+
+/// The outermost samples on a face.
+fn layer(field: &Field, face: usize) -> GridBox {
+    let (mut layer, axis) = (field.sample_box(), face / 2);
+    let level = if face.is_multiple_of(2) { layer.min[axis] } else { layer.max[axis] };
+    (layer.min[axis], layer.max[axis]) = (level, level);
+    layer
+}
