@@ -1,8 +1,50 @@
-//! Whether an upright capsule fits at a point of the field.
+//! Whether a ball or an upright capsule fits at a point of the field.
 
 use glam::{Vec2, Vec3};
 
-use crate::{Player, field::Voxels};
+use crate::{
+    Player,
+    field::{Chunk, Voxels, bit_span, decode, row_of, set_bits},
+};
+
+/// How far from a wall a sample can be trusted to give the distance, in voxels.
+pub(crate) const KNOWN_REACH: f32 = 1.5;
+/// The least radius that cannot slip through a wall between two looks half a voxel apart, in voxels.
+pub(crate) const THINNEST: f32 = 0.25;
+
+/// Whether a ball is all in air.
+#[inline]
+pub(crate) fn ball_fits(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
+    let voxel = voxels.voxel_size();
+    let (depth, radius) = (voxels.depth(center) / voxel, radius / voxel);
+    // Where two hollows barely overlap, samples remember a wall that is gone. So they can only say yes.
+    depth <= -radius && radius <= KNOWN_REACH || depth < 0.0 && no_wall_within(voxels, center / voxel, radius)
+}
+
+/// In voxels. Each sample of rock says how far short of it the wall lies.
+fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
+    // The nearest part of the wall may lie between samples.
+    let radius = radius + (0.25 / radius).min(0.3);
+    let reach = radius + 1.0;
+    let samples =
+        crate::GridBox { min: (center - reach).ceil().as_ivec3(), max: (center + reach).floor().as_ivec3() };
+    samples.chunks().all(|coord| {
+        let (dense, part) =
+            (voxels.chunk(coord).unwrap_or(&Chunk::Rock).dense(), samples.overlap(coord.samples()));
+        let span = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
+        part.rows().all(|start| {
+            let row = row_of(start);
+            let near = || start.as_vec3().with_x(center.x).distance_squared(center) < reach * reach;
+            let rock = !dense.air[row] & span;
+            rock == 0
+                || !near()
+                || set_bits(rock).all(|x| {
+                    let gap = start.with_x(start.x & !31 | x as i32).as_vec3().distance(center);
+                    gap - decode(dense.samples[row][x as usize].into()).min(1.0) >= radius
+                })
+        })
+    })
+}
 
 /// Points on the surface of a capsule, close enough that no rock the field can hold passes between them.
 pub(crate) struct Capsule {

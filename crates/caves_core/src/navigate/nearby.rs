@@ -1,0 +1,51 @@
+//! The field as a search reads it.
+
+use std::cell::Cell;
+
+use glam::{IVec3, Vec3};
+
+use crate::{
+    ChunkCoord,
+    field::{Chunk, Voxels},
+};
+
+/// A field measured in voxels, which remembers where its chunks are.
+pub(super) struct Nearby<'a> {
+    source: &'a dyn Voxels,
+    recent: [Cell<(ChunkCoord, &'a Chunk)>; 64],
+}
+
+impl<'a> Nearby<'a> {
+    pub fn new(source: &'a dyn Voxels) -> Self {
+        Self { source, recent: std::array::from_fn(|_| Cell::new((ChunkCoord(IVec3::MAX), &Chunk::Rock))) }
+    }
+
+    /// `point`, moved off the wall if it lies on it or within a voxel behind it.
+    pub fn in_air(&self, point: Vec3) -> Option<Vec3> {
+        let depth = self.depth(point);
+        let moved = point + self.normal(point) * (depth + 0.25).max(0.0);
+        [moved, point].into_iter().find(|&point| depth < 1.0 && self.depth(point) < 0.0)
+    }
+
+    /// Whether there is only air on a short line.
+    pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
+        let steps = (from.distance(to) * 2.0) as u32 + 1;
+        (1..steps).all(|step| self.depth(from.lerp(to, step as f32 / steps as f32)) < 0.0)
+    }
+}
+
+impl Voxels for Nearby<'_> {
+    #[inline(always)]
+    fn voxel_size(&self) -> f32 {
+        1.0
+    }
+
+    #[inline(always)]
+    fn chunk(&self, coord: ChunkCoord) -> Option<&Chunk> {
+        let slot = &self.recent[(coord.0.x & 3 | (coord.0.y & 3) << 2 | (coord.0.z & 3) << 4) as usize];
+        if slot.get().0 != coord {
+            slot.set((coord, self.source.chunk(coord).unwrap_or(&Chunk::Rock)));
+        }
+        Some(slot.get().1)
+    }
+}

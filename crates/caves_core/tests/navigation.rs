@@ -1,0 +1,199 @@
+//! Paths for walkers and flyers.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use caves_core::{
+    CaveWorld, Extent, GridBox, Level, Recipe, Shape, Threshold,
+    glam::{IVec3, UVec3, Vec3, vec3},
+    navigate::{Agent, Budget, NoPath, Path},
+};
+
+const BAT: Agent = Agent::Flyer { radius: 0.3 };
+
+fn walker(max_slope: f32, max_step: f32) -> Agent {
+    Agent::Walker { radius: 0.4, height: 1.8, max_slope, max_step }
+}
+
+fn path(cave: &CaveWorld, from: Vec3, to: Vec3, agent: Agent) -> Result<Path, NoPath> {
+    cave.find_path(from, to, &agent, Budget::default())
+}
+
+fn block(min: Vec3, max: Vec3) -> Shape {
+    Shape::Box { center: min.midpoint(max), half_size: (max - min) / 2.0, rotation: Vec3::ZERO }
+}
+
+/// A hall 26 m square and 8 m high in solid rock, with its floor at `FLOOR`.
+fn hall() -> CaveWorld {
+    let mut level = Level { anchors: Some(Vec::new()), protected: Some(Vec::new()), ..Level::default() };
+    (level.caverns.threshold, level.volume_percent) = (Threshold::Fixed(3.0), (0.0, 100.0));
+    let recipe = Recipe { sector_chunks: UVec3::new(2, 1, 2), levels: vec![level], ..Recipe::default() };
+    let mut cave = CaveWorld::generate(&recipe, 0).unwrap();
+    cave.dig(block(vec3(3.0, FLOOR, 3.0), vec3(29.0, FLOOR + 8.0, 29.0))).unwrap();
+    cave
+}
+
+const FLOOR: f32 = -12.2;
+const WEST: Vec3 = vec3(7.0, FLOOR + 3.0, 8.0);
+const EAST: Vec3 = vec3(25.0, FLOOR + 3.0, 8.0);
+
+/// A wall across the hall from its north side to `z`.
+fn wall(z: f32) -> Shape {
+    block(vec3(15.0, -15.0, 0.0), vec3(17.0, -1.0, z))
+}
+
+fn along(path: &Path) -> impl Iterator<Item = Vec3> {
+    (0..=(path.length() * 10.0) as u32).map(|n| path.point_at(n as f32 / 10.0).unwrap())
+}
+
+#[test]
+fn an_open_floor_is_crossed_in_one_leg() {
+    let (cave, to) = (hall(), vec3(24.3, FLOOR, 21.7));
+    let walked = path(&cave, WEST, to, Agent::default()).unwrap();
+    assert_eq!(walked.points.len(), 2);
+    assert!(walked.points[0].distance(WEST.with_y(FLOOR + 0.9)) < 0.02, "{walked:?}");
+    assert!(walked.points[1].distance(to.with_y(FLOOR + 0.9)) < 0.02, "{walked:?}");
+    assert_eq!(path(&cave, WEST, EAST, BAT).unwrap().points, [WEST, EAST]);
+    assert_eq!(path(&cave, WEST, WEST, BAT).unwrap().length(), 0.0);
+}
+
+#[test]
+fn digs_and_fills_count_at_once() {
+    for agent in [Agent::default(), BAT] {
+        let mut cave = hall();
+        cave.fill(wall(25.0)).unwrap();
+        let detour = path(&cave, WEST, EAST, agent).unwrap().length();
+        assert!((40.0..42.5).contains(&detour), "{detour}");
+        cave.dig(block(vec3(14.0, FLOOR, 7.0), vec3(18.0, FLOOR + 4.0, 9.0))).unwrap();
+        assert!(path(&cave, WEST, EAST, agent).unwrap().length() < 18.1);
+        cave.fill(wall(32.0)).unwrap();
+        assert_eq!(path(&cave, WEST, EAST, agent), Err(NoPath::Separate));
+    }
+}
+
+#[test]
+fn a_gap_admits_only_those_who_fit() {
+    let mut cave = hall();
+    cave.fill(wall(32.0)).unwrap();
+    cave.dig(block(vec3(14.0, FLOOR, 14.1), vec3(18.0, FLOOR + 3.0, 17.1))).unwrap();
+    let sized = |radius, height| Agent::Walker { radius, height, max_slope: 45.0, max_step: 0.3 };
+    for agent in [sized(0.4, 2.8), sized(1.1, 2.4), Agent::Flyer { radius: 1.1 }] {
+        path(&cave, WEST, EAST, agent).unwrap();
+    }
+    for agent in [sized(0.4, 3.2), sized(1.6, 3.2), Agent::Flyer { radius: 1.6 }] {
+        let Err(NoPath::Unreachable { nearest }) = path(&cave, WEST, EAST, agent) else {
+            panic!("{agent:?}")
+        };
+        assert!(nearest.x > 11.0 && nearest.x < 16.0, "{nearest}");
+        path(&cave, WEST, nearest, agent).unwrap();
+    }
+}
+
+#[test]
+fn a_dig_that_barely_breaks_through_is_a_way() {
+    let mut cave = hall();
+    cave.fill(wall(32.0)).unwrap();
+    cave.dig(block(vec3(14.8, FLOOR, 6.0), vec3(17.2, FLOOR + 3.0, 10.0))).unwrap();
+    for agent in [Agent::default(), BAT] {
+        assert!(path(&cave, WEST, EAST, agent).unwrap().length() < 18.3);
+    }
+}
+
+#[test]
+fn a_walker_keeps_to_its_step_and_its_slope() {
+    let mut cave = hall();
+    cave.fill(block(vec3(16.2, -15.0, 0.0), vec3(32.0, FLOOR + 0.7, 32.0))).unwrap();
+    for (from, to) in [(WEST, EAST), (EAST, WEST)] {
+        assert!(matches!(path(&cave, from, to, walker(30.0, 0.4)), Err(NoPath::Unreachable { .. })));
+        path(&cave, from, to, walker(30.0, 0.8)).unwrap();
+    }
+
+    let mut cave = hall();
+    let (half_size, rotation) = (vec3(8.0, 8.0, 16.0), Vec3::Z * 35f32.to_radians());
+    cave.fill(Shape::Box { center: vec3(16.0, FLOOR - 8.0, 16.0), half_size, rotation }).unwrap();
+    let up = vec3(16.0, FLOOR + 4.0, 8.0);
+    path(&cave, WEST, up, walker(38.0, 0.0)).unwrap();
+    assert!(path(&cave, WEST, up, walker(32.0, 0.3)).is_err());
+}
+
+#[test]
+fn bad_input_and_small_budgets_are_typed_errors() {
+    let cave = hall();
+    for agent in [Agent::default(), BAT] {
+        assert!(matches!(path(&cave, Vec3::NAN, EAST, agent), Err(NoPath::NotFinite { name: "from", .. })));
+        assert!(matches!(
+            path(&cave, WEST, Vec3::INFINITY, agent),
+            Err(NoPath::NotFinite { name: "to", .. })
+        ));
+        assert_eq!(path(&cave, Vec3::MAX, EAST, agent), Err(NoPath::NoStart));
+        assert_eq!(path(&cave, WEST, vec3(1.0, -1.0, 1.0), agent), Err(NoPath::NoGoal));
+        assert!(matches!(cave.find_path(WEST, EAST, &agent, Budget(3)), Err(NoPath::OverBudget { .. })));
+    }
+    let refusal = |agent| path(&cave, WEST, EAST, agent).unwrap_err().to_string();
+    assert!(refusal(Agent::Flyer { radius: f32::NAN }).starts_with("agent.radius is NaN"));
+    assert!(refusal(walker(90.0, 0.3)).starts_with("agent.max_slope is 90"));
+    assert!(refusal(walker(45.0, -1.0)).starts_with("agent.max_step is -1"));
+}
+
+#[test]
+fn a_path_crosses_sectors_far_from_the_origin() {
+    let recipe = Recipe { extent: Extent::Endless, sector_chunks: UVec3::splat(2), ..Recipe::default() };
+    let mut cave = CaveWorld::generate(&recipe, 5).unwrap();
+    let area = GridBox::sized(IVec3::new(-1001, -3, 900), IVec3::splat(2));
+    cave.load(area).unwrap();
+    let start = |at| cave.sector(caves_core::SectorCoord(at)).unwrap().survey().start.unwrap();
+    let flown = path(&cave, start(area.min), start(area.max), BAT).unwrap();
+    assert!(along(&flown).all(|point| !cave.is_solid(point)));
+    assert_eq!(path(&cave, start(area.min), start(IVec3::ZERO), BAT), Err(NoPath::Separate));
+}
+
+/// Dijkstra's search over every sample, with 26 moves from each. `place` says where a body in one is.
+fn exhaustive(cave: &CaveWorld, ends: [Vec3; 2], place: impl Fn(IVec3) -> Option<Vec3>) -> Option<f32> {
+    let all = cave.loaded_samples().unwrap();
+    let places: Vec<Option<Vec3>> = all.iter().map(place).collect();
+    let place = |at| all.index(at).and_then(|index| Some((index, places[index]?)));
+    let [(start, first), (goal, last)] = ends.map(|end| {
+        let around = GridBox::sized(cave.grid().cell(end), IVec3::ONE).grown(3).iter().filter_map(place);
+        around.min_by(|a, b| a.1.distance(end).total_cmp(&b.1.distance(end))).unwrap()
+    });
+    let (mut done, mut open) = (vec![false; all.count()], BinaryHeap::from([Reverse((0u32, start))]));
+    while let Some(Reverse((cost, index))) = open.pop() {
+        if index == goal {
+            return Some(f32::from_bits(cost) + first.distance(ends[0]) + last.distance(ends[1]));
+        } else if !std::mem::replace(&mut done[index], true) {
+            let around = GridBox::sized(all.at(index), IVec3::ONE).grown(1).iter().filter_map(place);
+            for (next, at) in around.filter(|next| !done[next.0]) {
+                let cost = f32::from_bits(cost) + at.distance(places[index].unwrap());
+                open.push(Reverse((cost.to_bits(), next)));
+            }
+        }
+    }
+    None
+}
+
+fn across_the_default_cave(seed: u64, agent: Agent) -> (CaveWorld, Path) {
+    let level = Level { walkable: true, ..Level::default() };
+    let cave = CaveWorld::generate(&Recipe { levels: vec![level], ..Recipe::default() }, seed).unwrap();
+    let stops: Vec<Vec3> = cave.anchors().map(|anchor| anchor.position).collect();
+    let path = path(&cave, stops[0], stops[2], agent).unwrap();
+    (cave, path)
+}
+
+fn ends(path: &Path) -> [Vec3; 2] {
+    [path.points[0], path.points[path.points.len() - 1]]
+}
+
+#[test]
+fn a_flight_is_clear_and_within_a_tenth_of_an_exhaustive_search() {
+    for seed in 0..4 {
+        let (cave, path) = across_the_default_cave(seed, BAT);
+        let ball = GridBox::sized(IVec3::NEG_ONE, IVec3::splat(3))
+            .iter()
+            .map(|at| at.as_vec3().clamp_length_max(0.2));
+        let hit = along(&path).find(|&point| ball.clone().any(|offset| cave.is_solid(point + offset)));
+        assert_eq!(hit, None, "seed {seed}");
+        // 0.3 m is 38.4 steps of a sample.
+        let best =
+            exhaustive(&cave, ends(&path), |at| (cave.sample(at) <= 89).then(|| cave.grid().position(at)));
+        assert!(path.length() <= 1.1 * best.unwrap(), "seed {seed}: {} against {best:?}", path.length());
+    }
+}
