@@ -62,7 +62,8 @@ impl Brush {
         Self { strength: Some(metres), ..self }
     }
 
-    pub(crate) fn validate(&self, grid: Grid) -> Result<(), EditError> {
+    /// Whether a cave of this scale would take it.
+    pub fn validate(&self, grid: Grid) -> Result<(), EditError> {
         let (places, sizes) = match self.shape {
             Shape::Sphere { center, radius } => ([center; 2], Vec3::splat(radius)),
             Shape::Capsule { start, end, radius } => ([start, end], Vec3::splat(radius)),

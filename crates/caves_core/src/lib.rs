@@ -20,6 +20,7 @@
 
 mod capsule;
 mod coords;
+mod crystals;
 mod edit;
 mod fbm;
 mod field;
@@ -41,6 +42,7 @@ mod world;
 
 pub use caves_seed::{MAX_RON_BYTES, Rng, RonError, Seed};
 pub use coords::{CHUNK_SIZE, ChunkCoord, Grid, GridBox, MAX_REACH, SectorCoord};
+pub use crystals::{Cluster, VeinLook};
 pub use edit::{Brush, Edit, EditError, MAX_BRUSH_REACH, Mined, Opened, Outcome};
 pub use field::SOLID;
 pub use generate::{Draft, Generator, OutsideCave, Pipeline, Portal, Stage, UnknownStage};

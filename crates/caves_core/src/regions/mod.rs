@@ -4,6 +4,8 @@
 mod open_air;
 mod pieces;
 
+use std::borrow::Cow;
+
 use glam::{IVec3, Vec3};
 pub(crate) use open_air::OpenAir;
 use pieces::{Pieces, contacts, join, number_sets};
@@ -101,9 +103,32 @@ impl Regions {
     /// The region that holds `sample`, if it is air.
     pub fn at(&self, field: &Field, sample: IVec3) -> Option<u32> {
         let index = field.chunk_box().index(ChunkCoord::of(sample).0)?;
+        Some(self.in_chunk(index)[usize::from(self.piece_at(field, index, sample)?)])
+    }
+
+    /// The piece that holds `sample` of a chunk, if it is air.
+    pub fn piece_at(&self, field: &Field, index: usize, sample: IVec3) -> Option<u16> {
         let (air, row, x) = (&field.chunks[index].dense().air, row_of(sample), (sample.x & 31) as u32);
-        (air[row] >> x & 1 == 1)
-            .then(|| self.in_chunk(index)[usize::from(self.pieces[index].at(air, row, x))])
+        (air[row] >> x & 1 == 1).then(|| self.pieces[index].at(air, row, x))
+    }
+
+    /// The faces of its chunk that a piece touches, a bit each in the order of `FACE_STEPS`.
+    pub fn faces_of(&self, index: usize, piece: u16) -> u8 {
+        self.pieces[index].list[usize::from(piece)].faces
+    }
+
+    /// The pairs of pieces that meet where chunk `high` follows chunk `low` along `axis`, in one sector or two.
+    pub fn touching<'a>(
+        low: (&'a Self, &Field, usize),
+        high: (&Self, &Field, usize),
+        axis: usize,
+    ) -> Cow<'a, [(u16, u16)]> {
+        match std::ptr::eq(low.0, high.0) {
+            true => Cow::Borrowed(&low.0.contacts[low.2][axis]),
+            false => {
+                Cow::Owned(contacts(low.0.labelled(low.1, low.2), high.0.labelled(high.1, high.2), axis))
+            }
+        }
     }
 
     /// The region at `position`, in metres, if it is air.
@@ -139,9 +164,9 @@ impl Regions {
             let a = chunks.index(coord).expect("the face lies in the sector");
             coord[axis] = chunks.min[axis];
             let b = chunks.index(coord).expect("the face lies in the sector");
-            let met = contacts(low.0.labelled(low.1, a), high.0.labelled(high.1, b), axis);
+            let met = Self::touching((low.0, low.1, a), (high.0, high.1, b), axis);
             let (low, high) = (low.0.in_chunk(a), high.0.in_chunk(b));
-            pairs.extend(met.into_iter().map(|(a, b)| (low[usize::from(a)], high[usize::from(b)])));
+            pairs.extend(met.iter().map(|&(a, b)| (low[usize::from(a)], high[usize::from(b)])));
         }
         pairs.sort_unstable();
         pairs.dedup();

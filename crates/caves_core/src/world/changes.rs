@@ -2,11 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::CaveWorld;
+use super::{CaveWorld, shading::SHADE_REACH};
 use crate::{ChunkCoord, GridBox, SectorCoord};
-
-/// How far from a changed sample a mesh can change, in samples.
-const REDRAW_REACH: i32 = 2;
 
 /// What has changed in loaded chunks since [`CaveWorld::take_changes`]. Swap all of it in one frame,
 /// and no crack will show. A sector's own chunks are not listed when it is loaded.
@@ -45,7 +42,7 @@ impl CaveWorld {
 
     /// Notes that the values of `samples` changed.
     pub(super) fn mark_edited(&mut self, samples: GridBox) {
-        self.changes.meshes.extend(self.loaded_chunks(samples.grown(REDRAW_REACH)));
+        self.changes.meshes.extend(self.loaded_chunks(samples.grown(SHADE_REACH)));
         self.mark_shown(samples);
         self.mark_solid(samples);
     }

@@ -9,6 +9,8 @@ mod props;
 mod queries;
 mod rooted;
 mod samples;
+mod shading;
+mod sight;
 mod slice;
 
 use std::{
@@ -188,14 +190,16 @@ impl CaveWorld {
         self.sectors.keys().map(|&coord| self.grid.samples_of(coord)).reduce(GridBox::union)
     }
 
-    /// Every anchor in the cave's frame, from the top level down, loaded or not.
+    /// Every anchor in the cave's frame, from the top level down. Those that stages add, such as a
+    /// layout's entrance, are listed once their level is loaded.
     pub fn anchors(&self) -> impl Iterator<Item = Anchor> {
         (0..).zip(&self.generator.recipe().levels).flat_map(|(number, level)| {
-            let origin = self.grid.level_origin(SectorCoord::new(0, -number, 0));
-            level
-                .anchors()
-                .iter()
-                .map(move |anchor| Anchor { position: anchor.position + origin, ..anchor.clone() })
+            let coord = SectorCoord::new(0, -number, 0);
+            let (anchors, origin) = match self.sector(coord) {
+                Some(sector) => (&sector.survey.anchors[..], Vec3::ZERO),
+                None => (level.anchors(), self.grid.level_origin(coord)),
+            };
+            anchors.iter().map(move |anchor| Anchor { position: anchor.position + origin, ..anchor.clone() })
         })
     }
 

@@ -6,7 +6,10 @@ use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{CaveWorld, opening::Part};
-use crate::field::{BAND, Chunk, Voxels, bit_span, decode, row_of, set_bits};
+use crate::{
+    SectorCoord,
+    field::{BAND, Chunk, Voxels, bit_span, decode, row_of, set_bits},
+};
 
 /// The furthest that [`CaveWorld::distance_to_wall`] looks, in voxels.
 const MAX_WALL_SEARCH: f32 = 128.0;
@@ -66,10 +69,13 @@ impl CaveWorld {
     }
 
     /// The first rock along a ray within `max_distance` metres. A ray that starts in rock hits at once.
+    /// Space outside the cave is empty.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Hit> {
         let direction = direction.try_normalize().filter(|_| origin.is_finite() && max_distance >= 0.0)?;
         let depth_at = |distance: f32| self.depth(origin + direction * distance);
-        let (mut clear, mut distance) = (0.0, 0.0);
+        let (enter, leave) = self.span_inside(origin, direction)?;
+        let max_distance = Some(max_distance.min(leave)).filter(|&end| enter <= end)?;
+        let (mut clear, mut distance) = (enter, enter);
         loop {
             let depth = depth_at(distance);
             if depth >= 0.0 {
@@ -78,8 +84,12 @@ impl CaveWorld {
                 return None;
             }
             // Samples are only roughly distances, so steps fall short of them.
-            (clear, distance) =
-                (distance, (distance + (-0.7 * depth).max(0.2 * self.grid.voxel_size)).min(max_distance));
+            (clear, distance) = (
+                distance,
+                (distance + (-0.7 * depth).max(0.2 * self.grid.voxel_size))
+                    .max(distance.next_up())
+                    .min(max_distance),
+            );
         }
         for _ in 0..10 {
             let middle = clear.midpoint(distance);
@@ -87,6 +97,20 @@ impl CaveWorld {
         }
         let position = origin + direction * distance;
         Some(Hit { position, normal: self.normal(position).normalize_or(-direction), distance })
+    }
+
+    /// The distances between which a ray is among the cave's samples.
+    fn span_inside(&self, origin: Vec3, direction: Vec3) -> Option<(f32, f32)> {
+        let (sectors, inset) = (self.generator.sectors(), 0.02 * self.grid.voxel_size);
+        let min = self.grid.position(self.grid.samples_of(SectorCoord(sectors.min)).min) + inset;
+        let max = self.grid.position(self.grid.samples_of(SectorCoord(sectors.max)).max) - inset;
+        (0..3).try_fold((0.0, f32::MAX), |(enter, leave): (f32, f32), axis| {
+            if direction[axis] == 0.0 {
+                return (min[axis]..=max[axis]).contains(&origin[axis]).then_some((enter, leave));
+            }
+            let [a, b] = [min, max].map(|corner| (corner[axis] - origin[axis]) / direction[axis]);
+            Some((enter.max(a.min(b)), leave.min(a.max(b))))
+        })
     }
 
     /// The distance to the nearest wall in metres, negative in rock. It looks no further than `limit`,
