@@ -1,0 +1,105 @@
+//! What observers hear. Every event targets the cave's entity, and positions are in world space.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use caves_core::{PropId, RegionId, Unmet, VeinId, save::SequencedEdit};
+
+/// A cave was generated or loaded. Its meshes, veins and colliders exist.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveReady {
+    /// The cave.
+    pub entity: Entity,
+    /// The checks that its loaded sectors failed. Empty if every promise holds.
+    pub unmet: Vec<Unmet>,
+}
+
+/// A recipe or a save was refused. The cave that was there, if any, stays.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveFailed {
+    /// The cave.
+    pub entity: Entity,
+    /// What was wrong, naming the field and its value.
+    pub error: String,
+}
+
+/// An edit of any kind was applied. A server sends these on, in order.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveEdited {
+    /// The cave.
+    pub entity: Entity,
+    /// The edit in the cave's own frame, ready for [`Caves::replay`](crate::Caves::replay).
+    pub message: SequencedEdit,
+}
+
+/// A brush moved rock.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveDug {
+    /// The cave.
+    pub entity: Entity,
+    /// The middle of the brush.
+    pub position: Vec3,
+    /// Cubic metres removed. Negative for a fill.
+    pub removed_m3: f32,
+}
+
+/// Digging broke into a sealed cave. It fires once for each.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveOpened {
+    /// The cave.
+    pub entity: Entity,
+    /// What the region was called while it was sealed.
+    pub region: RegionId,
+    /// Where digging reached it.
+    pub breach: Vec3,
+    /// Its volume in cubic metres.
+    pub volume_m3: f32,
+}
+
+/// A vein was damaged, or its rock was dug away.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct VeinMined {
+    /// The cave.
+    pub entity: Entity,
+    /// The vein, as in [`CaveVein`](crate::CaveVein).
+    pub vein: VeinId,
+    /// Where it is.
+    pub position: Vec3,
+    /// The name of its mineral.
+    pub mineral: String,
+    /// How many crystals came off. It may be none.
+    pub amount: u8,
+    /// What is left, from 0 to 1.
+    pub integrity: f32,
+}
+
+/// The rock under a prop was dug away. Its entity is left for the game to drop or despawn.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct PropUnsupported {
+    /// The cave.
+    pub entity: Entity,
+    /// The prop.
+    pub prop: PropId,
+    /// Its entity, if it was spawned.
+    pub prop_entity: Option<Entity>,
+}
+
+/// A save is safely on disk.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveSaved {
+    /// The cave.
+    pub entity: Entity,
+    /// The file.
+    pub path: PathBuf,
+}
+
+/// A save could not be written. The file is as it was.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveSaveFailed {
+    /// The cave.
+    pub entity: Entity,
+    /// The file.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub error: String,
+}

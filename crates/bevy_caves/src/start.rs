@@ -1,0 +1,137 @@
+//! Putting the player in the cave.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use caves_core::{Brush, CaveWorld, ChunkCoord, Edit};
+
+use crate::{Caves, chunks::Shown};
+
+/// Moves its entity into a cave once that part of it is ready, and then removes itself. Insert it
+/// again to move again.
+///
+/// An entity that has not been turned is also turned to face the longest view. A place in a sealed
+/// cave is broken into first, with a small dig.
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct StartAt {
+    pub(crate) place: Place,
+    cave: Option<Entity>,
+}
+
+#[derive(Clone, Debug, Default, Reflect)]
+pub(crate) enum Place {
+    #[default]
+    Entrance,
+    Anchor(String),
+    Point(Vec3),
+}
+
+impl Place {
+    pub fn find(&self, world: &CaveWorld) -> Option<Vec3> {
+        match self {
+            Self::Entrance => world.entrance(),
+            Self::Anchor(name) => {
+                world.anchors().find(|anchor| anchor.name == *name).map(|anchor| anchor.position)
+            }
+            Self::Point(point) => Some(*point),
+        }
+    }
+}
+
+impl StartAt {
+    /// The first open anchor, or else somewhere open with room to stand.
+    pub fn entrance() -> Self {
+        Self::default()
+    }
+
+    /// The anchor of this name, on the highest level that has one.
+    pub fn anchor(name: impl Into<String>) -> Self {
+        Self { place: Place::Anchor(name.into()), cave: None }
+    }
+
+    /// A point in the cave's own frame, in metres.
+    pub fn point(point: Vec3) -> Self {
+        Self { place: Place::Point(point), cave: None }
+    }
+
+    /// In this cave, where the app has several.
+    #[must_use]
+    pub fn in_cave(self, cave: Entity) -> Self {
+        Self { cave: Some(cave), ..self }
+    }
+
+    pub(crate) fn is_for(&self, cave: Entity) -> bool {
+        self.cave.is_none_or(|own| own == cave)
+    }
+}
+
+pub(crate) fn move_to_start(
+    mut commands: Commands,
+    mut caves: Caves,
+    shown: Query<(Entity, &Shown)>,
+    starts: Query<(Entity, &StartAt, Option<&ChildOf>)>,
+    mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
+) {
+    for (entity, start, parent) in &starts {
+        let mut candidates = shown.iter().filter(|(cave, _)| start.is_for(*cave));
+        if candidates.clone().next().is_none()
+            || candidates.clone().any(|(cave, _)| caves.is_generating(cave))
+        {
+            continue;
+        }
+        let found =
+            candidates.find_map(|(cave, shown)| Some((cave, shown, start.place.find(caves.get(cave)?)?)));
+        let Some((cave, shown, position)) = found else {
+            warn!("{entity} cannot start at {:?}: the cave has no such place", start.place);
+            commands.entity(entity).try_remove::<StartAt>();
+            continue;
+        };
+        let Some(loaded) = caves.get(cave) else { continue };
+        let chunk = ChunkCoord::of(loaded.grid().cell(position));
+        if !shown.has(chunk) && loaded.generator().check_sector(loaded.grid().sector_of(chunk)).is_ok() {
+            continue;
+        }
+
+        let heading = loaded.frame.rotation * longest_view(loaded, position);
+        let parent = parent.and_then(|parent| transforms.p0().compute_global_transform(parent.parent()).ok());
+        let to_parent = parent.unwrap_or_default().affine().inverse();
+        if let Ok(mut transform) = transforms.p1().get_mut(entity) {
+            transform.translation = to_parent.transform_point3(loaded.to_world(position));
+            if transform.rotation == Quat::IDENTITY {
+                transform.look_to(to_parent.transform_vector3(heading), Vec3::Y);
+            }
+        }
+        commands.entity(entity).try_remove::<StartAt>();
+        #[cfg(feature = "rapier")]
+        crate::physics::halt(&mut commands, entity);
+        if let Some(edit) = break_in(loaded, position) {
+            caves.apply(cave, &edit).expect("a brush of one voxel, inside the cave, is valid");
+        }
+    }
+}
+
+fn longest_view(world: &CaveWorld, from: Vec3) -> Vec3 {
+    let reach = |heading: Vec3| world.raycast(from, heading, 64.0).map_or(64.0, |hit| hit.distance);
+    let headings = (0..24).map(|n| Quat::from_rotation_y(n as f32 / 24.0 * TAU) * Vec3::NEG_Z);
+    // Its neighbours count too, so that a hall beats a crack.
+    let view = |heading: Vec3| {
+        [-0.25, 0.0, 0.25].map(|turn| reach(Quat::from_rotation_y(turn) * heading)).iter().sum::<f32>()
+    };
+    headings
+        .map(|heading| (heading, view(heading)))
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map_or(Vec3::NEG_Z, |best| best.0)
+}
+
+/// An ordinary dig, so that it is saved and replicated like any other.
+fn break_in(world: &CaveWorld, position: Vec3) -> Option<Edit> {
+    world.region_at(position).filter(|region| !region.open)?;
+    let voxel = world.grid().voxel_size;
+    let mut walls = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::NEG_Y]
+        .into_iter()
+        .filter_map(|heading| world.raycast(position, heading, f32::MAX));
+    let wall = walls.find(|hit| !world.is_protected(hit.position - hit.normal * 2.0 * voxel))?;
+    Some(Edit::Dig(Brush::sphere(wall.position, 1.5 * voxel)))
+}

@@ -1,0 +1,85 @@
+//! Where detail is wanted.
+
+use bevy::prelude::*;
+use caves_core::{CHUNK_SIZE, CaveWorld, Grid, GridBox};
+
+use crate::{StartAt, loaded::Frame, start::Place};
+
+/// Beyond this many chunks a viewer would need gigabytes.
+const MAX_RADIUS_CHUNKS: i32 = 12;
+
+/// Marks where caves should be loaded and shown. It needs no camera, and there may be any number.
+///
+/// An endless cave streams round its viewers. A bounded one loads its first level with none, and each
+/// other level when one comes near.
+#[derive(Component, Clone, Copy, Debug, Reflect)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct CaveViewer {
+    /// How far it sees in metres, up to 12 chunks: 192 m at 0.5 m voxels.
+    pub radius: f32,
+}
+
+impl Default for CaveViewer {
+    fn default() -> Self {
+        Self { radius: 64.0 }
+    }
+}
+
+/// Every viewer as one cave sees it, with its radius. One that is about to move counts as already there.
+#[derive(Component, Clone, Default)]
+pub(crate) struct Viewers(Vec<(Place, f32)>);
+
+/// A ball in a cave's frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Eye {
+    pub position: Vec3,
+    pub radius: f32,
+}
+
+impl Eye {
+    /// How far outside the ball a box of samples lies. Negative if they meet.
+    pub fn gap(&self, grid: Grid, samples: GridBox) -> f32 {
+        let nearest = self.position.clamp(grid.position(samples.min), grid.position(samples.max + 1));
+        nearest.distance(self.position) - self.radius
+    }
+}
+
+impl Viewers {
+    /// Never empty: with no viewer, the cave is seen from its entrance.
+    pub fn eyes(&self, world: &CaveWorld) -> Vec<Eye> {
+        let most = (MAX_RADIUS_CHUNKS * CHUNK_SIZE) as f32 * world.grid().voxel_size;
+        let eyes = self.0.iter().filter_map(|(place, radius)| {
+            Some(Eye {
+                position: place.find(world).filter(|at| at.is_finite())?,
+                radius: radius.max(0.0).min(most),
+            })
+        });
+        let mut eyes: Vec<Eye> = eyes.collect();
+        if eyes.is_empty() {
+            eyes.push(Eye { position: world.entrance().unwrap_or_default(), radius: 0.0 });
+        }
+        eyes
+    }
+}
+
+pub(crate) fn locate(
+    mut caves: Query<(Entity, &mut Viewers)>,
+    viewers: Query<(Entity, AnyOf<(&CaveViewer, &StartAt)>)>,
+    transforms: TransformHelper,
+) {
+    for (cave, mut found) in &mut caves {
+        let frame = Frame::of(cave, &transforms);
+        found.0.clear();
+        for (entity, (viewer, start)) in &viewers {
+            let radius = viewer.map_or(0.0, |viewer| viewer.radius) / frame.scale;
+            if let Some(start) = start.filter(|start| start.is_for(cave)) {
+                found.0.push((start.place.clone(), radius));
+            } else if viewer.is_some()
+                && let Ok(global) = transforms.compute_global_transform(entity)
+            {
+                found.0.push((Place::Point(frame.local(global.translation())), radius));
+            }
+        }
+    }
+}
