@@ -1,0 +1,100 @@
+//! The pipeline, one stage at a time.
+
+use bevy::{
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
+use bevy_caves::{
+    Caves,
+    caves_core::{CaveWorld, Sector, SectorCoord},
+};
+use bevy_egui::egui::{self, Ui};
+
+#[derive(Default)]
+pub(crate) struct Stages(Option<Visit>);
+
+struct Visit {
+    /// The cave as it was, digs and all, to put back afterwards.
+    original: CaveWorld,
+    level: usize,
+    task: Option<Task<Vec<Sector>>>,
+    steps: Vec<Sector>,
+    /// The step on screen, if it is not the original.
+    shown: Option<usize>,
+}
+
+impl Visit {
+    /// Whether the cave on screen still has the seed and recipe that this visit began with.
+    fn is_current(&self, caves: &Caves, cave: Entity) -> bool {
+        let own = self.original.generator();
+        caves
+            .get(cave)
+            .map(|cave| cave.generator())
+            .is_some_and(|now| now.seed() == own.seed() && now.recipe() == own.recipe())
+    }
+}
+
+impl Stages {
+    pub fn leave(&mut self, caves: &mut Caves, cave: Entity) {
+        if let Some(visit) =
+            self.0.take().filter(|visit| visit.shown.is_some() && visit.is_current(caves, cave))
+        {
+            caves.replace(cave, visit.original);
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, caves: &mut Caves, cave: Entity, level: usize) {
+        if self.0.as_ref().is_some_and(|visit| visit.level != level || !visit.is_current(caves, cave)) {
+            self.leave(caves, cave);
+        }
+        if self.0.is_none()
+            && !caves.is_generating(cave)
+            && let Some(loaded) = caves.get(cave)
+        {
+            let (generator, coord) = (loaded.generator().clone(), SectorCoord::new(0, -(level as i32), 0));
+            let task =
+                AsyncComputeTaskPool::get().spawn(async move { generator.steps(coord).unwrap_or_default() });
+            self.0 = Some(Visit {
+                original: (**loaded).clone(),
+                level,
+                task: Some(task),
+                steps: Vec::new(),
+                shown: None,
+            });
+        }
+        let Some(visit) = &mut self.0 else { return };
+        if let Some(steps) = visit.task.as_mut().and_then(check_ready) {
+            (visit.steps, visit.task) = (steps, None);
+        }
+        let Some(times) = visit.steps.last().map(|last| &last.survey().times) else {
+            ui.spinner();
+            return;
+        };
+
+        let (before, last) = (visit.shown, times.len() - 1);
+        let mut step = before.unwrap_or(last);
+        let mut moved = crate::widgets::slider(ui, "stage", &mut step, 0..=last);
+        egui::Grid::new("stages").striped(true).show(ui, |ui| {
+            for (number, stage) in times.iter().enumerate() {
+                moved |= ui.selectable_value(&mut step, number, &stage.name).clicked();
+                ui.label(format!("{:.2} ms", stage.time.as_secs_f32() * 1000.0));
+                ui.end_row();
+            }
+        });
+        ui.small("The cave is shown as it stood after that stage. Leaving this page puts it back.");
+        if moved
+            && before != Some(step)
+            && let Some(sector) = visit.steps.get(step)
+        {
+            if before.is_none()
+                && let Some(loaded) = caves.get(cave)
+            {
+                visit.original = (**loaded).clone();
+            }
+            let mut world = CaveWorld::new(visit.original.generator().clone());
+            world.insert(sector.clone());
+            caves.replace(cave, world);
+            visit.shown = Some(step);
+        }
+    }
+}
