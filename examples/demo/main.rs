@@ -1,1 +1,47 @@
-fn main(){}
+//! Fly or walk through a cave, dig it, mine it, and reshape it from the workbench.
+//!
+//! `cargo run --release --example demo`. With `-- --gallery FOLDER` it takes the README's pictures
+//! and exits; with `-- --random FOLDER`, pictures from random places and seeds.
+
+mod atmosphere;
+mod breach;
+mod gallery;
+mod hud;
+mod player;
+mod quick_save;
+#[cfg(feature = "audio")]
+mod rumble;
+mod tools;
+
+use bevy::prelude::*;
+use bevy_caves::{Cave, CavePlugin};
+use bevy_caves_egui::WorkbenchPlugin;
+use bevy_rapier3d::prelude::{NoUserData, RapierPhysicsPlugin};
+
+const PRESETS: [&str; 2] = ["mine", "endless"];
+
+fn preset_path(name: &str) -> String {
+    format!("caves/{name}.cave.ron")
+}
+
+fn main() -> AppExit {
+    let window = Window { title: "bevy_caves".into(), ..default() };
+    App::new()
+        .add_plugins((
+            DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }),
+            RapierPhysicsPlugin::<NoUserData>::default(),
+            CavePlugin::default(),
+            WorkbenchPlugin { presets: PRESETS.map(preset_path).into() },
+        ))
+        .add_plugins((
+            player::plugin,
+            tools::plugin,
+            atmosphere::plugin,
+            breach::plugin,
+            hud::plugin,
+            quick_save::plugin,
+            gallery::plugin,
+        ))
+        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Cave::default()))
+        .run()
+}
