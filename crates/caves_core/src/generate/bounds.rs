@@ -1,7 +1,10 @@
 //! Where a sector may have air: its faces, and its protected rock.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
+use super::Ground;
 use crate::{Extent, Player, Protected, Recipe, SectorCoord, Shape, coords::FACE_STEPS, shape::RoundedBox};
 
 /// The least rock on a face that air may not cross, in voxels. It covers the outermost samples.
@@ -19,8 +22,34 @@ pub(crate) struct Bounds {
     pub shapes: Vec<Shape>,
     /// Where portals pass through the walls.
     pub holes: Vec<RoundedBox>,
+    /// Where there is terrain. The top then has no wall, and the other walls stop at the ground.
+    pub sky: Option<Sky>,
     solids: Vec<RoundedBox>,
     voxel_size: f32,
+}
+
+/// The ground that caves keep beneath.
+#[derive(Clone, Debug)]
+pub(crate) struct Sky {
+    /// Known only while a sector is being made. Otherwise it is taken to be at its lowest, which
+    /// the recipe alone decides.
+    pub ground: Option<Arc<Ground>>,
+    lowest: f32,
+    cover: f32,
+}
+
+impl Sky {
+    /// The distance to the ground. Negative beneath it.
+    #[inline(always)]
+    pub fn distance(&self, point: Vec3) -> f32 {
+        self.ground.as_ref().map_or(point.y - self.lowest, |ground| ground.distance(point))
+    }
+
+    /// How far `point` is beneath the ground's cover.
+    #[inline(always)]
+    pub fn room(&self, point: Vec3) -> f32 {
+        -self.distance(point) - self.cover
+    }
 }
 
 /// Whether a cave has this sector at all, however far away it is.
@@ -65,6 +94,7 @@ impl Bounds {
             Protected::Walls(_) | Protected::Floor(_) | Protected::Top(_) => None,
         });
         let shapes: Vec<Shape> = shapes.collect();
+        let terrain = recipe.level_of(coord).terrain.filter(|_| coord.0.y == 0);
         Self {
             min: Vec3::NEG_Y * size.y,
             max: size.with_y(0.0),
@@ -73,6 +103,7 @@ impl Bounds {
             solids: shapes.iter().map(Shape::rounded_box).collect(),
             shapes,
             holes: Vec::new(),
+            sky: terrain.map(|terrain| Sky { ground: None, lowest: terrain.height.0, cover: terrain.cover }),
             voxel_size: recipe.voxel_size,
         }
     }
@@ -80,6 +111,28 @@ impl Bounds {
     /// Whether caverns carry on through `face`.
     pub fn is_shared(&self, face: usize) -> bool {
         self.walls[face] == 0.0
+    }
+
+    /// Whether `face` has protected rock on it.
+    pub fn has_wall(&self, face: usize) -> bool {
+        !self.is_shared(face) && (face != 3 || self.sky.is_none())
+    }
+
+    /// Leaves what [`new`](Self::new) and `holes` can rebuild.
+    pub fn forget_ground(&mut self) {
+        self.sky.iter_mut().for_each(|sky| sky.ground = None);
+    }
+
+    /// The corners of the box that is clear of every face, and beneath the lowest ground's cover.
+    pub fn hollow(&self) -> (Vec3, Vec3) {
+        let walls = |faces: [usize; 3]| {
+            Vec3::from(faces.map(|face| self.walls[face].max(THINNEST_WALL * self.voxel_size)))
+        };
+        let max = self.max - walls([1, 3, 5]);
+        (
+            self.min + walls([0, 2, 4]),
+            max.with_y(self.sky.as_ref().map_or(max.y, |sky| sky.lowest - sky.cover)),
+        )
     }
 
     /// How far inside `face` a coordinate on its axis lies.
@@ -95,23 +148,27 @@ impl Bounds {
 
     /// The distance to the wall on `face`, which has holes for portals. Negative inside it.
     pub fn wall_distance(&self, face: usize, point: Vec3) -> f32 {
-        (self.inset(face, point[face / 2]) - self.walls[face]).max(-nearest(&self.holes, point))
+        let wall = (self.inset(face, point[face / 2]) - self.walls[face]).max(-nearest(&self.holes, point));
+        self.sky.as_ref().map_or(wall, |sky| wall.max(sky.distance(point)))
     }
 
     /// The distance to protected rock. Negative inside it.
     pub fn distance(&self, point: Vec3) -> f32 {
-        let walls = (0..6).filter(|&face| !self.is_shared(face)).map(|face| self.wall_distance(face, point));
+        let walls = (0..6).filter(|&face| self.has_wall(face)).map(|face| self.wall_distance(face, point));
         walls.fold(self.shape_distance(point), f32::min)
     }
 
-    /// How far a tunnel can reach from `point` before protected rock or a face cuts it off.
+    /// How far a tunnel can reach from `point` before protected rock, a face or the ground cuts it off.
     pub fn room(&self, point: Vec3) -> f32 {
         (0..6).map(|face| self.face_room(face, point)).fold(self.shape_distance(point), f32::min)
     }
 
     /// As [`room`](Self::room), for one face.
     pub fn face_room(&self, face: usize, point: Vec3) -> f32 {
-        self.inset(face, point[face / 2]) - self.walls[face].max(THINNEST_WALL * self.voxel_size)
+        match &self.sky {
+            Some(sky) if face == 3 => sky.room(point),
+            _ => self.inset(face, point[face / 2]) - self.walls[face].max(THINNEST_WALL * self.voxel_size),
+        }
     }
 
     /// The [`room`](Self::room) left over round a player whose centre is at `point`.

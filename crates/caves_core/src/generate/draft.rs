@@ -6,6 +6,7 @@ use super::{Bounds, Link, Portal, has_anchors, links::links, portals::portals};
 use crate::{
     Anchor, Level, Prop, Recipe, Route, SectorCoord, Seed, Shape, Unmet, Vein,
     field::{Field, Stroke, Voxels},
+    recipe::{ENTRANCE, MOUTH},
     regions::Regions,
 };
 
@@ -22,7 +23,10 @@ pub struct Draft<'a> {
     pub(crate) attempt: u32,
     pub(crate) bounds: Bounds,
     pub(crate) portals: Vec<Portal>,
+    pub(crate) anchors: Vec<Anchor>,
     pub(crate) links: Vec<Link>,
+    /// Whether the worms have been sent, so that it is too late for another link.
+    pub(crate) bored: bool,
     /// By how many percentage points the attempts before this one overshot their volume.
     pub(crate) volume_error: f32,
 
@@ -46,14 +50,18 @@ impl<'a> Draft<'a> {
         let portals = portals(recipe, world_seed, coord, &bounds);
         bounds.holes =
             portals.iter().map(|portal| portal.shape(0.5 * recipe.voxel_size).rounded_box()).collect();
-        let mut draft = Self {
+        let level = recipe.level_of(coord);
+        let anchors = if has_anchors(recipe, coord) { level.anchors() } else { &[] };
+        Self {
             recipe,
             world_seed,
             coord,
             attempt: 0,
             bounds,
+            anchors: anchors.to_vec(),
+            links: links(anchors, level.links(), &portals),
+            bored: false,
             portals,
-            links: Vec::new(),
             volume_error: 0.0,
             field: Field::solid(recipe.grid()),
             threshold: 0.0,
@@ -65,9 +73,7 @@ impl<'a> Draft<'a> {
             unmet: Vec::new(),
             veins: Vec::new(),
             props: Vec::new(),
-        };
-        draft.links = links(draft.anchors(), draft.level().links(), &draft.portals);
-        draft
+        }
     }
 
     /// The whole cave's recipe, resolved.
@@ -80,9 +86,12 @@ impl<'a> Draft<'a> {
         self.recipe.level_of(self.coord)
     }
 
-    /// The anchors that this sector holds.
-    pub fn anchors(&self) -> &'a [Anchor] {
-        if has_anchors(self.recipe, self.coord) { self.level().anchors() } else { &[] }
+    /// Where the player comes into the cave: the mouth under terrain, and then each open anchor underground.
+    pub(crate) fn ways_in(&self) -> impl Iterator<Item = &Anchor> {
+        let outdoors = self.bounds.sky.is_some();
+        let open =
+            self.anchors.iter().filter(move |anchor| anchor.open && !(outdoors && anchor.name == ENTRANCE));
+        self.anchor(MOUTH).filter(|_| outdoors).into_iter().chain(open)
     }
 
     /// Which sector this is.
@@ -109,6 +118,12 @@ impl<'a> Draft<'a> {
     /// The sector's lowest and highest corners.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         (self.bounds.min, self.bounds.max)
+    }
+
+    /// How far air can be carved from `position` before it meets protected rock, the ground's cover or
+    /// a face of the sector. Keep a shape that neighbours know nothing of within it, or it will be cut off.
+    pub fn room(&self, position: Vec3) -> f32 {
+        self.bounds.room(position)
     }
 
     /// The routes laid so far. Rock added within the player's reach of one fails its check.

@@ -1,16 +1,19 @@
 //! From a seed and a recipe to a sector: the pipeline, and the retries round it.
 
+mod anchoring;
 mod bounds;
 mod draft;
+mod ground;
 mod links;
 mod pipeline;
 mod portals;
 
 use std::sync::Arc;
 
-pub(crate) use bounds::Bounds;
+pub(crate) use bounds::{Bounds, has_sector};
 pub use draft::Draft;
 use glam::IVec3;
+pub(crate) use ground::Ground;
 pub(crate) use links::{End, Link};
 pub use pipeline::{Pipeline, Stage, UnknownStage};
 pub use portals::Portal;
@@ -40,7 +43,7 @@ pub struct OutsideCave {
 }
 
 /// Anchors are unique places, so the sectors that an endless cave repeats have none.
-fn has_anchors(recipe: &Recipe, SectorCoord(at): SectorCoord) -> bool {
+pub(crate) fn has_anchors(recipe: &Recipe, SectorCoord(at): SectorCoord) -> bool {
     at.x == 0 && at.z == 0 && (at.y.unsigned_abs() as usize) < recipe.levels.len()
 }
 
@@ -115,6 +118,7 @@ impl Generator {
         self.check_sector(coord)?;
         let mut drafts = Vec::new();
         let (kept, attempts, times) = self.best_attempt(coord, |draft| drafts.push(draft.clone()));
+        drafts.iter_mut().for_each(|draft| draft.bounds.forget_ground());
         let drafts = drafts.into_iter().filter(|draft| draft.attempt == kept.attempt).enumerate();
         Ok(drafts
             .map(|(stage, draft)| Sector::from_draft(draft, attempts, times[..=stage].to_vec()))
@@ -151,7 +155,8 @@ impl Generator {
                 best = Some((draft, times));
             }
         }
-        let (draft, times) = best.expect("a valid recipe allows an attempt");
+        let (mut draft, times) = best.expect("a valid recipe allows an attempt");
+        draft.bounds.forget_ground();
         (draft, attempts, times)
     }
 }

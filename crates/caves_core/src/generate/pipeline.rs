@@ -2,6 +2,8 @@
 
 use std::{fmt, sync::Arc};
 
+use glam::Vec2;
+
 use super::Draft;
 use crate::stages;
 
@@ -46,11 +48,24 @@ pub struct UnknownStage {
 impl Default for Pipeline {
     fn default() -> Self {
         Self { shaping: Vec::new() }
+            .with((GROUND, |draft: &mut Draft| stages::ground(draft, None)))
+            .with(("floor plan", stages::floor_plan))
+            .with(("automaton", stages::automaton))
             .with(("caverns", stages::caverns))
+            .with(("terrain", stages::terrain))
+            .with(("side tunnels", stages::side_tunnels))
             .with(("anchors", stages::anchors))
-            .with(("worms", stages::worms))
+            .with(("worms", |draft: &mut Draft| {
+                draft.close_links();
+                stages::causeway(draft);
+                stages::worms(draft);
+            }))
+            .with(("loose rock", stages::loose_rock))
+            .with(("dripstone", stages::dripstone))
     }
 }
+
+const GROUND: &str = "ground";
 
 const CLOSING: [(&str, fn(&mut Draft)); 5] = [
     ("protection", stages::protection),
@@ -74,6 +89,16 @@ impl Pipeline {
         let place = known.iter().position(|known| known == name);
         self.shaping.insert(place.ok_or(UnknownStage { name: name.into(), known })?, Arc::new(stage));
         Ok(self)
+    }
+
+    /// Shapes the recipe's [`Terrain`](crate::Terrain) with `heights` in place of noise. It is given x and z
+    /// and returns y, all metres in the cave's frame, and the result is kept within the terrain's `height`.
+    #[must_use]
+    pub fn with_heights(mut self, heights: impl Fn(Vec2) -> f32 + Send + Sync + 'static) -> Self {
+        let ground = self.shaping.iter_mut().find(|stage| stage.name() == GROUND);
+        *ground.expect("stages are never removed") =
+            Arc::new((GROUND, move |draft: &mut Draft| stages::ground(draft, Some(&heights))));
+        self
     }
 
     /// Every stage, in the order they run.

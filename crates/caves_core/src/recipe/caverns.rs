@@ -6,6 +6,8 @@ use super::{Path, Verdict};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Caverns {
+    /// Whether there are any. Switch them off to leave only what the other stages carve.
+    pub enabled: bool,
     /// The size of the largest features in metres, from 4 voxels to 4,096 m.
     pub wavelength: f32,
     /// Layers of detail, each half the size of the last. From 1 to 8.
@@ -16,11 +18,22 @@ pub struct Caverns {
     pub threshold: Threshold,
     /// How far the threshold falls from a level's top to its floor, from -2 to 2.
     pub depth_bias: f32,
+    /// The radius in metres of a hall that opens out at each open anchor, from 0, for none, to 1,000.
+    /// It is cut down to a third of the level's width.
+    pub entrance_hall: f32,
 }
 
 impl Default for Caverns {
     fn default() -> Self {
-        Self { wavelength: 32.0, octaves: 3, y_stretch: 2.0, threshold: Threshold::Auto, depth_bias: 0.15 }
+        Self {
+            enabled: true,
+            wavelength: 32.0,
+            octaves: 3,
+            y_stretch: 2.0,
+            threshold: Threshold::Auto,
+            depth_bias: 0.15,
+            entrance_hall: 0.0,
+        }
     }
 }
 
@@ -42,6 +55,7 @@ impl Caverns {
         if let Threshold::Fixed(value) = self.threshold {
             path.field("threshold").within(value, -3.0..=3.0)?;
         }
+        path.field("entrance_hall").within(self.entrance_hall, 0.0..=1000.0)?;
         path.field("depth_bias").within(self.depth_bias, -2.0..=2.0)
     }
 

@@ -1,21 +1,30 @@
 //! What a designer writes. A recipe is plain data; [`Recipe::validate`] says whether it can work.
 
 mod caverns;
+mod features;
+mod floor_plan;
 mod level;
 mod ore;
 mod palette;
 mod places;
 mod props;
+mod terrain;
 mod validate;
 
 pub use caverns::{Caverns, Threshold};
+/// The 2D layouts that a [`FloorPlan`] holds.
+pub use caves_layouts as layouts;
+pub use features::{Automaton, Dripstone, FlatFloors, SideTunnels};
+pub use floor_plan::FloorPlan;
 use glam::UVec3;
 pub use level::{Level, Worms};
 pub use ore::{Mineral, Veins};
 pub use palette::{Palette, RockColors};
 pub use places::{Anchor, Protected};
+pub(crate) use places::{ENTRANCE, EXIT, GATE, MOUTH};
 pub use props::*;
 use serde::{Deserialize, Serialize};
+pub use terrain::Terrain;
 pub use validate::RecipeError;
 pub(crate) use validate::{Path, Verdict};
 

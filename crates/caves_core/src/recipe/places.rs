@@ -1,7 +1,14 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Verdict};
+use super::{Path, Recipe, Verdict};
+use crate::generate::Bounds;
+
+// The anchors that terrain and floor plans place.
+pub(crate) const ENTRANCE: &str = "entrance";
+pub(crate) const MOUTH: &str = "mouth";
+pub(crate) const GATE: &str = "gate";
+pub(crate) const EXIT: &str = "exit";
 
 /// The furthest that anything in a level may lie from its corner, in metres.
 const FURTHEST: f32 = 10_000.0;
@@ -22,7 +29,7 @@ pub struct Anchor {
 
 impl Default for Anchor {
     fn default() -> Self {
-        Self::new("entrance", Vec3::new(8.0, -5.0, 8.0), 2.0)
+        Self::new(ENTRANCE, Vec3::new(8.0, -5.0, 8.0), 2.0)
     }
 }
 
@@ -30,6 +37,39 @@ impl Anchor {
     /// An anchor that is not open of itself.
     pub fn new(name: impl Into<String>, position: Vec3, radius: f32) -> Self {
         Self { name: name.into(), position, radius, open: false }
+    }
+
+    /// Checks all but whether the player has room at it.
+    pub(super) fn validate_values(&self, path: &Path, recipe: &Recipe) -> Verdict {
+        path.field("name").name(&self.name)?;
+        path.field("radius").within(self.radius, 0.0..=128.0 * recipe.voxel_size)?;
+        let (name, at, size) = (&self.name, self.position, recipe.grid().sector_size());
+        let level = at + Vec3::Y * size.y;
+        path.field("position").require(
+            level.cmpge(Vec3::ZERO).all() && level.cmple(size).all(),
+            at.to_array(),
+            format_args!(
+                "anchor {name:?} must lie in the level: x from 0 to {}, y from -{} to 0, z from 0 to {}",
+                size.x, size.y, size.z
+            ),
+        )
+    }
+
+    pub(crate) fn validate(&self, path: &Path, recipe: &Recipe, bounds: &Bounds) -> Verdict {
+        self.validate_values(path, recipe)?;
+        let (name, at, position) = (&self.name, self.position, path.field("position"));
+        position.require(
+            bounds.sky.as_ref().is_none_or(|sky| sky.room(at) > recipe.player.height / 2.0),
+            at.to_array(),
+            format_args!("anchor {name:?} must lie beneath the terrain's lowest ground and its cover"),
+        )?;
+        position.require(
+            bounds.has_room_for(&recipe.player, at),
+            at.to_array(),
+            format_args!(
+                "anchor {name:?} is in protected rock, or too near it or the level's edge for the player"
+            ),
+        )
     }
 }
 

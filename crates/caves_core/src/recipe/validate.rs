@@ -37,6 +37,12 @@ pub(crate) type Verdict = Result<(), RecipeError>;
 #[derive(Default)]
 pub(crate) struct Path(String);
 
+impl From<Path> for String {
+    fn from(path: Path) -> Self {
+        path.0
+    }
+}
+
 impl Path {
     pub fn field(&self, name: &str) -> Self {
         Self(if self.0.is_empty() { name.into() } else { format!("{}.{name}", self.0) })
@@ -89,11 +95,17 @@ impl Recipe {
         self.validate_scale(&root)?;
         let resolved = self.clone().resolved();
         let levels = root.field("levels").items(&resolved.levels, 64)?;
-        for (path, level) in &levels {
+        for (number, (path, level)) in levels.iter().enumerate() {
+            let allowed = number == 0 || level.terrain.is_none();
+            path.field("terrain").require(
+                allowed,
+                format_args!("set"),
+                "only the first level can have terrain",
+            )?;
             level.validate(path, &resolved)?;
         }
         for (number, (path, _)) in levels.iter().enumerate() {
-            resolved.validate_anchors(path, number)?;
+            resolved.validate_places(path, number)?;
             resolved.validate_links(path, number)?;
         }
         Ok(())
@@ -121,36 +133,20 @@ impl Recipe {
         player.field("max_slope").within(self.player.max_slope, 10.0..=80.0)
     }
 
-    fn validate_anchors(&self, path: &Path, number: usize) -> Verdict {
+    fn validate_places(&self, path: &Path, number: usize) -> Verdict {
         let bounds = Bounds::new(self, SectorCoord::new(0, -(number as i32), 0));
-        let size = self.grid().sector_size();
+        let level = &self.levels[number];
+        if let Some(plan) = &level.floor_plan {
+            plan.validate(&path.field("floor_plan"), self, &bounds)?;
+        }
         let mut names = FxHashSet::default();
-        for (path, anchor) in path.field("anchors").items(self.levels[number].anchors(), 1024)? {
-            let (name, at) = (&anchor.name, anchor.position);
-            path.field("name").name(name)?;
-            path.field("name").require(
-                names.insert(name),
-                name,
-                "another anchor on this level has that name",
-            )?;
-            path.field("radius").within(anchor.radius, 0.0..=128.0 * self.voxel_size)?;
-            let position = path.field("position");
-            let level = at + glam::Vec3::Y * size.y;
-            position.require(
-                level.cmpge(glam::Vec3::ZERO).all() && level.cmple(size).all(),
-                at.to_array(),
-                format_args!(
-                    "anchor {name:?} must lie in the level: x from 0 to {}, y from -{} to 0, z from 0 to {}",
-                    size.x, size.y, size.z
-                ),
-            )?;
-            position.require(
-                bounds.has_room_for(&self.player, at),
-                at.to_array(),
-                format_args!(
-                    "anchor {name:?} is in protected rock, or too near it or the level's edge for the player"
-                ),
-            )?;
+        for (path, anchor) in path.field("anchors").items(level.anchors(), 1024)? {
+            match level.places(&anchor.name) {
+                true => anchor.validate_values(&path, self)?,
+                false => anchor.validate(&path, self, &bounds)?,
+            }
+            let (name, reason) = (&anchor.name, "another anchor on this level has that name");
+            path.field("name").require(names.insert(name), name, reason)?;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::Draft;
 
 pub(crate) fn protection(draft: &mut Draft) {
     let bounds = draft.bounds.clone();
-    for face in (0..6).filter(|&face| !bounds.is_shared(face)) {
+    for face in (0..6).filter(|&face| bounds.has_wall(face)) {
         let (axis, thickness, mut min, mut max) = (face / 2, bounds.walls[face], bounds.min, bounds.max);
         let (inward, corner) = if face % 2 == 0 {
             max[axis] = min[axis] + thickness;
@@ -15,7 +15,7 @@ pub(crate) fn protection(draft: &mut Draft) {
             min[axis] = max[axis] - thickness;
             (-Vec3::AXES[axis], min)
         };
-        if draft.portals.iter().any(|portal| portal.toward.as_vec3() == -inward) {
+        if bounds.sky.is_some() || draft.portals.iter().any(|portal| portal.toward.as_vec3() == -inward) {
             draft.fill_with((min, max), |point| bounds.wall_distance(face, point));
         } else {
             draft.fill_with(

@@ -5,6 +5,8 @@ use crate::{Draft, Extent, field::Chunk, regions::Regions};
 
 /// In samples.
 const SMALLEST_REGION: u32 = 64;
+/// The top, among a region's faces.
+const TOP: u8 = 1 << 3;
 
 pub(crate) fn regions(draft: &mut Draft) {
     let mut regions = Regions::label(&draft.field);
@@ -13,11 +15,11 @@ pub(crate) fn regions(draft: &mut Draft) {
     regions.fill(&mut draft.field, |body| body.samples < SMALLEST_REGION && body.faces & shared == 0);
     draft.field.chunks.iter_mut().for_each(Chunk::shrink);
 
-    let anchors = draft.anchors().iter().filter(|anchor| anchor.open).map(|anchor| anchor.position);
+    let anchors = draft.anchors.iter().filter(|anchor| anchor.open).map(|anchor| anchor.position);
     let network = draft.portals.iter().filter(|portal| portal.anchor.is_none()).map(|portal| portal.path[0]);
     let mut entrances: Vec<_> = anchors.chain(network).collect();
     if entrances.is_empty() && draft.coord.0.y == 0 && draft.recipe.extent == Extent::Bounded {
-        let first = draft.anchors().first().map(|anchor| anchor.position);
+        let first = draft.anchors.first().map(|anchor| anchor.position);
         entrances.extend(first.or_else(|| {
             let largest = regions.list.iter().max_by_key(|body| body.samples)?;
             let inside = |position| {
@@ -30,6 +32,9 @@ pub(crate) fn regions(draft: &mut Draft) {
         if let Some(region) = regions.near(&draft.field, entrance) {
             regions.list[region as usize].open = true;
         }
+    }
+    if draft.bounds.sky.is_some() {
+        regions.list.iter_mut().for_each(|body| body.open |= body.faces & TOP != 0);
     }
     draft.start = entrances.first().copied();
     draft.regions = Some(regions);

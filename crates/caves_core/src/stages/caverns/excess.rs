@@ -6,10 +6,15 @@
 use fearless_simd::prelude::*;
 use glam::{IVec3, Vec3};
 
+use super::{
+    Hollow,
+    bias::{Landmarks, bedding},
+};
 use crate::{
     CHUNK_SIZE, Draft, GridBox, Level, Threshold,
     coords::FACE_STEPS,
     fbm::{Fbm, Lattice, Spare},
+    field::Chunk,
     generate::Bounds,
     stages::tunnel_radii,
 };
@@ -17,7 +22,7 @@ use crate::{
 /// Metres over which the interior fades into a shared face.
 const BLEND: f32 = 8.0;
 /// Metres over which caverns close up before a wall, so that it never shows as a flat face.
-const TAPER: f32 = 4.0;
+pub(super) const TAPER: f32 = 4.0;
 /// The coarsest lattice that still follows those fades, in samples.
 const MAX_STRIDE: i32 = 4;
 
@@ -37,9 +42,10 @@ pub(super) struct Excess<'a> {
     face_thresholds: [f32; 2],
     /// How far `Auto` lowers the threshold in the interior.
     correction: f32,
-    pub stride: IVec3,
-    /// A slope per sample, well below the usual, that keeps distances finite where the noise is flat.
-    pub least_slope: f32,
+    stride: IVec3,
+    /// The height of the level's top in the cave's frame.
+    top: f32,
+    landmarks: Landmarks,
 }
 
 /// What one coordinate contributes at a point.
@@ -53,10 +59,14 @@ struct Terms {
 impl<'a> Excess<'a> {
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, draft: &Draft<'a>) -> Self {
-        let (recipe, level, bounds) = (draft.recipe, draft.level(), &draft.bounds);
+        let (recipe, level, mut bounds) = (draft.recipe, draft.level(), draft.bounds.clone());
         let origin = draft.coord.0 * recipe.grid().sector_chunks * CHUNK_SIZE;
         let fbm = |seed, level: &Level| Fbm::new(seed, &level.caverns, recipe.voxel_size, origin);
         let beyond = |face: usize| recipe.level_of(draft.coord + FACE_STEPS[face]);
+        for face in (2..4).filter(|&face| !beyond(face).caverns.enabled) {
+            // They could not carry on, so they close up as at a wall.
+            bounds.walls[face] = bounds.walls[face].max(2.0 * recipe.voxel_size);
+        }
         let (retried, shared) = (draft.attempt > 0, (0..6).any(|face| bounds.is_shared(face)));
         let noise = fbm(if retried { draft.seed() } else { draft.world_seed }, level);
         let differs_above = bounds.is_shared(3) && !beyond(3).caverns.same_noise(&level.caverns);
@@ -72,8 +82,9 @@ impl<'a> Excess<'a> {
             face_thresholds[face - 2] =
                 middle_threshold(simd, draft, level).midpoint(middle_threshold(simd, draft, beyond(face)));
         }
+        let layers = if level.flat_floors.is_some() { 1 } else { MAX_STRIDE };
         let mut excess = Self {
-            bounds: bounds.clone(),
+            bounds,
             level,
             voxel_size: recipe.voxel_size,
             noise,
@@ -82,8 +93,9 @@ impl<'a> Excess<'a> {
             nominal,
             face_thresholds,
             correction: 0.0,
-            stride: stride.min(IVec3::splat(MAX_STRIDE)),
-            least_slope: 0.5 * recipe.voxel_size / level.caverns.wavelength,
+            stride: stride.min(IVec3::new(MAX_STRIDE, layers, MAX_STRIDE)),
+            top: draft.origin().y,
+            landmarks: Landmarks::new(draft),
         };
         if level.caverns.threshold == Threshold::Auto {
             excess.correction = excess.solve(simd, draft);
@@ -94,48 +106,6 @@ impl<'a> Excess<'a> {
     /// The `Fixed` threshold that gives the same interior.
     pub fn threshold(&self) -> f32 {
         self.nominal - self.correction
-    }
-
-    /// The lattice from which `samples` can be interpolated.
-    #[inline(always)]
-    pub fn lattice<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice {
-        let mut layers = [None, None, None];
-        for (layer, noise) in layers.iter_mut().zip(self.layers()) {
-            if let Some(noise) = noise {
-                *layer = Some(noise.lattice(simd, samples, self.stride, spare));
-            }
-        }
-        let [Some(mut lattice), border, above] = layers else {
-            unreachable!("the first layer is always there")
-        };
-        let area = lattice.area;
-        let [xs, ys, zs] = [0, 1, 2].map(|axis| {
-            let terms =
-                (area.min[axis]..=area.max[axis]).map(|n| self.terms(axis, (n * self.stride[axis]) as f32));
-            terms.collect::<Vec<_>>()
-        });
-        let (x_interior, x_offset): (Vec<f32>, Vec<f32>) = xs.iter().map(|x| (x.interior, x.offset)).unzip();
-        for (n, row) in lattice.values[..area.count()].chunks_exact_mut(xs.len()).enumerate() {
-            let (y, z, start) = (ys[n % ys.len()], zs[n / ys.len()], n * xs.len());
-            let (interior, offset) = (y.interior * z.interior, y.offset + z.offset);
-            if let Some(border) = &border {
-                for ((value, &border), x) in row.iter_mut().zip(&border.values[start..]).zip(&x_interior) {
-                    *value = mix(border, *value, x * interior);
-                }
-            }
-            if let Some(above) = &above {
-                let below_top =
-                    self.interior(3, ((area.min.y + (n % ys.len()) as i32) * self.stride.y) as f32);
-                row.iter_mut()
-                    .zip(&above.values[start..])
-                    .for_each(|(value, &above)| *value = mix(above, *value, below_top));
-            }
-            for ((value, x_interior), x_offset) in row.iter_mut().zip(&x_interior).zip(&x_offset) {
-                *value += x_offset + offset + x_interior * (interior * self.correction);
-            }
-        }
-        [border, above].into_iter().flatten().for_each(|used| spare.give(used));
-        lattice
     }
 
     fn layers(&self) -> [Option<&Fbm>; 3] {
@@ -171,11 +141,11 @@ impl<'a> Excess<'a> {
             let noise =
                 above.as_ref().map_or(noise, |above| mix(above[n], noise, self.interior(3, sample.y)));
             let protected = self.bounds.shape_distance(*sample * self.voxel_size) < 0.0;
-            *value = if protected {
-                f32::MAX
-            } else {
-                -(noise + x.offset + y.offset + z.offset) / interior.max(1e-3)
-            };
+            let bias = |excess| self.landmarks.at(&self.bounds, *sample * self.voxel_size, interior, excess);
+            let excess = noise + x.offset + y.offset + z.offset;
+            // The bias is linear, so two values give the correction at which this sample turns to air.
+            let (now, corrected) = (bias(excess), bias(excess + interior.max(1e-3)));
+            *value = if protected { f32::MAX } else { -now / (corrected - now).max(1e-4) };
         }
         quantile(&mut needed, share).clamp(self.nominal - 3.0, self.nominal + 3.0)
     }
@@ -183,8 +153,8 @@ impl<'a> Excess<'a> {
     /// From 0 on `face`, if it is shared, to 1 well inside it.
     fn interior(&self, face: usize, sample: f32) -> f32 {
         let width = BLEND.min((self.bounds.max - self.bounds.min)[face / 2] / 4.0);
-        let share = (self.bounds.inset(face, sample * self.voxel_size) / width).clamp(0.0, 1.0);
-        if self.bounds.is_shared(face) { share * share * (3.0 - 2.0 * share) } else { 1.0 }
+        let share = self.bounds.inset(face, sample * self.voxel_size) / width;
+        if self.bounds.is_shared(face) { ease(share) } else { 1.0 }
     }
 
     fn terms(&self, axis: usize, sample: f32) -> Terms {
@@ -192,21 +162,89 @@ impl<'a> Excess<'a> {
         let mut terms = Terms { interior: 1.0, offset: 0.0 };
         if axis == 1 {
             terms.offset = self.level.caverns.depth_bias * (-metres / size) - self.nominal;
+            terms.offset += bedding(self.level.flat_floors, self.top + metres, self.voxel_size);
         }
         for face in [axis * 2, axis * 2 + 1] {
             let interior = self.interior(face, sample);
             terms.interior *= interior;
             if !self.bounds.is_shared(face) {
-                let near = (1.0
-                    - (self.bounds.inset(face, metres) - self.bounds.walls[face]) / TAPER.min(size / 4.0))
-                .max(0.0);
-                terms.offset -= 0.7 * near * near;
+                let room = self.bounds.inset(face, metres) - self.bounds.walls[face];
+                terms.offset -= closing(room / TAPER.min(size / 4.0));
             } else if axis == 1 {
                 terms.offset += (-self.face_thresholds[face - 2] - terms.offset) * (1.0 - interior);
             }
         }
         terms
     }
+}
+
+impl Hollow for Excess<'_> {
+    fn stride(&self) -> IVec3 {
+        self.stride
+    }
+
+    fn least_slope(&self) -> f32 {
+        0.5 * self.voxel_size / self.level.caverns.wavelength
+    }
+
+    #[inline(always)]
+    fn lattice<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice {
+        let mut layers = [None, None, None];
+        for (layer, noise) in layers.iter_mut().zip(self.layers()) {
+            if let Some(noise) = noise {
+                *layer = Some(noise.lattice(simd, samples, self.stride, spare));
+            }
+        }
+        let [Some(mut lattice), border, above] = layers else {
+            unreachable!("the first layer is always there")
+        };
+        let area = lattice.area;
+        let [xs, ys, zs] = [0, 1, 2].map(|axis| {
+            let terms =
+                (area.min[axis]..=area.max[axis]).map(|n| self.terms(axis, (n * self.stride[axis]) as f32));
+            terms.collect::<Vec<_>>()
+        });
+        let (x_interior, x_offset): (Vec<f32>, Vec<f32>) = xs.iter().map(|x| (x.interior, x.offset)).unzip();
+        for (n, row) in lattice.values[..area.count()].chunks_exact_mut(xs.len()).enumerate() {
+            let (y, z, start) = (ys[n % ys.len()], zs[n / ys.len()], n * xs.len());
+            let (interior, offset) = (y.interior * z.interior, y.offset + z.offset);
+            if let Some(border) = &border {
+                for ((value, &border), x) in row.iter_mut().zip(&border.values[start..]).zip(&x_interior) {
+                    *value = mix(border, *value, x * interior);
+                }
+            }
+            if let Some(above) = &above {
+                let below_top =
+                    self.interior(3, ((area.min.y + (n % ys.len()) as i32) * self.stride.y) as f32);
+                row.iter_mut()
+                    .zip(&above.values[start..])
+                    .for_each(|(value, &above)| *value = mix(above, *value, below_top));
+            }
+            for ((value, x_interior), x_offset) in row.iter_mut().zip(&x_interior).zip(&x_offset) {
+                *value += x_offset + offset + x_interior * (interior * self.correction);
+            }
+        }
+        self.landmarks.apply(&self.bounds, &mut lattice, |point| {
+            let at = (point - area.min).as_usizevec3();
+            xs[at.x].interior * ys[at.y].interior * zs[at.z].interior
+        });
+        [border, above].into_iter().flatten().for_each(|used| spare.give(used));
+        lattice
+    }
+}
+
+/// Rises smoothly from 0 to 1 as `share` does, and is level beyond.
+#[inline(always)]
+pub(in crate::stages) fn ease(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// What is taken from the noise at `room` tapers from where the caverns must have closed.
+#[inline(always)]
+pub(super) fn closing(room: f32) -> f32 {
+    let near = (1.0 - room).max(0.0);
+    0.7 * near * near
 }
 
 /// Blends two independent noises and keeps their spread, so that the blend has as much air as either.
@@ -226,23 +264,32 @@ fn middle_threshold<S: Simd>(simd: S, draft: &Draft, level: &Level) -> f32 {
     let span = Vec3::splat(64.0 * caverns.wavelength / draft.recipe.voxel_size);
     let noise = Fbm::new(draft.world_seed, caverns, draft.recipe.voxel_size, IVec3::ZERO);
     let air = level.volume_percent.0.midpoint(level.volume_percent.1) / 100.0;
-    quantile(&mut noise.exact(simd, &scatter(2048, Vec3::ZERO, span)), 1.0 - air).clamp(-1.0, 1.0)
+    let (samples, voxel) = (scatter(2048, Vec3::ZERO, span), draft.recipe.voxel_size);
+    let mut values = noise.exact(simd, &samples);
+    for (value, sample) in values.iter_mut().zip(samples) {
+        *value += bedding(level.flat_floors, sample.y * voxel, voxel);
+    }
+    quantile(&mut values, 1.0 - air).clamp(-1.0, 1.0)
 }
 
-/// Roughly how much of the sector anchors and worms will carve.
+/// Roughly how much of the sector the other stages have carved, and will.
 fn carved_share(draft: &Draft) -> f32 {
     use std::f32::consts::PI;
     let (narrow, wide) = tunnel_radii(draft.recipe, draft.level());
     let length: f32 =
         draft.links.iter().map(|link| 1.2 * link.from.position.distance(link.to.position)).sum();
     let spheres: f32 = draft
-        .anchors()
+        .anchors
         .iter()
         .map(|anchor| 4.0 / 3.0 * PI * anchor.radius * anchor.radius * anchor.radius)
         .sum();
     let share = (spheres + length * PI * narrow * wide) / draft.field.grid.sector_size().element_product();
+    let blind = draft.level().side_tunnels.map_or(0.0, |tunnels| tunnels.blind_percent / 100.0);
+    let hollowed = draft.field.chunks.iter().filter(|chunk| **chunk != Chunk::Rock);
+    let air: u32 = hollowed.flat_map(|chunk| &chunk.dense().air).map(|row| row.count_ones()).sum();
+    let rock = 1.0 - air as f32 / draft.field.sample_box().count() as f32;
     // Carvings overlap more as there are more of them.
-    (1.0 - libm::expf(-share)).min(0.99)
+    (1.0 - rock * libm::expf(-share - blind)).min(0.99)
 }
 
 /// Whole samples spread evenly through a box, by an additive recurrence.

@@ -1,16 +1,23 @@
 //! Hollows out the rock wherever the noise exceeds a threshold.
 
+mod bias;
 mod excess;
 mod quantise;
 
 use std::cell::RefCell;
 
 use excess::Excess;
+pub(super) use excess::ease;
 use fearless_simd::{dispatch, prelude::*};
 use glam::IVec3;
 use rayon::prelude::*;
 
-use crate::{CHUNK_SIZE, ChunkCoord, Draft, GridBox, fbm::Spare, field::Chunk, simd};
+use crate::{
+    CHUNK_SIZE, ChunkCoord, Draft, GridBox,
+    fbm::{Lattice, Spare},
+    field::{Chunk, Field},
+    simd,
+};
 
 /// Lattice points in a tile. More would spill from the processor's cache; fewer, spend more on margins.
 const TILE_POINTS: i32 = 1 << 17;
@@ -21,19 +28,38 @@ thread_local! {
     static SPARE: RefCell<Spare> = RefCell::default();
 }
 
+/// A smooth function that is positive in air.
+pub(super) trait Hollow: Sync {
+    /// The samples between the points of its lattice.
+    fn stride(&self) -> IVec3;
+
+    /// A slope per sample, well below the usual, that keeps distances finite where it is flat.
+    fn least_slope(&self) -> f32;
+
+    /// The lattice from which `samples` can be interpolated.
+    fn lattice<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice;
+}
+
 pub(crate) fn caverns(draft: &mut Draft) {
+    if !draft.level().caverns.enabled {
+        return;
+    }
     let excess = dispatch!(simd::level(), simd => Excess::new(simd, draft));
     draft.threshold = excess.threshold();
-    let field = &mut draft.field;
+    hollow(&mut draft.field, &excess);
+}
+
+/// Adds the air of `excess` to `field`.
+pub(super) fn hollow(field: &mut Field, excess: &impl Hollow) {
     let chunks = field.chunk_box();
-    let size = tile_size(chunks.size(), excess.stride);
+    let size = tile_size(chunks.size(), excess.stride());
     let tiles = GridBox::sized(IVec3::ZERO, (chunks.size() + size - 1) / size).iter();
     let tiles: Vec<GridBox> =
         tiles.map(|tile| GridBox::sized(chunks.min + tile * size, size).overlap(chunks)).collect();
     let filled: Vec<Vec<Chunk>> = (tiles.par_iter())
         .map(|&tile| {
             SPARE.with_borrow_mut(
-                |spare| dispatch!(simd::level(), simd => fill_tile(simd, &excess, tile, spare)),
+                |spare| dispatch!(simd::level(), simd => fill_tile(simd, excess, tile, spare)),
             )
         })
         .collect();
@@ -59,7 +85,7 @@ fn tile_size(sector: IVec3, stride: IVec3) -> IVec3 {
 }
 
 #[inline(always)]
-fn fill_tile<S: Simd>(simd: S, excess: &Excess, tile: GridBox, spare: &mut Spare) -> Vec<Chunk> {
+fn fill_tile<S: Simd>(simd: S, excess: &impl Hollow, tile: GridBox, spare: &mut Spare) -> Vec<Chunk> {
     let samples = ChunkCoord(tile.min).samples().union(ChunkCoord(tile.max).samples());
     let lattice = excess.lattice(simd, samples.grown(1), spare);
     let mut chunks = vec![Chunk::Rock; tile.count()];
@@ -70,7 +96,7 @@ fn fill_tile<S: Simd>(simd: S, excess: &Excess, tile: GridBox, spare: &mut Spare
         for z in (0..CHUNK_SIZE).step_by(SLAB as usize) {
             let slab = GridBox::sized(corner + IVec3::Z * z, IVec3::new(samples.size().x, CHUNK_SIZE, SLAB));
             let fine = lattice.refined(simd, slab.grown(1), IVec3::ONE, spare);
-            quantise::write(simd, fine.as_ref().unwrap_or(&lattice), slab, excess.least_slope, line);
+            quantise::write(simd, fine.as_ref().unwrap_or(&lattice), slab, excess.least_slope(), line);
             if let Some(fine) = fine {
                 spare.give(fine);
             }

@@ -1,0 +1,118 @@
+//! Carves a 2D layout, and proves the way through it along its own corridors.
+
+mod outline;
+mod way;
+
+use caves_layouts::Layout;
+use fearless_simd::dispatch;
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use outline::Outline;
+
+use crate::{
+    Anchor, CHUNK_SIZE, Caverns, Draft, FloorPlan, Route, Shape,
+    fbm::{Fbm, Spare},
+    field::{BAND, Stroke},
+    generate::{End, has_anchors},
+    recipe::{ENTRANCE, EXIT, GATE, MOUTH},
+    simd,
+};
+
+pub(crate) fn floor_plan(draft: &mut Draft) {
+    let Some(plan) = &draft.level().floor_plan else { return };
+    let (player, floor) = (draft.recipe.player, plan.floor_height(&draft.bounds));
+    let corner = (draft.bounds.max.xz() - plan.size()) / 2.0;
+    let middle_height = floor + player.height / 2.0 + 0.2 * draft.recipe.voxel_size;
+    let place = |cell: IVec2| {
+        let at = corner + (cell.as_vec2() + 0.5) * plan.cell_size;
+        Vec3::new(at.x, middle_height, at.y)
+    };
+    let mut points = Vec::new();
+    // The recipe is valid, so the only error is a layout with no floor. That leaves the route empty.
+    if let Ok(layout) = plan.layout.generate(draft.seed().derive("layout", [])) {
+        carve(draft, plan, &layout, corner);
+        let cells = way::through(&layout, |cell| draft.bounds.has_room_for(&player, place(cell)));
+        points.extend(cells.unwrap_or_default().into_iter().map(place));
+    }
+    link(draft, points);
+}
+
+/// Puts the first anchor and the exit at the ends of `points`, and joins them to the rest of the cave.
+fn link(draft: &mut Draft, mut points: Vec<Vec3>) {
+    let (outdoors, anchored) =
+        (draft.anchor(MOUTH).is_some() && draft.bounds.sky.is_some(), has_anchors(draft.recipe, draft.coord));
+    let first = if outdoors { GATE } else { ENTRANCE };
+    if let Some(way_in) = draft.anchor(if outdoors { MOUTH } else { ENTRANCE })
+        && let [start, .., end] = points[..]
+        && end.distance_squared(way_in.position) < start.distance_squared(way_in.position)
+    {
+        points.reverse();
+    }
+    if anchored && outdoors {
+        draft.part(MOUTH, EXIT);
+    }
+    for (name, position) in [(first, points.first()), (EXIT, points.last())] {
+        let Some(&position) = position else { continue };
+        if anchored {
+            let open = draft.anchor(name).map_or(name == ENTRANCE, |anchor| anchor.open);
+            draft
+                .set_anchor(Anchor { open, ..Anchor::new(name, position, draft.recipe.player.height / 2.0) });
+        }
+        if name == first && !(anchored && (outdoors || draft.anchor(name).is_some_and(|anchor| anchor.open)))
+        {
+            draft.join_network(End { name: name.into(), position, face: None });
+        }
+    }
+    if outdoors {
+        draft.join(MOUTH, GATE);
+    }
+    draft.lay_route(first, EXIT, points);
+}
+
+fn carve(draft: &mut Draft, plan: &FloorPlan, layout: &Layout, corner: Vec2) {
+    let (grid, floor) = (draft.field.grid, plan.floor_height(&draft.bounds));
+    // Walls stand upright to above the player's head, and then curve in to the ceiling.
+    let vault = (plan.height - draft.recipe.player.height - grid.voxel_size).min(1.5 * plan.cell_size);
+    let outline = Outline::new(&layout.grid, corner, plan.cell_size, grid);
+    let wavelength = (2.0 * plan.cell_size).max(10.0 * grid.voxel_size);
+    let shape = Caverns { wavelength, octaves: 2, y_stretch: 1.0, ..Caverns::default() };
+    let origin = draft.coord.0 * grid.sector_chunks * CHUNK_SIZE;
+    let noise = Fbm::new(draft.seed().derive("walls", []), &shape, grid.voxel_size, origin);
+    let (min, max) = draft.bounds();
+    let band = draft.field.reach((min.with_y(floor), max.with_y(floor + plan.height + plan.roughness)));
+    let (mut spare, per_metre) = (Spare::default(), 1.0 / grid.voxel_size);
+    for chunk in band.chunks() {
+        let part = band.overlap(chunk.samples());
+        if outline.least(part) > plan.roughness + BAND * grid.voxel_size {
+            continue;
+        }
+        let rough = dispatch!(simd::level(), simd => noise.lattice(simd, part, glam::IVec3::ONE, &mut spare));
+        draft.field.sculpt(
+            Stroke::CARVE,
+            part,
+            #[inline(always)]
+            |point| {
+                let sample = part.min + (point * per_metre - part.min.as_vec3() + 0.5).as_ivec3();
+                let sample = sample.max(part.min).min(part.max);
+                let beyond = Vec2::new(outline.at(sample), point.y - floor - plan.height) + vault;
+                let wall = beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0) - vault;
+                // Noise only ever widens, so the corridors keep the width that the route relies on.
+                let eaten = plan.roughness * (0.5 + 0.8 * rough.from(sample)[0]).clamp(0.0, 1.0);
+                (wall - eaten).max(floor - point.y)
+            },
+        );
+        spare.give(rough);
+    }
+}
+
+/// On a walkable level, puts back the floor that caverns and side tunnels took from under the route.
+pub(crate) fn causeway(draft: &mut Draft) {
+    let level = draft.level();
+    let Some(plan) = level.floor_plan.as_ref().filter(|_| level.walkable) else { return };
+    let Some(route) = draft.routes.iter().find(|route: &&Route| route.to == EXIT) else { return };
+    let (floor, radius) = (plan.floor_height(&draft.bounds), plan.cell_size / 2.0 + draft.recipe.voxel_size);
+    for leg in route.points.clone().windows(2) {
+        let beam = Shape::Capsule { start: leg[0].with_y(floor), end: leg[1].with_y(floor), radius };
+        let solid = beam.rounded_box();
+        draft.fill_with(beam.bounds(), |point| solid.distance(point).max(point.y - floor));
+    }
+}

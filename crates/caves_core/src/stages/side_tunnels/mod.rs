@@ -1,0 +1,71 @@
+//! Tunnels that no link asks for: those that join the caverns up, and those that lead nowhere.
+
+mod halls;
+
+use glam::Vec3;
+use halls::Halls;
+
+use super::{
+    tunnel_radii,
+    worms::{bore, wind},
+};
+use crate::{Draft, Rng, SideTunnels, field::Voxels};
+
+/// Turns that a blind tunnel tries, each wider than the last, before it gives up.
+const TURNS: u32 = 6;
+
+pub(crate) fn side_tunnels(draft: &mut Draft) {
+    let Some(tunnels) = draft.level().side_tunnels else { return };
+    let mut rng = draft.seed().derive("side tunnels", []).rng();
+    let (narrow, wide) = tunnel_radii(draft.recipe, draft.level());
+    let (joins, mut starts) = Halls::find(draft).join(draft, tunnels.join_percent / 100.0, narrow);
+    for guide in joins {
+        dig(draft, &guide, &mut rng);
+    }
+    let volume = draft.field.grid.sector_size().element_product() * tunnels.blind_percent / 100.0;
+    let mut left = volume / (std::f32::consts::PI * narrow * wide);
+    while left > 0.0 && !starts.is_empty() {
+        let start = starts[rng.below(starts.len())];
+        let (guide, in_rock) = stray(draft, &tunnels, start, left, &mut rng);
+        // Even a failure costs something, so that the loop ends.
+        left -= in_rock.max(wide);
+        if in_rock > 0.0 {
+            dig(draft, &guide, &mut rng);
+            starts.extend(guide);
+        }
+    }
+}
+
+/// A guide that heads off from `start` for at most about `most` metres of rock, and how many it has.
+fn stray(draft: &Draft, tunnels: &SideTunnels, start: Vec3, most: f32, rng: &mut Rng) -> (Vec<Vec3>, f32) {
+    let wide = tunnel_radii(draft.recipe, draft.level()).1;
+    let (leg, length) = (2.0 * wide, rng.between(tunnels.length.0, tunnels.length.1).min(most));
+    let mut nudge = || Vec3::new(rng.between(-1.0, 1.0), rng.between(-0.35, 0.35), rng.between(-1.0, 1.0));
+    let (mut guide, mut heading, mut in_rock) = (vec![start], nudge().normalize_or(Vec3::X), 0.0);
+    // Legs through air are free, up to as many again as it may have.
+    for _ in 0..2 * (length / leg) as usize + 8 {
+        let last = guide[guide.len() - 1];
+        let mut turns = (1..=TURNS).map(|turn| {
+            (heading.with_y(0.7 * heading.y) + nudge() * (0.45 * turn as f32)).normalize_or(heading)
+        });
+        let Some(turn) = turns.find(|&turn| draft.bounds.room(last + turn * leg) >= wide) else { break };
+        heading = turn;
+        guide.push(last + turn * leg);
+        in_rock += if draft.field.depth(last + turn * leg) > 0.0 { leg } else { 0.0 };
+        if in_rock >= length {
+            break;
+        }
+    }
+    (guide, in_rock)
+}
+
+/// Bores along `guide`, narrowing rather than touch a face, the ground or protected rock.
+fn dig(draft: &mut Draft, guide: &[Vec3], rng: &mut Rng) {
+    let mut path = wind(draft, guide, crate::Seed(rng.bits()));
+    // Where a tunnel is wide, closer steps would only carve the same rock again.
+    let end = path.last().copied();
+    path.dedup_by(|step, kept| step.0.distance(kept.0) < kept.1);
+    path.extend(end);
+    path.iter_mut().for_each(|(center, radius)| *radius = radius.min(draft.bounds.room(*center)));
+    bore(draft, &path);
+}

@@ -1,0 +1,91 @@
+//! Hills and sky over the first level. [`ground`] decides where they are, so that the caves can keep
+//! beneath them, and [`terrain`] cuts them out.
+
+mod ramp;
+
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+
+use crate::{
+    CHUNK_SIZE, Caverns, Draft, Terrain,
+    fbm::Fbm,
+    field::{BAND, Chunk},
+    generate::{Ground, has_anchors},
+    simd,
+};
+
+/// A user's heights: metres of the cave's x and z, to its y.
+pub(crate) type Heights<'a> = &'a (dyn Fn(Vec2) -> f32 + Sync);
+
+pub(crate) fn ground(draft: &mut Draft, given: Option<Heights>) {
+    let Some(terrain) = draft.level().terrain.filter(|_| draft.bounds.sky.is_some()) else { return };
+    let grid = draft.field.grid;
+    let (low, high) = terrain.height;
+    let mut heights: Vec<f32> = match given {
+        Some(given) => {
+            let places = Ground::columns(grid).iter().map(|at| (grid.position(at) + draft.origin()).xz());
+            // Unlike `clamp`, this turns NaN into the lowest ground.
+            places.map(|place| given(place).max(low).min(high)).collect()
+        }
+        None => hills(draft, &terrain),
+    };
+    let has_entrance = has_anchors(draft.recipe, draft.coord);
+    if has_entrance && given.is_none() {
+        ramp::reach_band(draft, terrain.entrance_band(), &mut heights);
+    }
+    let ground = Arc::new(Ground::new(grid, &heights));
+    draft.bounds.sky.iter_mut().for_each(|sky| sky.ground = Some(ground.clone()));
+    let inside = Ground::columns(grid)
+        .iter()
+        .zip(&heights)
+        .filter(|(at, _)| draft.field.sample_box().contains(at.with_y(-1)));
+    let sky: u64 = inside.map(|(_, height)| (libm::ceilf(-height / grid.voxel_size) - 1.0) as u64).sum();
+    draft.sky_percent = (100.0 * sky as f64 / draft.field.sample_box().count() as f64) as f32;
+    if has_entrance {
+        ramp::plan(draft, &ground, terrain.entrance_band());
+    }
+}
+
+fn hills(draft: &Draft, terrain: &Terrain) -> Vec<f32> {
+    let grid = draft.field.grid;
+    let shape = Caverns { wavelength: terrain.wavelength, octaves: terrain.octaves, ..Caverns::default() };
+    let origin = draft.coord.0 * grid.sector_chunks * CHUNK_SIZE;
+    let noise = Fbm::new(draft.world_seed.derive("terrain", []), &shape, grid.voxel_size, origin);
+    let columns: Vec<Vec3> = Ground::columns(grid).iter().map(|at| at.as_vec3()).collect();
+    let mut heights = dispatch!(simd::level(), simd => noise.exact(simd, &columns));
+    for height in &mut heights {
+        // Noise seldom nears its limits. This spreads it over the range, and rounds it off at both ends.
+        let share = 0.5 + *height / (1.0 + 3.0 * *height * *height).sqrt();
+        *height = terrain.height.0.lerp(terrain.height.1, share.clamp(0.0, 1.0));
+    }
+    heights
+}
+
+pub(crate) fn terrain(draft: &mut Draft) {
+    let Some((sky, terrain)) = draft.bounds.sky.clone().zip(draft.level().terrain) else { return };
+    let (min, max, grid) = (draft.bounds.min, draft.bounds.max, draft.field.grid);
+    let band = BAND * grid.voxel_size;
+    // Slopes reach further up and down than they do along their normals.
+    let (lowest, highest) = (terrain.height.0 - band, terrain.height.1 + band);
+    for index in 0..draft.field.chunks.len() {
+        if grid.position(draft.field.coord(index).samples().min).y > highest + band {
+            draft.field.chunks[index] = Chunk::Air;
+        }
+    }
+    draft.fill_with(
+        (min.with_y(lowest - terrain.cover), max.with_y(highest)),
+        #[inline(always)]
+        |point| {
+            let above = sky.distance(point);
+            above.max(-above - terrain.cover)
+        },
+    );
+    draft.carve_with(
+        (min.with_y(lowest), max),
+        #[inline(always)]
+        |point| -sky.distance(point),
+    );
+    ramp::carve(draft);
+}

@@ -1,0 +1,138 @@
+//! The way in from outdoors: a straight ramp, from ground within the entrance's band to under the cover.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::{
+    Anchor, Draft, Route,
+    generate::{End, Ground, Link},
+    recipe::{ENTRANCE, MOUTH},
+    stages::{anchors::nearest_cavern, caverns::ease, tunnel_radii},
+};
+
+/// Places on the ground from which a ramp is tried.
+const SITES: usize = 48;
+/// Metres of ramp that are worth one metre nearer to where the recipe put the entrance.
+const PULL: f32 = 0.1;
+
+/// Raises a hill or sinks a hollow in the middle of the sector, if the ground there misses `band`.
+pub(super) fn reach_band(draft: &Draft, band: (f32, f32), heights: &mut [f32]) {
+    let (grid, (min, max)) = (draft.field.grid, draft.bounds());
+    let (middle, radius) = (min.midpoint(max).xz(), 0.45 * max.xz().min_element());
+    let from_middle =
+        || Ground::columns(grid).iter().map(|at| grid.position(at).xz().distance(middle) / radius);
+    let central = from_middle().zip(&*heights).filter(|(gap, _)| *gap < 0.6).map(|(_, &height)| height);
+    let (lowest, highest) = central.fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    let wanted = band.0.midpoint(band.1);
+    if lowest > wanted.midpoint(band.1) || highest < wanted.midpoint(band.0) {
+        for (gap, height) in from_middle().zip(heights) {
+            *height += (wanted - *height) * ease(1.2 * (1.0 - gap));
+        }
+    }
+}
+
+/// The radius of the ramp's roof, whose axis is as high above the floor as the player's middle.
+fn radius(draft: &Draft) -> f32 {
+    1.25 * tunnel_radii(draft.recipe, draft.level()).1
+}
+
+/// Metres that the ramp falls for each that it runs: well within what the player can walk.
+fn fall(draft: &Draft) -> f32 {
+    libm::tanf((0.6 * draft.recipe.player.max_slope).min(22.0).to_radians())
+}
+
+/// How far the player's middle is above the ramp's floor.
+fn lift(draft: &Draft) -> Vec3 {
+    let (player, fall) = (draft.recipe.player, fall(draft));
+    let leaning = player.radius * ((1.0 + fall * fall).sqrt() - 1.0);
+    Vec3::Y * (player.height / 2.0 + leaning + 0.2 * draft.recipe.voxel_size)
+}
+
+/// Puts the entrance outdoors and the mouth at the foot of its ramp.
+pub(super) fn plan(draft: &mut Draft, ground: &Ground, band: (f32, f32)) {
+    let near = draft.anchor(ENTRANCE).map(|anchor| anchor.position);
+    let way = shortest_ramp(draft, ground, band, near);
+    // With no ramp the check fails, and the rest of the cave is still made round a buried entrance.
+    let (min, max) = draft.bounds.hollow();
+    let [outside, inside] = way.unwrap_or([min.midpoint(max); 2]);
+    let radius = draft.recipe.player.height / 2.0;
+    draft.set_anchor(Anchor { open: true, ..Anchor::new(ENTRANCE, outside, radius) });
+    draft.set_anchor(Anchor::new(MOUTH, inside, radius));
+    let ends = draft.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]);
+    for end in ends.filter(|end| end.name == ENTRANCE) {
+        (end.name, end.position) = (MOUTH.into(), inside);
+    }
+    draft.links.retain(|link| link.from.name != link.to.name);
+    draft.lay_route(ENTRANCE, MOUTH, way.map_or_else(Vec::new, Vec::from));
+}
+
+/// The player's middle at both ends.
+fn shortest_ramp(draft: &Draft, ground: &Ground, band: (f32, f32), near: Option<Vec3>) -> Option<[Vec3; 2]> {
+    let (bounds, grid) = (&draft.bounds, draft.field.grid);
+    let (radius, fall, lift) = (radius(draft), fall(draft), lift(draft));
+    let is_clear = |point: Vec3| {
+        let faces = [0, 1, 2, 4, 5].map(|face| bounds.face_room(face, point));
+        faces.into_iter().fold(bounds.shape_distance(point), f32::min) >= radius
+    };
+    let columns =
+        Ground::columns(grid).iter().filter(|at| (at.x | at.z) & 1 == 0).map(|at| grid.position(at));
+    let mut sites: Vec<Vec3> = columns
+        .filter_map(|at| {
+            // A narrow band may pass between columns, so the next one is looked at too.
+            let next = at + Vec3::X * (2.0 * grid.voxel_size);
+            let (here, there) = (ground.height(at), ground.height(next));
+            let wanted = here.clamp(band.0, band.1);
+            let share = if (wanted - here).abs() < 1e-4 { 0.0 } else { (wanted - here) / (there - here) };
+            (0.0..=1.0).contains(&share).then(|| at.lerp(next, share).with_y(wanted))
+        })
+        .collect();
+    draft.seed().derive("entrance", []).rng().shuffle(&mut sites);
+
+    let ramps = sites.into_iter().filter(|&site| is_clear(site + lift)).take(SITES).flat_map(|site| {
+        let rise = |axis: Vec3| ground.height(site + axis * radius) - ground.height(site - axis * radius);
+        let headings = [Vec3::new(rise(Vec3::X), 0.0, rise(Vec3::Z)), (bounds.max / 2.0 - site).with_y(0.0)];
+        headings.into_iter().filter_map(move |heading| {
+            let step = heading.normalize_or(Vec3::X).with_y(-fall) * grid.voxel_size;
+            let along = (1..).map(|n| site + lift + step * n as f32);
+            // A ramp that left the ground would need a bridge.
+            let mut along = along
+                .take_while(|&at| is_clear(at) && (at - lift).y < ground.height(at) + 0.1 * grid.voxel_size);
+            Some([site + lift, along.find(|&at| bounds.face_room(3, at) >= radius)?])
+        })
+    });
+    let cost =
+        |[top, foot]: &[Vec3; 2]| top.distance(*foot) + PULL * near.map_or(0.0, |near| top.distance(near));
+    ramps.min_by(|a, b| cost(a).total_cmp(&cost(b)))
+}
+
+/// Cuts the planned ramp, and links its foot to a cavern if nothing else leads on from it.
+pub(super) fn carve(draft: &mut Draft) {
+    let is_ramp = |route: &&Route| route.from == ENTRANCE && route.to == MOUTH;
+    let Some(&[top, foot]) = draft.routes.iter().find(is_ramp).map(|route| &route.points[..]) else { return };
+    if draft.links.iter().filter(|link| link.from.name == MOUTH || link.to.name == MOUTH).count() == 1 {
+        match nearest_cavern(draft, foot, |_| true) {
+            Some(position) => {
+                let end = |name: &str, position| End { name: name.into(), position, face: None };
+                draft.links.push(Link { from: end(MOUTH, foot), to: end("cavern", position) });
+            }
+            None => draft.routes.push(Route { from: MOUTH.into(), to: "cavern".into(), points: Vec::new() }),
+        }
+    }
+    let (radius, lift, voxel) = (radius(draft), lift(draft), draft.recipe.voxel_size);
+    let run = (foot - top).with_y(0.0).normalize();
+    let up = (Vec3::Y + run * fall(draft)).normalize();
+    let above_floor = move |point: Vec3| (point - (top - lift)).dot(up);
+    let tube = crate::Shape::Capsule { start: top, end: foot, radius };
+    let (solid, (min, max)) = (tube.rounded_box(), tube.bounds());
+    let sky = draft.bounds.sky.clone().expect("a ramp is planned only under a sky");
+    // Caverns may have undermined it.
+    draft.fill_with((min - voxel, max), |point| {
+        (solid.distance(point) - voxel).max(above_floor(point)).max(sky.distance(point))
+    });
+    draft.carve_with((min - radius, max + radius), |point| {
+        // It flares towards daylight, and swells and narrows on the way, as a bored tube would not.
+        let along = (point - top).dot(run) / radius;
+        let swell =
+            0.35 * ease(1.0 - along / 4.0) + 0.12 * (1.0 + libm::sinf(1.7 * along + point.y / radius));
+        (solid.distance(point) - swell * radius).max(-above_floor(point))
+    });
+}
