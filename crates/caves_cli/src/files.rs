@@ -1,7 +1,7 @@
 //! Reading and writing files, with errors that name them.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{BufWriter, Read, Write},
     path::Path,
 };
@@ -29,6 +29,11 @@ pub fn read_recipe(path: Option<&Path>) -> Result<Recipe> {
 /// Writes a file whole, or leaves what was there.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || -> Result<()> {
+        // The new file is renamed over the old, which must not put it in the place of a link or a device.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        if fs::metadata(&path).is_ok_and(|old| !old.is_file()) {
+            return contents(&mut File::options().write(true).open(path)?);
+        }
         let mut file = BufWriter::with_capacity(1 << 18, AtomicWriteFile::open(path)?);
         contents(&mut file)?;
         Ok(file.into_inner().map_err(|error| error.into_error())?.commit()?)

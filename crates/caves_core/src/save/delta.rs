@@ -1,7 +1,7 @@
 //! A sector's samples as differences from what the generator makes.
 //!
 //! Dug samples are smooth distances, so each is guessed from those before it and only the error is
-//! kept. The errors are small but do not repeat, so they need deflate's Huffman codes; LZ4 has none.
+//! kept. There are few enough of them to afford a careful guess, and deflate.
 
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 

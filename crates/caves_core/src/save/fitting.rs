@@ -12,7 +12,7 @@ use std::{
 
 use glam::{IVec3, Vec3};
 
-use super::record::rewrite;
+use super::{record::rewrite, wire::Whole};
 use crate::{
     Draft, Generator, GridBox, OutsideCave, Pipeline, Sector, SectorCoord,
     coords::FACE_STEPS,
@@ -39,48 +39,65 @@ struct Face {
 }
 
 /// Some faces of a sector, in the order of `FACE_STEPS`.
-pub(super) struct Rim([Option<Face>; 6]);
+type Rim = [Option<Face>; 6];
 
-impl Rim {
-    /// The faces towards those of its neighbours that are `wanted`.
-    pub fn of(sector: &Sector, wanted: impl Fn(SectorCoord) -> bool) -> Self {
-        Self(std::array::from_fn(|face| {
-            let (step, field) = (FACE_STEPS[face], &sector.field);
-            let portals = sector.survey.portals.iter().filter(|portal| portal.toward == step);
-            (sector.bounds.neighbors[face] && wanted(sector.coord + step)).then(|| Face {
-                samples: layer(field, face).iter().map(|sample| field.value(sample)).collect(),
-                portals: portals.map(|portal| (portal.path, portal.radius)).collect(),
-            })
-        }))
+/// The faces that a sector shares with others.
+fn rim(sector: &Sector) -> Rim {
+    std::array::from_fn(|face| {
+        let portals = sector.survey.portals.iter().filter(|portal| portal.toward == FACE_STEPS[face]);
+        sector.bounds.neighbors[face].then(|| Face {
+            samples: layer(&sector.field, face).iter().map(|sample| sector.field.value(sample)).collect(),
+            portals: portals.map(|portal| (portal.path, portal.radius)).collect(),
+        })
+    })
+}
+
+/// The faces of `saved` that differ from those of the sector that the generator makes `today`.
+fn misfits(saved: &Sector, today: &Sector) -> Box<Rim> {
+    let mut faces = Box::new(rim(saved));
+    faces
+        .iter_mut()
+        .zip(rim(today))
+        .filter(|(saved, today)| **saved == *today)
+        .for_each(|(saved, _)| *saved = None);
+    faces
+}
+
+/// A saved sector, as its new neighbours need it.
+pub(super) struct Seam {
+    /// Kept if `misfits` is yet to be found.
+    saved: Option<Arc<Whole>>,
+    misfits: OnceLock<Box<Rim>>,
+}
+
+impl Seam {
+    pub fn known(saved: &Sector, today: &Sector) -> Self {
+        Self { saved: None, misfits: misfits(saved, today).into() }
+    }
+
+    /// Loading a durable save generates nothing, so the comparison waits until a neighbour is made.
+    pub fn pending(saved: Arc<Whole>) -> Self {
+        Self { saved: Some(saved), misfits: OnceLock::new() }
     }
 }
 
 /// Where the sectors of a save border on those it left to the generator.
 pub(crate) struct Seams {
-    pipeline: Pipeline,
-    /// Each with which of its faces today's generator makes otherwise, once that is known.
-    rims: BTreeMap<SectorCoord, (Rim, OnceLock<[bool; 6]>)>,
+    pub(super) pipeline: Pipeline,
+    pub(super) saved: BTreeMap<SectorCoord, Seam>,
 }
 
 impl Seams {
-    pub(super) fn new(pipeline: Pipeline) -> Self {
-        Self { pipeline, rims: BTreeMap::new() }
-    }
-
-    pub(super) fn add(&mut self, coord: SectorCoord, rim: Rim) {
-        self.rims.insert(coord, (rim, OnceLock::new()));
-    }
-
     /// The generator's sector, changed only if a saved neighbour would not meet it.
     pub fn sector(&self, generator: &Generator, coord: SectorCoord) -> Result<Sector, OutsideCave> {
         let plain = generator.sector(coord)?;
-        let misfits: [Option<Face>; 6] =
+        let misfits: Rim =
             std::array::from_fn(|face| self.misfit(generator, coord + FACE_STEPS[face], face ^ 1).cloned());
         if misfits.iter().all(Option::is_none) {
             return Ok(plain);
         }
         // Its own faces come last, so that they win along the edges.
-        let own = Rim::of(&plain, |_| true).0.into_iter().enumerate().filter(|own| misfits[own.0].is_none());
+        let own = rim(&plain).into_iter().enumerate().filter(|own| misfits[own.0].is_none());
         let faces = misfits.iter().cloned().enumerate().chain(own);
         let faces: Arc<[(usize, Face)]> = faces.filter_map(|(side, face)| Some((side, face?))).collect();
         let mold = |faces: Arc<[(usize, Face)]>, depth: i32| {
@@ -102,14 +119,14 @@ impl Seams {
 
     /// A face of a saved sector, unless the generator still makes it so.
     fn misfit(&self, generator: &Generator, coord: SectorCoord, face: usize) -> Option<&Face> {
-        let (Rim(faces), differ) = self.rims.get(&coord)?;
-        let saved = faces[face].as_ref()?;
+        let seam = self.saved.get(&coord)?;
         // Not `get_or_init`: while it generates, this thread may take up a job that asks the same.
-        if differ.get().is_none() {
-            let today = Rim::of(&generator.sector(coord).ok()?, |_| true).0;
-            differ.set(std::array::from_fn(|face| today[face] != faces[face])).ok();
+        if seam.misfits.get().is_none() {
+            let saved =
+                seam.saved.as_ref()?.unpack(generator.recipe(), coord).expect("it was checked on loading");
+            seam.misfits.set(misfits(&saved, &generator.sector(coord).ok()?)).ok();
         }
-        differ.get()?[face].then_some(saved)
+        seam.misfits.get()?[face].as_ref()
     }
 }
 

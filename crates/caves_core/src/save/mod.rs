@@ -22,6 +22,7 @@ mod error;
 mod file;
 mod fitting;
 mod message;
+mod packing;
 mod record;
 mod replication;
 mod snapshot;

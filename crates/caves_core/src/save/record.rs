@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{
     LoadError,
     error::require,
-    wire::{self, Bytes, Features, Progress, Root, Whole},
+    wire::{self, Features, Packed, Progress, Root, Whole},
 };
 use crate::{
     Anchor, Portal, Prop, Recipe, Route, Sector, SectorCoord, Survey, Vein,
@@ -27,9 +27,7 @@ impl Whole {
         let chunks = sector.field.chunks.iter().map(|chunk| match chunk {
             Chunk::Rock => wire::Chunk::Rock,
             Chunk::Air => wire::Chunk::Air,
-            Chunk::Mixed(dense) => {
-                wire::Chunk::Lz4(Bytes(lz4_flex::block::compress(dense.samples.as_flattened())[..].into()))
-            }
+            Chunk::Mixed(dense) => wire::Chunk::Mixed(Packed::of(dense.samples.as_flattened()).into()),
         });
         Self { chunks: chunks.collect(), features: Features::of(sector), progress: Progress::of(sector) }
     }
@@ -70,10 +68,10 @@ fn unpack_chunk(packed: &wire::Chunk) -> Result<Chunk, LoadError> {
     match packed {
         wire::Chunk::Rock => {}
         wire::Chunk::Air => chunk = Chunk::Air,
-        wire::Chunk::Lz4(Bytes(bytes)) => rewrite(&mut chunk, |samples| {
-            let written = lz4_flex::block::decompress_into(bytes, samples);
-            require(matches!(written, Ok(CHUNK_SAMPLES)), "the size of a chunk", written)
-        })?,
+        wire::Chunk::Mixed(packed) => {
+            let unpacked = rewrite(&mut chunk, |samples| packed.unpack(samples));
+            require(unpacked.is_some(), "a chunk", format_args!("unreadable"))?;
+        }
     }
     Ok(chunk)
 }

@@ -1,6 +1,10 @@
 //! A whole cave to bytes, and back.
 
-use std::{collections::BTreeSet, hash::Hasher, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    hash::Hasher,
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 use ron::extensions::Extensions;
@@ -9,10 +13,10 @@ use twox_hash::XxHash3_64;
 use super::{
     Dormant, LoadError, Seams, StateHash, envelope,
     error::require,
-    fitting::Rim,
+    fitting::Seam,
     wire::{Contents, Delta, Entry, Features, Progress, Save, Whole},
 };
-use crate::{CaveWorld, Generator, Pipeline, Sector, SectorCoord};
+use crate::{CaveWorld, Generator, Pipeline, Sector, SectorCoord, coords::FACE_STEPS};
 
 /// Sectors past this many chunks, about 600 MB, come back unloaded.
 const MOST_CHUNKS_LOADED: usize = 16_384;
@@ -31,7 +35,8 @@ pub enum Form {
 /// One sector of a save, checked.
 struct Restored {
     coord: SectorCoord,
-    rim: Rim,
+    /// Unless all its neighbours are in the save too.
+    seam: Option<Seam>,
     state: State,
 }
 
@@ -88,9 +93,9 @@ impl CaveWorld {
 
         let mut world = Self::new(generator);
         (world.edit_count, world.state_hash) = (save.edit_count, StateHash(save.state_hash));
-        let mut seams = Seams::new(pipeline);
-        for Restored { coord, rim, state } in restored {
-            seams.add(coord, rim);
+        let mut seams = Seams { pipeline, saved: BTreeMap::new() };
+        for Restored { coord, seam, state } in restored {
+            seams.saved.extend(seam.map(|seam| (coord, seam)));
             match state {
                 State::Loaded(sector) => world.insert(*sector),
                 State::Unloaded(whole) => {
@@ -135,7 +140,8 @@ fn restore(
         let base = generator.sector(coord).ok().filter(|base| base_hash(base) == hash);
         base.ok_or(LoadError::DifferentBase { sector: coord })
     });
-    let (sector, whole) = match (entry.contents, base.transpose()?) {
+    let base = base.transpose()?;
+    let (sector, whole) = match (entry.contents, base.clone()) {
         (Contents::Whole(whole), _) => {
             whole.features.validate(generator.recipe(), coord)?;
             (whole.unpack(generator.recipe(), coord)?, Some(whole))
@@ -147,13 +153,19 @@ fn restore(
         }
         (Contents::Changes(..), None) => return Err(LoadError::invalid("the base", format_args!("missing"))),
     };
-    let rim = Rim::of(&sector, |neighbor| !saved.contains(&neighbor));
+    let exposed =
+        (0..6).any(|face| sector.bounds.neighbors[face] && !saved.contains(&(coord + FACE_STEPS[face])));
+    let seam = match base {
+        _ if !exposed => None,
+        Some(base) => Some(Seam::known(&sector, &base)),
+        None => whole.clone().map(Seam::pending),
+    };
     let state = if entry.loaded {
         State::Loaded(Box::new(sector))
     } else {
         State::Unloaded(whole.unwrap_or_else(|| Arc::new(Whole::of(&sector))))
     };
-    Ok(Restored { coord, rim, state })
+    Ok(Restored { coord, seam, state })
 }
 
 fn base_hash(sector: &Sector) -> u64 {

@@ -49,7 +49,16 @@ pub(super) struct Whole {
 pub(super) enum Chunk {
     Rock,
     Air,
-    Lz4(Bytes),
+    Mixed(Box<Packed>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Packed {
+    /// The lengths of a run of clamped samples and of the run of others after it, again and again.
+    pub runs: Bytes,
+    /// For every eight of those others, the bits that each takes, in half a byte.
+    pub widths: Bytes,
+    pub bits: Bytes,
 }
 
 /// The samples that differ from the base, as two deflate streams.

@@ -1,0 +1,114 @@
+//! One cave on many machines.
+
+#[path = "fixtures/play.rs"]
+mod play;
+
+use caves_core::{
+    Brush, CaveWorld, Edit, EditError, Generator, GridBox, Pipeline, SectorCoord, Seed, Shape, VeinId,
+    glam::{IVec3, Vec3},
+    save::{Form, MAX_EDIT_BYTES, ReplayError, SequencedEdit},
+};
+use play::{assert_same, endless, linked_levels, playground, random_edit, random_sector};
+
+fn dig(x: f32) -> Edit {
+    Edit::Dig(Brush::sphere(Vec3::new(x, -8.0, 8.0), 2.0))
+}
+
+#[test]
+fn replicas_agree_whatever_they_have_loaded_and_whenever_they_join() {
+    let cases = [(endless(), 1000), (linked_levels(), 200)];
+    let mut opened = 0;
+    for (seed, (recipe, edits)) in (0..).zip(cases) {
+        let mut rng = Seed(seed).rng();
+        let mut server = CaveWorld::new(Generator::new(&recipe, seed).unwrap());
+        let mut clients = vec![server.clone()];
+        server.load_within(playground(&server).grown(1));
+        while server.edit_count() < edits {
+            let Ok((outcome, message)) = server.publish(&random_edit(&server, &mut rng)) else { continue };
+            opened += outcome.opened.len();
+            let message = SequencedEdit::from_bytes(&message.to_bytes()).unwrap();
+            for client in &mut clients {
+                assert_eq!(client.replay(&message).as_ref(), Ok(&outcome), "seed {seed}: {message:?}");
+                assert_eq!(client.state_hash(), server.state_hash());
+                client.reveal(rng.below(3));
+                client.load_within(GridBox::sized(random_sector(client, &mut rng).0, IVec3::ONE));
+                (0..rng.below(6)).for_each(|_| client.unload(random_sector(client, &mut rng)));
+            }
+            if server.edit_count() == edits / 3 {
+                let snapshot = clients[0].to_bytes(Form::Compact);
+                clients.push(CaveWorld::from_bytes(&snapshot, Pipeline::default()).unwrap());
+            }
+        }
+        assert_eq!(clients.len(), 2);
+        clients.iter().for_each(|client| assert_same(client, &server));
+    }
+    assert!(opened > 5, "only {opened} regions were opened");
+}
+
+#[test]
+fn gaps_and_repeats_are_named_and_change_nothing() {
+    let mut server = CaveWorld::generate(&endless(), 3).unwrap();
+    let mut client = server.clone();
+    let messages = [4.0, 8.0, 12.0].map(|x| server.publish(&dig(x)).unwrap().1);
+    client.replay(&messages[0]).unwrap();
+    let before = client.clone();
+    assert_eq!(client.replay(&messages[2]), Err(ReplayError::Gap { expected: 1, found: 2 }));
+    assert_eq!(client.replay(&messages[0]), Err(ReplayError::Repeat { expected: 1, found: 0 }));
+    let absurd = SequencedEdit { edit: dig(f32::NAN), ..messages[1] };
+    assert!(matches!(client.replay(&absurd), Err(ReplayError::Refused(EditError::NotFinite(_)))));
+    assert_same(&client, &before);
+    messages[1..].iter().for_each(|message| drop(client.replay(message).unwrap()));
+    assert_same(&client, &server);
+}
+
+#[test]
+fn a_replica_that_differs_is_found_out() {
+    let mut server = CaveWorld::generate(&endless(), 3).unwrap();
+    let other_stages = Pipeline::default().with(("speck", |draft: &mut caves_core::Draft| {
+        draft.carve(&Shape::Sphere { center: Vec3::new(13.0, -13.0, 13.0), radius: 2.0 });
+        draft.fill(&Shape::Sphere { center: Vec3::new(13.0, -13.0, 13.0), radius: 0.5 });
+    }));
+    let mut client = CaveWorld::new(server.generator().clone().with_pipeline(other_stages));
+    assert_ne!(server.state_hash(), CaveWorld::generate(&endless(), 4).unwrap().state_hash());
+    assert_ne!(server.state_hash(), CaveWorld::generate(&linked_levels(), 3).unwrap().state_hash());
+    // The dig is nowhere near the speck, but in its chunk.
+    let (_, message) = server.publish(&dig(4.0)).unwrap();
+    assert_eq!(client.replay(&message), Err(ReplayError::Desync { sequence: 0 }));
+    assert_ne!(client.state_hash(), server.state_hash());
+}
+
+#[test]
+fn every_edit_fits_in_48_bytes_and_comes_back_exactly() {
+    let (cave, mut rng) = (CaveWorld::generate(&endless(), 0).unwrap(), Seed(1).rng());
+    let far = VeinId { sector: SectorCoord::new(i32::MIN, -1, i32::MAX), index: u32::MAX };
+    let edits = (0..500).map(|_| random_edit(&cave, &mut rng)).chain([Edit::Mine { vein: far, damage: 0.1 }]);
+    let mut longest = 0;
+    for edit in edits {
+        let message = SequencedEdit { sequence: u32::MAX - 1, check: 0xbeef, edit };
+        let (bytes, through_serde) = (message.to_bytes(), postcard::to_stdvec(&message).unwrap());
+        assert_eq!(SequencedEdit::from_bytes(&bytes), Ok(message));
+        assert_eq!(postcard::from_bytes(&through_serde), Ok(message));
+        assert!(through_serde.len() <= 48);
+        assert!((0..bytes.len()).all(|length| SequencedEdit::from_bytes(&bytes[..length]).is_err()));
+        assert!(
+            (1..9).all(|extra| SequencedEdit::from_bytes(&[&bytes[..], &[0; 8][..extra]].concat()).is_err())
+        );
+        longest = longest.max(bytes.len());
+    }
+    assert_eq!(longest, MAX_EDIT_BYTES);
+}
+
+#[test]
+fn random_bytes_are_refused_without_a_panic() {
+    let (cave, mut rng) = (CaveWorld::generate(&linked_levels(), 0).unwrap(), Seed(2).rng());
+    let mut parsed = 0;
+    for _ in 0..5000 {
+        let mut bytes: Vec<u8> = (0..23 + 4 * rng.below(7)).map(|_| rng.bits() as u8).collect();
+        bytes[..5].copy_from_slice(&[rng.below(20) as u8, 0, 0, 0, 0]);
+        if let Ok(message) = SequencedEdit::from_bytes(&bytes) {
+            assert!(cave.clone().replay(&message).is_err());
+            parsed += 1;
+        }
+    }
+    assert!(parsed > 300);
+}
