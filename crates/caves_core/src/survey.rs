@@ -104,4 +104,28 @@ pub enum Unmet {
         /// The first place that the player does not fit, in metres in the cave's frame.
         at: Vec3,
     },
+    /// A route on a walkable level has nothing to stand on.
+    #[error(
+        "the way from {from:?} to {to:?} has no floor at {at:.1}: move anchors apart, and remove no rock after the worms"
+    )]
+    NoFloor {
+        /// Where it starts.
+        from: String,
+        /// Where it ends.
+        to: String,
+        /// The first place that the player would fall, in metres in the cave's frame.
+        at: Vec3,
+    },
+    /// A route on a walkable level is steeper than the player's `max_slope`.
+    #[error(
+        "the way from {from:?} to {to:?} is too steep at {at:.1}: move anchors apart, and away from protected rock"
+    )]
+    TooSteep {
+        /// Where it starts.
+        from: String,
+        /// Where it ends.
+        to: String,
+        /// The first place that the player cannot climb, in metres in the cave's frame.
+        at: Vec3,
+    },
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
+use super::worms::suits_landing;
 use crate::{
     ChunkCoord, Draft, Route, Shape,
     field::{Voxels, offset_of, set_bits},
@@ -18,7 +19,11 @@ pub(crate) fn anchors(draft: &mut Draft) {
     let linked: FxHashSet<String> =
         draft.links.iter().flat_map(|link| [link.from.name.clone(), link.to.name.clone()]).collect();
     for anchor in draft.anchors().iter().filter(|anchor| !linked.contains(&anchor.name)) {
-        match nearest_cavern(draft, anchor.position, |_| true) {
+        let walkable = draft.level().walkable.then(|| draft.recipe.gauge(draft.level()));
+        let floored = walkable.and_then(|gauge| {
+            nearest_cavern(draft, anchor.position, |point| suits_landing(draft, &gauge, point))
+        });
+        match floored.or_else(|| nearest_cavern(draft, anchor.position, |_| true)) {
             Some(position) => draft
                 .links
                 .push(Link { from: anchor.into(), to: End { name: CAVERN.into(), position, face: None } }),
@@ -31,7 +36,10 @@ pub(crate) fn anchors(draft: &mut Draft) {
         draft.carve(&Shape::Sphere { center: anchor.position, radius: anchor.radius });
     }
     for portal in draft.portals.clone() {
-        draft.carve(&portal.shape(0.0));
+        // One that is walkable is built with the walkways.
+        if !portal.is_walkable(draft.recipe, draft.coord) {
+            draft.carve(&portal.shape(0.0));
+        }
     }
 }
 

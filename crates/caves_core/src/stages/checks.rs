@@ -1,9 +1,14 @@
-//! Proves the recipe's promises on the finished field: its volume, and the player's body along each route.
+//! Proves the recipe's promises on the finished field: its volume, the player's body along each route,
+//! and on a walkable level the floor under it.
 
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::{Draft, Route, Unmet, capsule::Capsule};
+use crate::{
+    Draft, Route, Unmet,
+    capsule::Capsule,
+    navigate::{Column, grade_of},
+};
 
 pub(crate) fn checks(draft: &mut Draft) {
     let air: u32 = draft.regions.iter().flat_map(|regions| &regions.list).map(|body| body.samples).sum();
@@ -15,8 +20,16 @@ pub(crate) fn checks(draft: &mut Draft) {
         draft.unmet.push(Unmet::Volume { percent, least, most });
     }
     let body = Capsule::new(&draft.recipe.player, draft.recipe.voxel_size);
+    // The floor of a ramp that leaves through the top stays in this sector for longer than the route does.
+    let ramps = draft.portals.iter().filter(|portal| draft.level().walkable && portal.toward.y > 0);
+    let ramps = ramps.map(|portal| Route {
+        from: portal.name.clone(),
+        to: portal.name.clone(),
+        points: portal.path[1..].into(),
+    });
+    let ramps: Vec<Route> = ramps.collect();
     let failed: Vec<Unmet> =
-        draft.routes.par_iter().filter_map(|route| check_route(draft, &body, route)).collect();
+        draft.routes.par_iter().chain(&ramps).filter_map(|route| check_route(draft, &body, route)).collect();
     draft.unmet.extend(failed);
 }
 
@@ -28,7 +41,20 @@ fn check_route(draft: &Draft, body: &Capsule, route: &Route) -> Option<Unmet> {
     let (grid, samples) = (draft.field.grid, draft.field.sample_box());
     // Past a face, the neighbour carves the same portal and makes its own check.
     let known = (grid.position(samples.min), grid.position(samples.max) - 1e-3 * grid.voxel_size);
-    let at: Vec3 =
-        route.every(0.5 * grid.voxel_size).find(|&center| !body.fits_within(&draft.field, center, known))?;
-    Some(Unmet::TooTight { from: from(), to: to(), at: at + draft.origin() })
+    let (player, voxel) = (draft.recipe.player, grid.voxel_size);
+    let steepest = grade_of(player.max_slope);
+    // A route runs a little above its floor.
+    let gap = draft.recipe.gauge(draft.level()).rise - player.height / 2.0 + 0.3 * voxel;
+    route.every(0.5 * voxel).find_map(|center| {
+        let (at, sole) = (center + draft.origin(), center - Vec3::Y * (player.height / 2.0));
+        if !body.fits_within(&draft.field, center, known) {
+            return Some(Unmet::TooTight { from: from(), to: to(), at });
+        } else if !draft.level().walkable || sole.clamp(known.0 + Vec3::Y * gap, known.1) != sole {
+            return None;
+        }
+        match Column::new(&draft.field, sole).floor(gap, 0.0) {
+            None => Some(Unmet::NoFloor { from: from(), to: to(), at }),
+            Some(floor) => (floor.grade > steepest).then(|| Unmet::TooSteep { from: from(), to: to(), at }),
+        }
+    })
 }

@@ -20,19 +20,7 @@ pub(super) fn guide(draft: &Draft, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
     let least = draft.bounds.least_spare_room() / 2.0;
     let preferred = (0.9 * comfort(draft).min(spare(from)).min(spare(to))).max(least);
     [preferred, least].into_iter().find_map(|needed| {
-        let is_clear = |from: Vec3, to: Vec3| {
-            // Spare room shrinks no faster than one moves, so each look vouches for the stretch ahead.
-            let (heading, length) = (to - from).normalize_and_length();
-            let mut along = 0.0;
-            while along < length {
-                let surplus = spare(from + heading * along) - needed;
-                if surplus < 0.0 {
-                    return false;
-                }
-                along += surplus.max(draft.recipe.voxel_size / 2.0);
-            }
-            spare(to) >= needed
-        };
+        let is_clear = |from, to| is_clear(draft, from, to, needed);
         if is_clear(from, to) {
             return Some(vec![from, to]);
         }
@@ -40,6 +28,22 @@ pub(super) fn guide(draft: &Draft, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
             ((draft.bounds.max - draft.bounds.min).max_element() / CELLS).max(2.0 * draft.recipe.voxel_size);
         Some(straighten(&detour(from, to, cell_size, is_clear)?, is_clear))
     })
+}
+
+/// Whether the player has `needed` metres of spare room all along a line.
+pub(super) fn is_clear(draft: &Draft, from: Vec3, to: Vec3, needed: f32) -> bool {
+    let spare = |point| draft.bounds.spare_room(&draft.recipe.player, point);
+    // Spare room shrinks no faster than one moves, so each look vouches for the stretch ahead.
+    let (heading, length) = (to - from).normalize_and_length();
+    let mut along = 0.0;
+    while along < length {
+        let surplus = spare(from + heading * along) - needed;
+        if surplus < 0.0 {
+            return false;
+        }
+        along += surplus.max(draft.recipe.voxel_size / 2.0);
+    }
+    spare(to) >= needed
 }
 
 fn detour(

@@ -4,9 +4,11 @@
 //! noise no further than the room there is. So it winds, and still always arrives.
 
 mod guide;
+mod walkway;
 
 use glam::{FloatExt, Vec3};
 use noise::{NoiseFn, Perlin};
+pub(super) use walkway::suits_landing;
 
 use crate::{Draft, Level, Recipe, Route, Seed};
 
@@ -19,6 +21,10 @@ pub(crate) fn tunnel_radii(recipe: &Recipe, level: &Level) -> (f32, f32) {
 }
 
 pub(crate) fn worms(draft: &mut Draft) {
+    walkway::walkways(draft);
+    if draft.level().walkable {
+        return;
+    }
     for (number, link) in draft.links.clone().into_iter().enumerate() {
         let mut points = Vec::new();
         if let Some(guide) = guide::guide(draft, link.from.position, link.to.position) {
@@ -31,17 +37,38 @@ pub(crate) fn worms(draft: &mut Draft) {
     }
 }
 
+/// Four channels of smooth noise along a tunnel.
+struct Sway {
+    perlin: Perlin,
+    /// Perlin noise is zero on whole coordinates, so each channel runs along its own line between them.
+    lines: [[f32; 2]; 4],
+    wavelength: f32,
+}
+
+impl Sway {
+    fn new(seed: Seed, wavelength: f32) -> Self {
+        let mut rng = seed.rng();
+        let perlin = Perlin::new(rng.bits() as u32);
+        Self {
+            perlin,
+            lines: [(); 4].map(|()| [rng.between(0.0, 200.0), rng.below(200) as f32 + 0.4]),
+            wavelength,
+        }
+    }
+
+    /// From -1 to 1, `along` metres from the start.
+    fn at(&self, channel: usize, along: f32) -> f32 {
+        let [start, line] = self.lines[channel];
+        self.perlin.get([f64::from(start + along / self.wavelength), f64::from(line)]) as f32
+    }
+}
+
 /// The centre and radius of the tunnel at each step along `guide`.
 pub(super) fn wind(draft: &Draft, guide: &[Vec3], seed: Seed) -> Vec<(Vec3, f32)> {
     let worms = draft.level().worms;
     let (narrow, wide) = tunnel_radii(draft.recipe, draft.level());
-    let mut rng = seed.rng();
-    let perlin = Perlin::new(rng.bits() as u32);
-    // Perlin noise is zero on whole coordinates, so each channel runs along its own line between them.
-    let lines = [(); 4].map(|()| [rng.between(0.0, 200.0), rng.below(200) as f32 + 0.4]);
-    let channel = |line: usize, along: f32| {
-        perlin.get([f64::from(lines[line][0] + along / worms.wavelength), f64::from(lines[line][1])]) as f32
-    };
+    let noise = Sway::new(seed, worms.wavelength);
+    let channel = |line, along| noise.at(line, along);
 
     let total: f32 = guide.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
     let (mut path, mut before) = (Vec::new(), 0.0);

@@ -1,0 +1,44 @@
+//! Ways whose course is settled before any search: portals, and the routes of earlier stages.
+
+use glam::Vec3;
+
+use super::{Gauge, landing::drop_to_floor};
+use crate::{Draft, Portal, Route};
+
+pub(super) struct Given {
+    /// Where the middle of the player is at each end, for links to start from.
+    pub ends: [Vec3; 2],
+    /// The floor at each post, from the landing for one end to that for the other.
+    pub floors: Vec<Vec3>,
+    pub half_width: f32,
+}
+
+impl Given {
+    /// It is the same from both sides.
+    pub fn portal(gauge: &Gauge, portal: &Portal) -> Self {
+        let ([near, far], ends) =
+            (Portal::landings(portal.path, gauge.runout), [portal.path[0], portal.path[2]]);
+        let floors = posts(gauge, [near, ends[0], ends[1], far].map(|body| gauge.floor(body)).into());
+        Self { ends, floors, half_width: portal.radius.clamp(gauge.least, gauge.wide) }
+    }
+
+    /// `None` if it has no floor to go by.
+    pub fn route(draft: &Draft, gauge: &Gauge, route: &Route) -> Option<Self> {
+        let (&[first, ..], &[.., before, last]) = (&route.points[..], &route.points[..]) else { return None };
+        let drop = Vec3::Y * drop_to_floor(draft, first.midpoint(route.points[1]))?;
+        let [_, onward] = Portal::landings([before, before, last], gauge.runout);
+        let corners = route.points.iter().chain([&onward]).map(|&body| body - drop).collect();
+        Some(Self { ends: [first, last], floors: posts(gauge, corners), half_width: gauge.least })
+    }
+}
+
+fn posts(gauge: &Gauge, mut corners: Vec<Vec3>) -> Vec<Vec3> {
+    corners.dedup();
+    let mut floors = vec![corners[0]];
+    for leg in corners.windows(2) {
+        let (from, to) = (leg[0], leg[1]);
+        let steps = (from.distance(to) / gauge.least) as u32 + 1;
+        floors.extend((1..steps).map(|step| from + (to - from) * (step as f32 / steps as f32)).chain([to]));
+    }
+    floors
+}

@@ -1,0 +1,177 @@
+//! Builds walkways into the field: rock under their floors, and air over them.
+
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+
+use super::Gauge;
+use crate::{Draft, Seed, navigate::Column, stages::worms::Sway};
+
+/// A walkway's cross-section at one point. In metres.
+#[derive(Clone, Copy)]
+pub(super) struct Post {
+    floor: Vec3,
+    half_width: f32,
+    /// From the floor up to the middle of the arch.
+    spring: f32,
+    /// How far down the rock under the floor reaches.
+    keel: f32,
+}
+
+impl Post {
+    /// One that depends on nothing round it, so that two sectors can agree on it.
+    pub fn plain(gauge: &Gauge, floor: Vec3, half_width: f32) -> Self {
+        Self { floor, half_width, spring: gauge.spring, keel: half_width }
+    }
+}
+
+/// Posts that suit the rock round them: a ramp reaches down to a floor that is near, and a bridge
+/// thickens like an arch towards its ends.
+pub(super) fn natural_posts(draft: &Draft, gauge: &Gauge, floors: &[Vec3], seed: Seed) -> Vec<Post> {
+    let (sway, mut rng) = (Sway::new(seed, draft.level().worms.wavelength), seed.rng());
+    let voxel = draft.recipe.voxel_size;
+    let mut posts = Vec::new();
+    let mut spans = Vec::new();
+    for (n, &floor) in floors.iter().enumerate() {
+        let share = 0.5 + sway.at(3, 2.0 * n as f32 * gauge.step) + rng.between(-0.25, 0.25);
+        let half_width = gauge.narrow.lerp(gauge.wide, share.clamp(0.0, 1.0));
+        let ground =
+            Column::new(&draft.field, floor).floor(gauge.storey, 0.0).map(|ground| floor.y - ground.height);
+        let keel =
+            (gauge.narrow * rng.between(0.9, 1.2)).max(ground.map_or(0.0, |drop| 1.2 * drop + 2.0 * voxel));
+        posts.push(Post {
+            floor,
+            half_width,
+            spring: gauge.spring + gauge.wide * rng.between(0.0, 0.2),
+            keel,
+        });
+        spans.push(ground.is_none() && draft.depth(floor) < 0.0);
+    }
+    for n in (0..posts.len()).filter(|&n| spans[n]) {
+        let to_support = (1..6)
+            .find(|&gap| [n.saturating_sub(gap), n + gap].iter().any(|&n| spans.get(n) == Some(&false)));
+        posts[n].keel += to_support.map_or(0.0, |gap| 1.6 * gauge.narrow / gap as f32);
+    }
+    posts
+}
+
+/// Adds the rock under a walkway.
+pub(super) fn support(draft: &mut Draft, posts: &[Post]) {
+    let verge = 0.5 * draft.recipe.voxel_size;
+    for span in spans(posts) {
+        let flare = move |half_width: f32, keel: f32| half_width + verge + 0.3 * (keel - half_width).max(0.0);
+        let (half_width, keel) = (span.greatest(|post| post.half_width), span.greatest(|post| post.keel));
+        draft.fill_with(
+            span.bounds(flare(half_width, keel), keel, 0.0),
+            #[inline(always)]
+            move |point| {
+                let at = span.at(point);
+                let radii = Vec2::new(flare(at.half_width, at.keel), at.keel);
+                let hull = (Vec2::new(at.aside, at.above) / radii).length() - 1.0;
+                greater(greater(hull * -greater(-radii.x, -radii.y), at.above * span.upright), at.beyond)
+            },
+        );
+    }
+}
+
+/// Clears the air over a walkway.
+pub(super) fn clear(draft: &mut Draft, posts: &[Post]) {
+    for span in spans(posts) {
+        let half_width = span.greatest(|post| post.half_width);
+        draft.carve_with(
+            span.bounds(half_width, 0.0, span.greatest(|post| post.spring) + half_width),
+            #[inline(always)]
+            move |point| {
+                let at = span.at(point);
+                let arch = Vec2::new(at.aside, greater(at.above - at.spring, 0.0)).length() - at.half_width;
+                // The floor curves up into the walls.
+                let fillet = 0.4 * at.half_width;
+                let corner = Vec2::new(arch, -at.above * span.upright) + fillet;
+                let inside = -greater(-greater(corner.x, corner.y), 0.0);
+                greater(
+                    Vec2::new(greater(corner.x, 0.0), greater(corner.y, 0.0)).length() + inside - fillet,
+                    at.beyond,
+                )
+            },
+        );
+    }
+}
+
+/// One instruction, where `f32::max` takes several to deal with NaN.
+#[inline(always)]
+fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// The stretch between two posts. Neighbours are mitred, so each sample belongs to one and the floor
+/// twists round a bend with no step.
+#[derive(Clone, Copy)]
+struct Span {
+    ends: [Post; 2],
+    /// Across the mitre at each end, forwards.
+    mitres: [Vec2; 2],
+    /// How far past each mitre it reaches: nowhere, or without limit where it is the walkway's round end.
+    overhangs: [f32; 2],
+    per_metre: Vec2,
+    /// The cosine of its slope.
+    upright: f32,
+}
+
+/// A point as a [`Span`] sees it.
+struct Place {
+    aside: f32,
+    above: f32,
+    half_width: f32,
+    spring: f32,
+    keel: f32,
+    /// Huge if the point belongs to another span, and hugely negative if not.
+    beyond: f32,
+}
+
+/// A single post makes a round room.
+fn spans(posts: &[Post]) -> impl Iterator<Item = Span> {
+    let last = posts.len() - 1;
+    let run = move |n: usize| (posts[(n + 1).min(last)].floor - posts[n].floor).xz();
+    let mitre = move |n: usize| {
+        (run(n.saturating_sub(1)).normalize_or_zero() + run(n).normalize_or_zero()).normalize_or(Vec2::X)
+    };
+    (0..last.max(1)).map(move |n| {
+        let next = (n + 1).min(last);
+        Span {
+            ends: [posts[n], posts[next]],
+            mitres: [mitre(n), mitre(next)],
+            overhangs: [n == 0, next == last].map(|is_end| if is_end { f32::MAX } else { 0.0 }),
+            per_metre: run(n) / run(n).length_squared().max(1e-6),
+            upright: (posts[next].floor - posts[n].floor).normalize_or(Vec3::X).xz().length(),
+        }
+    })
+}
+
+impl Span {
+    fn greatest(&self, measure: impl Fn(&Post) -> f32) -> f32 {
+        measure(&self.ends[0]).max(measure(&self.ends[1]))
+    }
+
+    fn bounds(&self, aside: f32, below: f32, above: f32) -> (Vec3, Vec3) {
+        let [start, end] = self.ends.map(|post| post.floor);
+        (start.min(end) - Vec3::new(aside, below, aside), start.max(end) + Vec3::new(aside, above, aside))
+    }
+
+    #[inline(always)]
+    fn at(&self, point: Vec3) -> Place {
+        let [start, end] = &self.ends;
+        let (from_start, to_end) = (point.xz() - start.floor.xz(), end.floor.xz() - point.xz());
+        let (past, short) = (from_start.dot(self.mitres[0]), to_end.dot(self.mitres[1]));
+        let unit = |share: f32| -greater(-greater(share, 0.0), -1.0);
+        let share = unit(past / greater(past + short, 1e-6));
+        let mix = |start: f32, end: f32| start + (end - start) * share;
+        let owned = (past >= -self.overhangs[0]) & (short >= -self.overhangs[1]);
+        Place {
+            aside: from_start
+                .distance((end.floor.xz() - start.floor.xz()) * unit(from_start.dot(self.per_metre))),
+            above: point.y - mix(start.floor.y, end.floor.y),
+            half_width: mix(start.half_width, end.half_width),
+            spring: mix(start.spring, end.spring),
+            keel: mix(start.keel, end.keel),
+            beyond: if owned { -1e6 } else { 1e6 },
+        }
+    }
+}

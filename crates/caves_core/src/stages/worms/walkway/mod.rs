@@ -1,0 +1,73 @@
+//! Links that can be walked both ways.
+//!
+//! Each end of a link gets a level landing, and each link a course that keeps to the slope and clear
+//! of the others. Then all the rock is added, and all the air after it, so none can block another.
+
+mod claims;
+mod course;
+mod gauge;
+mod given;
+mod landing;
+mod masonry;
+mod network;
+
+use gauge::Gauge;
+use given::Given;
+use glam::Vec3;
+pub(in crate::stages) use landing::suits_landing;
+use masonry::Post;
+use network::Network;
+
+use crate::{Draft, Route, generate::End};
+
+/// Builds the walkable portals, and on a walkable level the links too.
+pub(super) fn walkways(draft: &mut Draft) {
+    let gauge = draft.recipe.gauge(draft.level());
+    let portals = draft.portals.iter().filter(|portal| portal.is_walkable(draft.recipe, draft.coord));
+    let mut given: Vec<Given> = portals.map(|portal| Given::portal(&gauge, portal)).collect();
+    let mut walkways = Vec::new();
+    if draft.level().walkable && !draft.links.is_empty() {
+        given.extend(draft.routes.iter().filter_map(|route| Given::route(draft, &gauge, route)));
+        lay_links(draft, gauge, &given, &mut walkways);
+    }
+    for way in given {
+        walkways
+            .push(way.floors.into_iter().map(|floor| Post::plain(&gauge, floor, way.half_width)).collect());
+    }
+    walkways.iter().for_each(|posts| masonry::support(draft, posts));
+    walkways.iter().for_each(|posts| masonry::clear(draft, posts));
+}
+
+fn lay_links(draft: &mut Draft, gauge: Gauge, given: &[Given], walkways: &mut Vec<Vec<Post>>) {
+    let mut network = Network::new(draft, gauge, given);
+    let ends: Vec<_> =
+        draft.links.iter().map(|link| (network.landing(&link.from), network.landing(&link.to))).collect();
+    ends.iter().for_each(|&(from, to)| network.join(from, to));
+
+    let routes = draft.links.iter().zip(ends).map(|(link, (from, to))| {
+        let lead = |end: &End| end.face.into_iter().chain(network.is_given(end).then_some(end.position));
+        let mut points: Vec<Vec3> = network.floors(from, to).map_or_else(Vec::new, |floors| {
+            let bodies = floors.into_iter().map(|floor| gauge.body(floor));
+            lead(&link.from).chain(bodies).chain(lead(&link.to).rev()).collect()
+        });
+        points.dedup_by(|a, b| a.distance(*b) < 1e-3);
+        Route { from: link.from.name.clone(), to: link.to.name.clone(), points }
+    });
+    let routes: Vec<Route> = routes.collect();
+    for (number, floors) in (0..).zip(&network.walkways) {
+        walkways.push(masonry::natural_posts(draft, &gauge, floors, draft.seed().derive("posts", [number])));
+    }
+    for landing in network.landings {
+        let floor = landing.claim.floor;
+        walkways.push(vec![Post::plain(&gauge, floor, gauge.wide)]);
+        if let Some((center, radius)) = landing.chamber {
+            let radius = radius + draft.recipe.voxel_size;
+            draft.fill_with(
+                (center - radius, (center + radius).with_y(floor.y)),
+                #[inline(always)]
+                move |point| (point.distance(center) - radius).max(point.y - floor.y),
+            );
+        }
+    }
+    draft.routes.extend(routes);
+}
