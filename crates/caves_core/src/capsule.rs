@@ -8,21 +8,24 @@ use crate::{
 };
 
 /// How far from a wall a sample can be trusted to give the distance, in voxels.
-pub(crate) const KNOWN_REACH: f32 = 1.5;
+pub(crate) const KNOWN_REACH: f32 = 1.0;
 /// The least radius that cannot slip through a wall between two looks half a voxel apart, in voxels.
 pub(crate) const THINNEST: f32 = 0.25;
 
-/// Whether a ball is all in air.
+/// Whether a ball is all in air. A small one is taken on the word of the samples at its middle.
 #[inline]
 pub(crate) fn ball_fits(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
-    let voxel = voxels.voxel_size();
-    let (depth, radius) = (voxels.depth(center) / voxel, radius / voxel);
     // Where two hollows barely overlap, samples remember a wall that is gone. So they can only say yes.
-    depth <= -radius && radius <= KNOWN_REACH || depth < 0.0 && no_wall_within(voxels, center / voxel, radius)
+    radius <= KNOWN_REACH * voxels.voxel_size() && voxels.depth(center) <= -radius
+        || no_wall_within(voxels, center, radius)
 }
 
-/// In voxels. Each sample of rock says how far short of it the wall lies.
-fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
+/// As [`ball_fits`], by looking at all the rock near it. Each sample says how far short of it the wall lies.
+pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
+    if voxels.depth(center) >= 0.0 {
+        return false;
+    }
+    let (center, radius) = (center / voxels.voxel_size(), radius / voxels.voxel_size());
     // The nearest part of the wall may lie between samples.
     let radius = radius + (0.25 / radius).min(0.3);
     let reach = radius + 1.0;

@@ -5,7 +5,8 @@ use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Rng,
+    Placement, Rng, Surface,
+    capsule::no_wall_within,
     coords::{FACE_STEPS, split},
     field::{Chunk, Field, Mask, SOLID, Voxels, offset_of, set_bits},
     simd,
@@ -24,6 +25,25 @@ impl WallPoint {
         let step = normal * (0.25 * field.grid.voxel_size);
         let margin = 0.05 * field.grid.voxel_size;
         (field.depth(self.position - step) > margin && field.depth(self.position + step) < -margin)
+            .then_some(normal)
+    }
+
+    /// Its normal, if it has the depth, facing and clearance that `place` asks for.
+    pub fn suits(&self, field: &Field, place: &Placement) -> Option<Vec3> {
+        /// Of 35°.
+        const SIN_COS: (f32, f32) = (0.5736, 0.8192);
+        let depth = -self.position.y / field.grid.sector_size().y;
+        (place.depth.0..=place.depth.1).contains(&depth).then_some(())?;
+        let normal = self.normal(field)?;
+        let faces = match place.on {
+            Surface::Floor => normal.y >= SIN_COS.1,
+            Surface::Wall => normal.y.abs() <= SIN_COS.0,
+            Surface::Ceiling => normal.y <= -SIN_COS.1,
+            Surface::Any => true,
+        };
+        // The ball stands a little off, or any hollow in the wall would be too tight for it.
+        let center = self.position + normal * (place.clearance + 0.4 * field.grid.voxel_size);
+        (faces && (place.clearance == 0.0 || no_wall_within(field, center, place.clearance)))
             .then_some(normal)
     }
 }
@@ -111,10 +131,9 @@ impl Spacing {
         Self { distance: distance.max(1e-3), last: FxHashMap::default(), points: Vec::new() }
     }
 
-    /// Takes `point` unless one already taken is too near.
-    pub fn claim(&mut self, point: Vec3) -> bool {
-        let scaled = point / (2.0 * self.distance);
-        let corner = split(scaled - 0.5).0;
+    /// Whether no point already taken is too near.
+    pub fn is_free(&self, point: Vec3) -> bool {
+        let corner = split(point / (2.0 * self.distance) - 0.5).0;
         for n in 0..8 {
             let mut next = self.last.get(&(corner + IVec3::new(n & 1, n >> 1 & 1, n >> 2))).copied();
             while let Some((other, earlier)) = next.map(|index| self.points[index as usize]) {
@@ -124,6 +143,15 @@ impl Spacing {
                 next = earlier;
             }
         }
+        true
+    }
+
+    /// Takes `point` if it is free.
+    pub fn claim(&mut self, point: Vec3) -> bool {
+        if !self.is_free(point) {
+            return false;
+        }
+        let scaled = point / (2.0 * self.distance);
         let earlier = self.last.insert(split(scaled).0, self.points.len() as u32);
         self.points.push((point, earlier));
         true

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use caves_core::{
-    CaveWorld, Extent, GridBox, Level, Recipe, Shape, Threshold,
+    CaveWorld, Extent, GridBox, Level, Recipe, SOLID, Shape, Threshold,
     glam::{IVec3, UVec3, Vec3, vec3},
     navigate::{Agent, Budget, NoPath, Path},
 };
@@ -194,6 +194,26 @@ fn a_flight_is_clear_and_within_a_tenth_of_an_exhaustive_search() {
         // 0.3 m is 38.4 steps of a sample.
         let best =
             exhaustive(&cave, ends(&path), |at| (cave.sample(at) <= 89).then(|| cave.grid().position(at)));
+        assert!(path.length() <= 1.1 * best.unwrap(), "seed {seed}: {} against {best:?}", path.length());
+    }
+}
+
+#[test]
+fn a_walk_keeps_to_the_floor_and_is_within_a_tenth_of_an_exhaustive_search() {
+    for seed in 0..4 {
+        let (cave, path) = across_the_default_cave(seed, Agent::default());
+        for point in along(&path) {
+            let floor = cave.raycast(point, Vec3::NEG_Y, 2.0).unwrap();
+            assert!((floor.distance - 0.9).abs() < 0.3, "seed {seed}: {floor:?}");
+            assert!(!cave.is_solid(point + Vec3::Y * 0.8), "seed {seed}: {point}");
+        }
+        let best = exhaustive(&cave, ends(&path), |at| {
+            (cave.sample(at) < SOLID && cave.sample(at - IVec3::Y) >= SOLID).then_some(())?;
+            let floor = cave.raycast(cave.grid().position(at), Vec3::NEG_Y, 1.0)?;
+            let has_room = |up: f32| cave.distance_to_wall(floor.position + Vec3::Y * up, 0.5) >= 0.4;
+            let is_firm = floor.normal.y >= std::f32::consts::FRAC_1_SQRT_2;
+            (is_firm && [0.75, 1.1, 1.45].into_iter().all(has_room)).then(|| floor.position + Vec3::Y * 0.9)
+        });
         assert!(path.length() <= 1.1 * best.unwrap(), "seed {seed}: {} against {best:?}", path.length());
     }
 }

@@ -28,7 +28,8 @@ impl Ground {
         let (width, last) = (columns.size().x as usize, heights.len() - 1);
         // Rows wrap at their ends, which lie too far out for a slope to matter.
         let values = heights.iter().enumerate().map(|(n, &height)| {
-            let rise = |step: usize| (heights[(n + step).min(last)] - heights[n.saturating_sub(step)]) * per_metre;
+            let rise =
+                |step: usize| (heights[(n + step).min(last)] - heights[n.saturating_sub(step)]) * per_metre;
             let (x, z) = (rise(1) / 2.0, rise(width) / 2.0);
             (height, 1.0 / (1.0 + x * x + z * z).sqrt())
         });

@@ -146,7 +146,9 @@ fn cross(piece: Piece, from: u64, goals: u64, points: &mut Vec<Vec3>) -> u64 {
 }
 
 impl Graph for Flyer<'_> {
-    const PULLS: usize = 4;
+    fn pulls(&self) -> usize {
+        2
+    }
 
     fn enter(&mut self, point: Vec3) -> Option<Entry> {
         let cell = GridBox::sized(split(point).0, IVec3::splat(2));

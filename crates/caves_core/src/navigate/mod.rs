@@ -1,5 +1,5 @@
-//! Paths for creatures that walk or fly. They are found on the field itself, so there is nothing to
-//! bake and an edit counts at once.
+//! Paths for creatures that walk or fly, and places to put things. They are found on the field itself,
+//! so there is nothing to bake and an edit counts at once.
 //!
 //! ```
 //! use caves_core::{CaveWorld, Recipe, navigate::{Agent, Budget}};
@@ -18,6 +18,7 @@ mod nearby;
 mod path;
 mod search;
 mod smooth;
+mod spots;
 mod walker;
 
 pub use agent::Agent;
@@ -27,6 +28,7 @@ use glam::Vec3;
 use nearby::Nearby;
 pub use path::{Budget, NoPath, Path};
 use search::{Graph, Stopped};
+pub use spots::Spot;
 use walker::Walker;
 
 use crate::{CaveWorld, field::Voxels};
@@ -51,26 +53,42 @@ impl CaveWorld {
         if from.1 != to.1 {
             return Err(NoPath::Separate);
         }
-        match *agent {
-            Agent::Walker { radius, height, max_slope, max_step } => {
-                let walker = Walker::new(&rock, radius / voxel, height / voxel, max_slope, max_step / voxel);
-                find(walker, from.0, to.0, budget, voxel)
-            }
-            Agent::Flyer { radius } => find(Flyer::new(&rock, radius / voxel), from.0, to.0, budget, voxel),
-        }
+        let mut graph = graph(&rock, agent, voxel);
+        let (start, goal) =
+            (graph.enter(from.0).ok_or(NoPath::NoStart)?, graph.enter(to.0).ok_or(NoPath::NoGoal)?);
+        let nodes =
+            graph.shortest(start.node, goal.node, budget).map_err(|Stopped { nearest, exhausted }| {
+                let nearest = graph.center(graph.position(nearest)) * voxel;
+                if exhausted { NoPath::Unreachable { nearest } } else { NoPath::OverBudget { nearest } }
+            })?;
+        let mut points = graph.trace(&nodes, start.at, goal.at);
+        points.splice(0..0, start.exact);
+        points.extend(goal.exact);
+        let points = smooth::smooth(&*graph, points);
+        Ok(Path { points: points.into_iter().map(|point| graph.center(point) * voxel).collect() })
     }
 }
 
-fn find(mut graph: impl Graph, from: Vec3, to: Vec3, budget: Budget, voxel: f32) -> Result<Path, NoPath> {
-    let (start, goal) = (graph.enter(from).ok_or(NoPath::NoStart)?, graph.enter(to).ok_or(NoPath::NoGoal)?);
-    let nodes = search::shortest(&mut graph, start.node, goal.node, budget).map_err(|stopped| {
-        let Stopped { nearest, exhausted } = stopped;
-        let nearest = graph.center(graph.position(nearest)) * voxel;
-        if exhausted { NoPath::Unreachable { nearest } } else { NoPath::OverBudget { nearest } }
-    })?;
-    let mut points = graph.trace(&nodes, start.at, goal.at);
-    points.splice(0..0, start.exact);
-    points.extend(goal.exact);
-    let points = smooth::smooth(&graph, points);
-    Ok(Path { points: points.into_iter().map(|point| graph.center(point) * voxel).collect() })
+fn graph<'a>(rock: &'a Nearby<'a>, agent: &Agent, voxel: f32) -> Box<dyn Graph + 'a> {
+    match *agent {
+        Agent::Walker { radius, height, max_slope, max_step } => {
+            Box::new(Walker::new(rock, radius / voxel, height / voxel, max_slope, max_step / voxel))
+        }
+        Agent::Flyer { radius } => Box::new(Flyer::new(rock, radius / voxel)),
+    }
+}
+
+/// Gives `work` a test of whether an agent has a path from its start to a point. With no `traveller`,
+/// every point passes.
+pub(crate) fn with_reach(
+    voxels: &dyn Voxels,
+    traveller: Option<(Vec3, Agent)>,
+    work: impl FnOnce(&mut dyn FnMut(Vec3) -> bool),
+) {
+    let Some((from, agent)) = traveller else { return work(&mut |_| true) };
+    let (rock, voxel) = (Nearby::new(voxels), voxels.voxel_size());
+    let mut graph = graph(&rock, &agent, voxel);
+    let node = |graph: &mut dyn Graph, point: Vec3| Some(graph.enter(rock.in_air(point / voxel)?)?.node);
+    let reached = node(&mut *graph, from).map_or_else(Vec::new, |start| search::flood(&mut *graph, start));
+    work(&mut |point| node(&mut *graph, point).is_some_and(|node| reached.get(node as usize) == Some(&true)));
 }

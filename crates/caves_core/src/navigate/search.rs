@@ -24,8 +24,8 @@ pub(super) struct Entry {
 
 /// The places an agent can be, numbered from zero as they are found. Every move can be made both ways.
 pub(super) trait Graph {
-    /// How many times a path is pulled tight.
-    const PULLS: usize;
+    /// How many times a path is pulled tight from each end.
+    fn pulls(&self) -> usize;
 
     /// The nearest place to a point of air.
     fn enter(&mut self, point: Vec3) -> Option<Entry>;
@@ -43,6 +43,11 @@ pub(super) trait Graph {
 
     /// The middle of the body at a position.
     fn center(&self, position: Vec3) -> Vec3;
+
+    /// The nodes from `start` to `goal`. It is a method so that each graph gets its own inner loop.
+    fn shortest(&mut self, start: u32, goal: u32, budget: Budget) -> Result<Vec<u32>, Stopped> {
+        shortest(self, start, goal, budget)
+    }
 }
 
 /// A search that did not arrive.
@@ -59,9 +64,20 @@ struct Visit {
     done: bool,
 }
 
-/// The nodes from `start` to `goal`.
-pub(super) fn shortest(
-    graph: &mut impl Graph,
+/// Whether each node can be reached from `start`. Those past the end cannot.
+pub(super) fn flood(graph: &mut dyn Graph, start: u32) -> Vec<bool> {
+    let (mut reached, mut open) = (Vec::new(), vec![start]);
+    while let Some(node) = open.pop() {
+        reached.resize(reached.len().max(node as usize + 1), false);
+        if !std::mem::replace(&mut reached[node as usize], true) {
+            graph.neighbors(node, &mut open);
+        }
+    }
+    reached
+}
+
+fn shortest(
+    graph: &mut (impl Graph + ?Sized),
     start: u32,
     goal: u32,
     Budget(mut budget): Budget,

@@ -9,11 +9,10 @@ const TOLERANCE: f32 = 0.05;
 /// The most points that one pull cuts across, which keeps the time in step with the length.
 const LONGEST_CUT: usize = 256;
 
-pub(super) fn smooth<G: Graph>(graph: &G, mut points: Vec<Vec3>) -> Vec<Vec3> {
-    const { assert!(G::PULLS.is_multiple_of(2), "each pull turns the path round") };
+pub(super) fn smooth(graph: &dyn Graph, mut points: Vec<Vec3>) -> Vec<Vec3> {
     points.dedup();
     // A pull overshoots each corner, and the next, from the other end, takes that back.
-    for _ in 0..G::PULLS {
+    for _ in 0..2 * graph.pulls() {
         points = pull(graph, &points);
         points.reverse();
     }
@@ -21,7 +20,7 @@ pub(super) fn smooth<G: Graph>(graph: &G, mut points: Vec<Vec3>) -> Vec<Vec3> {
 }
 
 /// Goes straight from each point to one of the furthest that it can.
-fn pull(graph: &impl Graph, points: &[Vec3]) -> Vec<Vec3> {
+fn pull(graph: &dyn Graph, points: &[Vec3]) -> Vec<Vec3> {
     let (mut pulled, mut best, mut trial) = (vec![points[0]], Vec::new(), Vec::new());
     let mut rest = points;
     while rest.len() > 1 {

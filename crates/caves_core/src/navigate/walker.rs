@@ -147,7 +147,9 @@ impl<'a> Walker<'a> {
 }
 
 impl Graph for Walker<'_> {
-    const PULLS: usize = 2;
+    fn pulls(&self) -> usize {
+        1
+    }
 
     fn enter(&mut self, point: Vec3) -> Option<Entry> {
         let sole = point.with_y(Column::new(self.rock, point).floor(LONGEST_DROP, 1.0)?.height);
