@@ -12,7 +12,21 @@ pub const MAX_BYTES: usize = 32 << 20;
 enum Entry {
     Dig(BrushEntry),
     Fill(BrushEntry),
-    Mine { sector: SectorCoord, vein: u32, damage: f32 },
+    Mine { sector: [Whole; 3], vein: Whole, damage: f32 },
+}
+
+/// A whole number, which scripts often write as `3.0`.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(i32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let whole = Some(number as i32).filter(|&whole| f64::from(whole) == number);
+        whole.map(Self).ok_or_else(|| format!("{number} is not a whole number that fits in 32 bits"))
+    }
 }
 
 /// The fields that are given decide the shape.
@@ -50,8 +64,10 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Edit>> {
     let edits = entries.into_iter().map(|entry| match entry {
         Entry::Dig(brush) => brush.brush().map(Edit::Dig),
         Entry::Fill(brush) => brush.brush().map(Edit::Fill),
-        Entry::Mine { sector, vein, damage } => {
-            Ok(Edit::Mine { vein: VeinId { sector, index: vein }, damage })
+        Entry::Mine { sector: [x, y, z], vein: Whole(vein), damage } => {
+            let index =
+                u32::try_from(vein).ok().with_context(|| format!("vein is {vein}: it counts from 0"))?;
+            Ok(Edit::Mine { vein: VeinId { sector: SectorCoord::new(x.0, y.0, z.0), index }, damage })
         }
     });
     (1..).zip(edits).map(|(number, edit)| edit.with_context(|| format!("edit {number}"))).collect()

@@ -15,7 +15,7 @@ fn workspace() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let recipe =
         "(extent: Endless, sector_chunks: (1, 1, 1), levels: [(anchors: [], volume_percent: (1, 60))])";
-    let near = r#"{"dig": {"center": [8, -8, 8], "radius": 3}}, {"mine": {"sector": [0, 0, 0], "vein": 0, "damage": 0.25}}"#;
+    let near = r#"{"dig": {"center": [8, -8, 8], "radius": 3}}, {"mine": {"sector": [0, 0.0, 0], "vein": 0.0, "damage": 0.25}}"#;
     let far = r#"{"dig": {"center": [8008, -8, 8008], "radius": 3, "strength": 0.3}}"#;
     let lists = [format!("[{near}]"), format!("[{far}]"), format!("[{near}, {far}]")];
     for (name, text) in ["near", "far", "both"].into_iter().zip(lists).chain([("recipe", recipe.into())]) {

@@ -14,7 +14,7 @@ use glam::{IVec3, Vec3};
 
 use super::{record::rewrite, wire::Whole};
 use crate::{
-    Draft, Generator, GridBox, OutsideCave, Pipeline, Sector, SectorCoord,
+    Draft, Generator, GridBox, OutsideCave, Pipeline, Sector, SectorCoord, Stage,
     coords::FACE_STEPS,
     field::{Field, Voxels, row_of},
     generate::End,
@@ -107,8 +107,9 @@ impl Seams {
             let misfits = misfits.iter().enumerate().filter_map(|(side, face)| Some((side, face.as_ref()?)));
             misfits.for_each(|(side, face)| face.move_portals(draft, side));
         };
+        let first = self.pipeline.stages().next().map_or("", Stage::name);
         // Tunnels are bored after the blend, so that its rock cannot block them.
-        let pipeline = (self.pipeline.clone().with_before("caverns", ("saved portals", portals)))
+        let pipeline = (self.pipeline.clone().with_before(first, ("saved portals", portals)))
             .and_then(|stages| {
                 stages.with_before("anchors", ("saved caverns", mold(faces.clone(), BLEND_DEPTH)))
             })
@@ -151,7 +152,10 @@ impl Face {
         let (field, axis) = (&mut draft.field, side / 2);
         let outermost = layer(field, side);
         let slab = outermost.union(outermost.moved(-FACE_STEPS[side] * (depth - 1)));
-        let distances = self.unclamped(outermost);
+        let distances = match depth {
+            1 => self.samples.iter().map(|&sample| sample.into()).collect(),
+            _ => self.unclamped(outermost),
+        };
         for coord in slab.chunks() {
             let index = field.chunk_box().index(coord.0).expect("the slab lies in the field");
             rewrite(&mut field.chunks[index], |samples| {
