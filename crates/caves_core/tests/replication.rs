@@ -17,7 +17,7 @@ fn dig(x: f32) -> Edit {
 #[test]
 fn replicas_agree_whatever_they_have_loaded_and_whenever_they_join() {
     let cases = [(endless(), 1000), (linked_levels(), 200)];
-    let mut opened = 0;
+    let (mut opened, mut dropped) = (0, 0);
     for (seed, (recipe, edits)) in (0..).zip(cases) {
         let mut rng = Seed(seed).rng();
         let mut server = CaveWorld::new(Generator::new(&recipe, seed).unwrap());
@@ -26,6 +26,7 @@ fn replicas_agree_whatever_they_have_loaded_and_whenever_they_join() {
         while server.edit_count() < edits {
             let Ok((outcome, message)) = server.publish(&random_edit(&server, &mut rng)) else { continue };
             opened += outcome.opened.len();
+            dropped += outcome.unsupported.len();
             let message = SequencedEdit::from_bytes(&message.to_bytes()).unwrap();
             for client in &mut clients {
                 assert_eq!(client.replay(&message).as_ref(), Ok(&outcome), "seed {seed}: {message:?}");
@@ -42,7 +43,7 @@ fn replicas_agree_whatever_they_have_loaded_and_whenever_they_join() {
         assert_eq!(clients.len(), 2);
         clients.iter().for_each(|client| assert_same(client, &server));
     }
-    assert!(opened > 5, "only {opened} regions were opened");
+    assert!(opened > 5 && dropped > 5, "only {opened} regions opened and {dropped} props fell");
 }
 
 #[test]

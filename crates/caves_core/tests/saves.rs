@@ -4,8 +4,8 @@
 mod play;
 
 use caves_core::{
-    Brush, CaveWorld, Draft, Generator, GridBox, Pipeline, Recipe, Rng, SOLID, SectorCoord, Seed, Shape,
-    Threshold, VeinId, View,
+    Brush, CaveWorld, Draft, Generator, GridBox, Pipeline, PropId, Recipe, Rng, SOLID, SectorCoord, Seed,
+    Shape, Threshold, VeinId, View,
     glam::{IVec3, Vec3},
     save::{FORMAT_VERSION, FileError, Form, LoadError},
 };
@@ -226,27 +226,30 @@ fn a_fitted_cave_stays_the_same_through_further_saves() {
 fn the_version_1_fixture_opens() {
     let mut cave = load(VERSION_1).unwrap();
     let far = SectorCoord::new(-3, -1, 2);
-    assert_eq!((cave.generator().seed(), cave.edit_count()), (Seed(1), 5));
-    assert_eq!((cave.state_hash(), cave.sample_hash()), (0x5393_38ed_ef2e_ce8e, 0x1098_218c_6c5a_c440));
+    assert_eq!((cave.generator().seed(), cave.edit_count()), (Seed(8), 5));
+    assert_eq!((cave.state_hash(), cave.sample_hash()), (0xb94e_5ab9_a4ab_6313, 0xdf48_0258_7a62_9277));
     assert_eq!((cave.saved_sectors(), cave.sectors().len()), (vec![ORIGIN, far], 1));
 
     let sector = cave.sector(ORIGIN).unwrap();
-    let large = sector.regions().filter(|region| region.samples > 64);
+    let large = sector.regions().filter(|region| region.samples > 100);
     let large: Vec<_> = large.map(|region| (region.samples, region.open)).collect();
-    assert_eq!(large, [(4175, true), (87, true), (121, false)]);
-    let broken_into = cave.region_at(Vec3::new(7.0, -4.0, 3.5));
-    assert!(broken_into.unwrap().open && broken_into == cave.region_at(cave.entrance().unwrap()));
+    assert_eq!(large, [(3376, true), (220, true), (177, false)]);
+    let broken_into = cave.region_at(Vec3::new(10.0, -8.5, 9.5)).unwrap();
+    assert_eq!((broken_into.open, broken_into.volume_m3), (true, 27.5));
     let mined = [0, 1].map(|index| VeinId { sector: ORIGIN, index });
     let mined = mined.map(|id| (cave.mineral(id).unwrap().name.as_str(), cave.vein(id).unwrap().integrity));
-    assert_eq!((sector.veins().len(), mined), (16, [("amethyst", 0.0), ("quartz", 0.75)]));
-    assert_eq!(sector.veins()[0].position, Vec3::new(4.5, -11.426785, 4.0));
+    assert_eq!((sector.veins().len(), mined), (21, [("quartz", 0.0), ("quartz", 0.75)]));
+    assert_eq!(sector.veins()[0].position, Vec3::new(11.0, -7.9291043, 4.5));
+    let fallen: Vec<usize> = (0..sector.props().len()).filter(|&n| !sector.props()[n].supported).collect();
+    assert_eq!((sector.props().len(), fallen), (29, vec![17]));
+    assert_eq!(cave.prop_name(PropId { sector: ORIGIN, index: 17 }), Some("moss"));
     let survey = sector.survey();
     assert_eq!((survey.anchors[0].name.as_str(), survey.portals.len(), survey.routes.len()), ("camp", 5, 5));
 
     cave.load(GridBox::sized(far.0, IVec3::ONE)).unwrap();
     let dug = cave.region_at(Vec3::new(-40.0, -24.0, 40.0));
     assert!(dug.unwrap().open);
-    assert_eq!(cave.sample_hash(), 0xf504_7cfa_8f74_1682);
+    assert_eq!(cave.sample_hash(), 0xe42a_4743_c5fb_a98b);
     assert!(!cave.meshes(View::Drawn).is_empty());
 }
 
