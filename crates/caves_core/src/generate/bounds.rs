@@ -34,8 +34,8 @@ pub(crate) struct Sky {
     /// Known only while a sector is being made. Otherwise it is taken to be at its lowest, which
     /// the recipe alone decides.
     pub ground: Option<Arc<Ground>>,
-    lowest: f32,
-    cover: f32,
+    pub lowest: f32,
+    pub cover: f32,
 }
 
 impl Sky {

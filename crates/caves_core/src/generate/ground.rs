@@ -12,8 +12,9 @@ const MARGIN: i32 = 16;
 pub(crate) struct Ground {
     columns: GridBox,
     per_metre: f32,
-    /// The height of each column, and the cosine of its slope.
-    values: Vec<(f32, f32)>,
+    heights: Vec<f32>,
+    /// The cosine of each column's slope.
+    levels: Vec<f32>,
 }
 
 impl Ground {
@@ -23,30 +24,40 @@ impl Ground {
         GridBox { min: min.with_y(0), max: max.with_y(0) }
     }
 
-    pub fn new(grid: Grid, heights: &[f32]) -> Self {
+    pub fn new(grid: Grid, heights: Vec<f32>) -> Self {
         let (columns, per_metre) = (Self::columns(grid), 1.0 / grid.voxel_size);
-        let (width, last) = (columns.size().x as usize, heights.len() - 1);
+        let width = columns.size().x as usize;
         // Rows wrap at their ends, which lie too far out for a slope to matter.
-        let values = heights.iter().enumerate().map(|(n, &height)| {
-            let rise =
-                |step: usize| (heights[(n + step).min(last)] - heights[n.saturating_sub(step)]) * per_metre;
-            let (x, z) = (rise(1) / 2.0, rise(width) / 2.0);
-            (height, 1.0 / (1.0 + x * x + z * z).sqrt())
+        let along_x = heights[width - 1..].iter().zip(&heights[width + 1..]);
+        let slopes = along_x.zip(heights.iter().zip(&heights[2 * width..])).map(|(x, z)| {
+            let (x, z) = ((x.1 - x.0) * per_metre / 2.0, (z.1 - z.0) * per_metre / 2.0);
+            1.0 / (1.0 + x * x + z * z).sqrt()
         });
-        Self { columns, per_metre, values: values.collect() }
+        let mut levels = vec![1.0; width];
+        levels.extend(slopes);
+        levels.resize(heights.len(), 1.0);
+        Self { columns, per_metre, heights, levels }
     }
 
     #[inline(always)]
-    fn column(&self, sample: IVec3) -> (f32, f32) {
+    fn index(&self, sample: IVec3) -> usize {
         let GridBox { min, max } = self.columns;
         let at = sample.max(min).min(max) - min;
-        self.values[(at.z * (max.x - min.x + 1) + at.x) as usize]
+        (at.z * (max.x - min.x + 1) + at.x) as usize
+    }
+
+    /// The heights and the cosines of the slopes, from the column of `sample` on along x.
+    #[inline(always)]
+    pub fn row(&self, sample: IVec3) -> (&[f32], &[f32]) {
+        let first = self.index(sample);
+        (&self.heights[first..], &self.levels[first..])
     }
 
     /// The height of the ground over or under `point`.
     pub fn height(&self, point: Vec3) -> f32 {
         let (cell, at) = split(point * self.per_metre);
-        let along = |cell| self.column(cell).0.lerp(self.column(cell + IVec3::X).0, at.x);
+        let height = |cell| self.heights[self.index(cell)];
+        let along = |cell| height(cell).lerp(height(cell + IVec3::X), at.x);
         along(cell).lerp(along(cell + IVec3::Z), at.z)
     }
 
@@ -54,7 +65,7 @@ impl Ground {
     #[inline(always)]
     pub fn distance(&self, point: Vec3) -> f32 {
         let sample = (point * self.per_metre + (MARGIN as f32 + 0.5)).as_ivec3() - MARGIN;
-        let (height, level) = self.column(sample);
-        (point.y - height) * level
+        let column = self.index(sample);
+        (point.y - self.heights[column]) * self.levels[column]
     }
 }

@@ -73,7 +73,7 @@ pub struct Dripstone {
 
 impl Default for Dripstone {
     fn default() -> Self {
-        Self { density: 0.25, length: (1.2, 5.0), girth: 0.16, stalagmites: 0.45, columns: 0.05 }
+        Self { density: 0.3, length: (1.2, 5.0), girth: 0.16, stalagmites: 0.45, columns: 0.05 }
     }
 }
 

@@ -91,6 +91,20 @@ impl Default for Worms {
 }
 
 impl Level {
+    /// The level of the default recipe: wide halls with level floors and dripstone, most of them joined
+    /// to the entrance, and walkways between its anchors. [`Level::default`] is plain caverns, for recipes to add to.
+    pub fn showcase() -> Self {
+        Self {
+            caverns: Caverns { wavelength: 38.0, y_stretch: 1.6, entrance_hall: 15.0, ..Caverns::default() },
+            flat_floors: Some(FlatFloors::default()),
+            side_tunnels: Some(SideTunnels::default()),
+            dripstone: Some(Dripstone::default()),
+            volume_percent: (17.0, 27.0),
+            walkable: true,
+            ..Self::default()
+        }
+    }
+
     /// Its anchors, once the recipe is [resolved](Recipe::resolved).
     pub fn anchors(&self) -> &[Anchor] {
         self.anchors.as_deref().unwrap_or_default()

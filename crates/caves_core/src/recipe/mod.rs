@@ -44,7 +44,7 @@ pub struct Recipe {
     pub player: Player,
     /// Subseeds to try before the best is kept, from 1 to 32.
     pub attempts: u32,
-    /// From the top down: 1 to 64 of them.
+    /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`].
     pub levels: Vec<Level>,
 }
 
@@ -56,7 +56,7 @@ impl Default for Recipe {
             sector_chunks: UVec3::new(4, 2, 4),
             player: Player::default(),
             attempts: 5,
-            levels: vec![Level::default()],
+            levels: vec![Level::showcase()],
         }
     }
 }

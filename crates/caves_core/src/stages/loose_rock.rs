@@ -21,6 +21,7 @@ pub(crate) fn loose_rock(draft: &mut Draft) {
     let mut masks = Vec::new();
     if loose.contains(&true) {
         if draft.recipe.level_of(draft.coord).walkable {
+            // A walkway stays, whatever holds it up.
             let (sole, voxel) = (draft.recipe.player.height / 2.0, field.grid.voxel_size);
             for point in draft.routes.iter().flat_map(|route| route.every(voxel)) {
                 let underfoot = field.grid.cell(point - Vec3::Y * (sole + voxel));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::Draft;
+use crate::{Draft, field::BAND};
 
 pub(crate) fn protection(draft: &mut Draft) {
     let bounds = draft.bounds.clone();
@@ -15,14 +15,22 @@ pub(crate) fn protection(draft: &mut Draft) {
             min[axis] = max[axis] - thickness;
             (-Vec3::AXES[axis], min)
         };
-        if bounds.sky.is_some() || draft.portals.iter().any(|portal| portal.toward.as_vec3() == -inward) {
-            draft.fill_with((min, max), |point| bounds.wall_distance(face, point));
-        } else {
+        let fill_plain = |draft: &mut Draft, max| {
             draft.fill_with(
                 (min, max),
                 #[inline(always)]
                 move |point| (point - corner).dot(inward),
             );
+        };
+        let shaped = |point| bounds.wall_distance(face, point);
+        if draft.portals.iter().any(|portal| portal.toward.as_vec3() == -inward) {
+            draft.fill_with((min, max), shaped);
+        } else if let Some(sky) = bounds.sky.as_ref().filter(|_| axis != 1) {
+            let split = sky.lowest - 2.0 * BAND * draft.recipe.voxel_size;
+            fill_plain(draft, max.with_y(split));
+            draft.fill_with((min.with_y(split), max), shaped);
+        } else {
+            fill_plain(draft, max);
         }
     }
     for shape in &bounds.shapes {

@@ -4,8 +4,9 @@ use glam::{FloatExt, Vec3};
 use rayon::prelude::*;
 
 use crate::{
-    Draft, Vein,
-    surface::{Spacing, wall_points},
+    Draft, SOLID, Vein,
+    field::Voxels,
+    surface::{Spacing, WallPoint, wall_points},
 };
 
 pub(crate) fn veins(draft: &mut Draft) {
@@ -24,8 +25,11 @@ pub(crate) fn veins(draft: &mut Draft) {
             !draft.bounds.neighbors[face] || draft.bounds.inset(face, point[face / 2]) >= spacing / 2.0
         })
     };
-    // A ramp's cutting is open to the sky until it is under the cover.
-    let outdoors = |point| draft.bounds.sky.as_ref().is_some_and(|sky| sky.room(point) < 0.0);
+    // The entrance's ramp is open to the sky for a while after its floor is under the cover.
+    let outdoors = |point: &WallPoint| {
+        let unroofed = || (point.air.y..0).all(|y| field.value(point.air.with_y(y)) < SOLID);
+        draft.bounds.sky.as_ref().is_some_and(|sky| sky.room(point.position) < 0.0 || unroofed())
+    };
     let candidates = (0..field.chunks.len()).into_par_iter().map(|index| {
         let chunk = field.coord(index).0 + draft.coord.0 * field.grid.sector_chunks;
         let mut rng = draft.world_seed.derive("veins", chunk.to_array()).rng();
@@ -33,7 +37,7 @@ pub(crate) fn veins(draft: &mut Draft) {
         rng.shuffle(&mut points);
         let candidates = points.into_iter().filter_map(|point| {
             let density = veins.density.0.lerp(veins.density.1, point.position.y / draft.bounds.min.y);
-            if !rng.chance(density / most) || !clear_of_faces(point.position) || outdoors(point.position) {
+            if !rng.chance(density / most) || !clear_of_faces(point.position) || outdoors(&point) {
                 return None;
             }
             let mut pick = rng.unit() * total_weight;

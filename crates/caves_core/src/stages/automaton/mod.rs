@@ -6,7 +6,6 @@
 mod cells;
 
 use cells::{Cells, Count};
-use fearless_simd::prelude::*;
 use glam::IVec3;
 
 use super::caverns::{Hollow, hollow};
@@ -93,8 +92,7 @@ impl Hollow for Sponge {
         0.5 / self.stride as f32
     }
 
-    #[inline(always)]
-    fn lattice<S: Simd>(&self, _: S, samples: GridBox, spare: &mut Spare) -> Lattice {
+    fn lattice(&self, samples: GridBox, spare: &mut Spare) -> Lattice {
         let mut lattice = Lattice::zeroed(samples, self.stride(), spare);
         let area = lattice.area.moved(self.origin);
         for (first, row) in area.rows().zip(lattice.values.chunks_exact_mut(area.size().x as usize)) {

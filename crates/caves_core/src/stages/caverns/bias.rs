@@ -1,14 +1,16 @@
 //! What bends the noise to the rest of the recipe: beds of rock, the ground, and a hall at the entrance.
 
-use glam::{FloatExt, Vec3, Vec3Swizzles};
+use glam::{FloatExt, IVec3, Vec3, Vec3Swizzles};
 
-use super::excess::{closing, ease};
-use crate::{Draft, FlatFloors, fbm::Lattice, generate::Bounds};
+use super::excess::{TAPER, closing, ease};
+use crate::{Draft, FlatFloors, GridBox, fbm::Lattice, generate::Bounds};
 
 /// What a bed of full strength adds to the noise just above it, and takes away just below.
 const BED_DEPTH: f32 = 0.4;
 /// How far an entrance hall is pushed into air, and its floor into rock.
 const HALL_EXCESS: f32 = 0.3;
+/// Its radius over how far it reaches above its floor, and below.
+const HALL_SQUASH: (f32, f32) = (1.3, 2.5);
 
 /// What flat floors add to the noise at `height` metres in the cave's frame: a saw whose steep edge
 /// squeezes the bottom of each cavern into a few voxels.
@@ -37,67 +39,69 @@ impl Landmarks {
         let halls = draft.ways_in().filter(|_| radius > 0.0).map(|anchor| {
             // The player arrives near one side, with the hall ahead.
             let ahead = (min.midpoint(max) - anchor.position).with_y(0.0).clamp_length_max(0.4 * radius);
-            anchor.position + ahead - Vec3::Y * anchor.radius.max(draft.recipe.player.height / 2.0)
+            // A walkway's landing fills the bottom of the anchor's ball.
+            let drop = anchor.radius * if draft.level().walkable { 0.6 } else { 1.0 };
+            anchor.position + ahead - Vec3::Y * drop.max(draft.recipe.player.height / 2.0)
         });
         Self { halls: halls.collect(), hall_radius: radius, voxel_size: draft.recipe.voxel_size }
     }
 
-    /// How much of `excess` at `point` is kept, and what is added to it, for one hall.
-    fn hall(&self, floor: Vec3, point: Vec3) -> (f32, f32) {
-        let from = point - floor;
-        let squashed = from.with_y(from.y * if from.y > 0.0 { 1.5 } else { 2.5 });
-        let weight = 0.85 * ease(1.8 * (1.0 - squashed.length() / self.hall_radius));
-        (1.0 - weight, weight * HALL_EXCESS * (from.y / (2.0 * self.voxel_size)).clamp(-1.0, 1.0))
+    /// What one hall makes of `excess`, at `from` its floor.
+    #[inline(always)]
+    fn hall(&self, from: Vec3, interior: f32, excess: f32) -> f32 {
+        let squashed = from.with_y(from.y * if from.y > 0.0 { HALL_SQUASH.0 } else { HALL_SQUASH.1 });
+        let weight = 0.75 * interior * ease(1.8 * (1.0 - squashed.length() / self.hall_radius));
+        excess.lerp(HALL_EXCESS * (from.y / (2.0 * self.voxel_size)).clamp(-1.0, 1.0), weight)
     }
 
     /// Biases one value. `interior` is 0 on a shared face, where no hall may show.
     pub fn at(&self, bounds: &Bounds, point: Vec3, interior: f32, excess: f32) -> f32 {
-        let excess = self.halls.iter().fold(excess, |excess, &floor| {
-            let (kept, added) = self.hall(floor, point);
-            excess.lerp(excess * kept + added, interior)
-        });
-        excess - under_ground(bounds, point)
+        let excess =
+            self.halls.iter().fold(excess, |excess, &floor| self.hall(point - floor, interior, excess));
+        excess - bounds.sky.as_ref().map_or(0.0, |sky| closing(sky.room(point) / TAPER))
     }
 
-    /// As [`at`](Self::at) for a whole lattice, visiting only the points that can change.
-    pub fn apply(&self, bounds: &Bounds, lattice: &mut Lattice, interior: impl Fn(glam::IVec3) -> f32) {
+    /// As [`at`](Self::at) for a whole lattice. From a point of it on along x, `interior` gives a factor
+    /// for each point and one for all.
+    #[inline(always)]
+    pub fn apply<'a>(
+        &self,
+        bounds: &Bounds,
+        lattice: &mut Lattice,
+        interior: impl Fn(IVec3) -> (&'a [f32], f32),
+    ) {
         let (area, step) = (lattice.area, lattice.stride.as_vec3() * self.voxel_size);
-        let within = |min: Vec3, max: Vec3| {
-            area.overlap(crate::GridBox {
-                min: (min / step).as_ivec3() - 1,
-                max: (max / step).as_ivec3() + 1,
-            })
-        };
-        let mut visit = |part: crate::GridBox, change: &dyn Fn(glam::IVec3, &mut [f32])| {
+        let reach = self.hall_radius / Vec3::new(1.0, HALL_SQUASH.0, 1.0);
+        for &floor in &self.halls {
+            let (min, max) = (floor - reach.with_y(self.hall_radius / HALL_SQUASH.1), floor + reach);
+            let part =
+                area.overlap(GridBox { min: (min / step).as_ivec3() - 1, max: (max / step).as_ivec3() + 1 });
+            let xs: Vec<f32> = (part.min.x..=part.max.x).map(|x| x as f32 * step.x - floor.x).collect();
             for first in part.rows().filter(|_| part.count() > 0) {
                 let start = area.index(first).expect("the part lies in the lattice");
-                change(first, &mut lattice.values[start..][..part.size().x as usize]);
+                let (along, across) = interior(first);
+                let (row, from) = (&mut lattice.values[start..][..xs.len()], first.as_vec3() * step - floor);
+                for ((value, &x), along) in row.iter_mut().zip(&xs).zip(along) {
+                    *value = self.hall(from.with_x(x), along * across, *value);
+                }
             }
-        };
-        for &floor in &self.halls {
-            let reach = Vec3::splat(self.hall_radius);
-            let part = within(floor - reach.with_y(reach.y / 2.5), floor + reach.with_y(reach.y / 1.5));
-            visit(part, &|first, row| {
-                for (x, value) in (first.x..).zip(row) {
-                    let (kept, added) = self.hall(floor, first.with_x(x).as_vec3() * step);
-                    if kept < 1.0 {
-                        *value = value.lerp(*value * kept + added, interior(first.with_x(x)));
-                    }
-                }
-            });
         }
-        if bounds.sky.is_some() {
-            visit(area, &|first, row| {
-                for (x, value) in (first.x..).zip(row) {
-                    *value -= under_ground(bounds, first.with_x(x).as_vec3() * step);
+        let Some(sky) = &bounds.sky else { return };
+        let width = area.size().x as usize;
+        let slices = lattice.values.chunks_exact_mut(width * area.size().y as usize);
+        for (z, slice) in (area.min.z..area.max.z + 1).zip(slices) {
+            // The room in a column is linear in its height.
+            let room = |y: f32| {
+                let places =
+                    (area.min.x..area.max.x + 1).map(|x| (IVec3::new(x, 0, z).as_vec3() * step).with_y(y));
+                places.map(|place| sky.room(place) / TAPER).collect::<Vec<f32>>()
+            };
+            let (at_top, a_step_up) = (room(0.0), room(step.y));
+            for (y, row) in (area.min.y..).zip(slice.chunks_exact_mut(width)) {
+                for ((value, top), up) in row.iter_mut().zip(&at_top).zip(&a_step_up) {
+                    *value -= closing(top + (up - top) * y as f32);
                 }
-            });
+            }
         }
     }
-}
-
-/// Closes the caverns beneath the ground's cover.
-#[inline(always)]
-fn under_ground(bounds: &Bounds, point: Vec3) -> f32 {
-    bounds.sky.as_ref().map_or(0.0, |sky| closing(sky.room(point) / super::excess::TAPER))
 }

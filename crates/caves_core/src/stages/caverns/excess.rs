@@ -3,7 +3,7 @@
 //! A retry and the `Auto` threshold change only a sector's interior. Towards a shared face both fade
 //! out, leaving a value that depends on the world seed and the recipe alone.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec3, Vec3};
 
 use super::{
@@ -16,6 +16,7 @@ use crate::{
     fbm::{Fbm, Lattice, Spare},
     field::Chunk,
     generate::Bounds,
+    simd,
     stages::tunnel_radii,
 };
 
@@ -187,8 +188,14 @@ impl Hollow for Excess<'_> {
         0.5 * self.voxel_size / self.level.caverns.wavelength
     }
 
+    fn lattice(&self, samples: GridBox, spare: &mut Spare) -> Lattice {
+        dispatch!(simd::level(), simd => self.lattice_with(simd, samples, spare))
+    }
+}
+
+impl Excess<'_> {
     #[inline(always)]
-    fn lattice<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice {
+    fn lattice_with<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice {
         let mut layers = [None, None, None];
         for (layer, noise) in layers.iter_mut().zip(self.layers()) {
             if let Some(noise) = noise {
@@ -224,9 +231,9 @@ impl Hollow for Excess<'_> {
                 *value += x_offset + offset + x_interior * (interior * self.correction);
             }
         }
-        self.landmarks.apply(&self.bounds, &mut lattice, |point| {
-            let at = (point - area.min).as_usizevec3();
-            xs[at.x].interior * ys[at.y].interior * zs[at.z].interior
+        self.landmarks.apply(&self.bounds, &mut lattice, |first| {
+            let at = (first - area.min).as_usizevec3();
+            (&x_interior[at.x..], ys[at.y].interior * zs[at.z].interior)
         });
         [border, above].into_iter().flatten().for_each(|used| spare.give(used));
         lattice

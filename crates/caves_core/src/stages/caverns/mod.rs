@@ -37,7 +37,7 @@ pub(super) trait Hollow: Sync {
     fn least_slope(&self) -> f32;
 
     /// The lattice from which `samples` can be interpolated.
-    fn lattice<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice;
+    fn lattice(&self, samples: GridBox, spare: &mut Spare) -> Lattice;
 }
 
 pub(crate) fn caverns(draft: &mut Draft) {
@@ -50,7 +50,7 @@ pub(crate) fn caverns(draft: &mut Draft) {
 }
 
 /// Adds the air of `excess` to `field`.
-pub(super) fn hollow(field: &mut Field, excess: &impl Hollow) {
+pub(super) fn hollow(field: &mut Field, excess: &dyn Hollow) {
     let chunks = field.chunk_box();
     let size = tile_size(chunks.size(), excess.stride());
     let tiles = GridBox::sized(IVec3::ZERO, (chunks.size() + size - 1) / size).iter();
@@ -85,9 +85,9 @@ fn tile_size(sector: IVec3, stride: IVec3) -> IVec3 {
 }
 
 #[inline(always)]
-fn fill_tile<S: Simd>(simd: S, excess: &impl Hollow, tile: GridBox, spare: &mut Spare) -> Vec<Chunk> {
+fn fill_tile<S: Simd>(simd: S, excess: &dyn Hollow, tile: GridBox, spare: &mut Spare) -> Vec<Chunk> {
     let samples = ChunkCoord(tile.min).samples().union(ChunkCoord(tile.max).samples());
-    let lattice = excess.lattice(simd, samples.grown(1), spare);
+    let lattice = excess.lattice(samples.grown(1), spare);
     let mut chunks = vec![Chunk::Rock; tile.count()];
     for (coord, line) in
         tile.iter().step_by(tile.size().x as usize).zip(chunks.chunks_mut(tile.size().x as usize))

@@ -7,14 +7,16 @@ mod clearance;
 mod stone;
 
 use clearance::Clearance;
+use fearless_simd::dispatch;
 use glam::{FloatExt, IVec3, Vec3};
 use noise::{NoiseFn, Perlin};
 use stone::Stone;
 
 use crate::{
-    CHUNK_SIZE, Draft, Dripstone, Rng, SOLID,
+    CHUNK_SIZE, ChunkCoord, Draft, Dripstone, Rng, SOLID,
     coords::FACE_STEPS,
-    field::{BAND, Field, Voxels, row_of},
+    field::{BAND, Field, Voxels, offset_of, row_of, set_bits},
+    simd,
 };
 
 /// The size of a grove, in lengths of the longest stalactite.
@@ -45,7 +47,11 @@ pub(crate) fn dripstone(draft: &mut Draft) {
             }
         }
     }
-    stones.iter().for_each(|stone| stone.draw(draft));
+    dispatch!(simd::level(), simd => {
+        for stone in &stones {
+            stone.draw(simd, &mut draft.field);
+        }
+    });
 }
 
 /// A random share of the chunk's air that has rock right above it. The sky has none.
@@ -56,9 +62,9 @@ fn drips(field: &Field, index: usize, chance: f32, rng: &mut Rng) -> Vec<IVec3> 
     let (corner, mut skip, mut drips) = (field.coord(index).samples().min, gap(), Vec::new());
     for row in (0..air.len()).filter(|&row| air[row] != 0) {
         let over = if row % 32 < 31 { air[row + 1] } else { above.map_or(u32::MAX, |above| above[row - 31]) };
-        for x in crate::field::set_bits(air[row] & !over) {
+        for x in set_bits(air[row] & !over) {
             skip = skip.checked_sub(1).unwrap_or_else(|| {
-                drips.push(corner + crate::field::offset_of(row, x));
+                drips.push(corner + offset_of(row, x));
                 gap()
             });
         }
@@ -95,7 +101,7 @@ fn grow(draft: &Draft, settings: &Dripstone, drip: IVec3, vigour: f32, rng: &mut
         }
     }
     let height = (length * rng.between(0.5, 1.0)).min(gap - length - 1.5 * voxel);
-    let radius = thickness(1.4 * height);
+    let radius = thickness(1.1 * height);
     let standing = floor.filter(|_| rng.chance(settings.stalagmites) && height > voxel && has_room(radius));
     [
         Some(Stone::stalactite(ceiling, length, thickness(length), rng)),
@@ -105,7 +111,7 @@ fn grow(draft: &Draft, settings: &Dripstone, drip: IVec3, vigour: f32, rng: &mut
 
 /// The bottom of the run of air that holds `sample`, or of the sector.
 fn lowest_air(field: &Field, mut sample: IVec3) -> IVec3 {
-    while let Some(chunk) = field.chunk(crate::ChunkCoord::of(sample - IVec3::Y)) {
+    while let Some(chunk) = field.chunk(ChunkCoord::of(sample - IVec3::Y)) {
         let air = &chunk.dense().air;
         loop {
             if air[row_of(sample - IVec3::Y)] >> (sample.x & 31) & 1 == 0 {

@@ -1,11 +1,15 @@
 //! One stone: a solid turned about an upright axis.
 
-use glam::{Vec3, Vec3Swizzles};
+use fearless_simd::{prelude::*, u8x32};
+use glam::{IVec3, Vec3};
 
-use crate::{Draft, Rng};
+use crate::{
+    Rng, SOLID,
+    field::{Field, STEPS_PER_VOXEL, air_bits, row_of},
+};
 
 /// How many times its radius a stone is where it spreads into its root.
-pub(super) const FLARE: f32 = 1.6;
+pub(super) const FLARE: f32 = 1.65;
 /// How far a stone runs on into the rock, in voxels.
 pub(super) const ROOT: i32 = 3;
 
@@ -50,11 +54,11 @@ impl Stone {
 
     /// Its radius at `share` of the way from its root to its end, over its nominal radius.
     fn profile(&self, share: f32) -> f32 {
-        let flare = |left: f32| 0.5 * libm::powf(left, 6.0);
+        let flare = |left: f32| 0.5 * (left * left * left) * (left * left * left);
         let left = 1.0 - share;
         match self.kind {
             Kind::Stalactite => 0.1 + left * (0.6 + 0.3 * left) + flare(left),
-            Kind::Stalagmite => 0.3 + 0.7 * left + flare(left),
+            Kind::Stalagmite => 0.42 + 0.58 * left + flare(left),
             Kind::Column => {
                 let waist = 0.35 + 0.25 * self.phase;
                 let out = ((waist - share) / waist).max((share - waist) / (1.0 - waist));
@@ -63,36 +67,57 @@ impl Stone {
         }
     }
 
-    pub fn draw(&self, draft: &mut Draft) {
-        let (voxel, length) = (draft.recipe.voxel_size, self.rise.abs());
-        let buried = ROOT as f32 * voxel;
-        let (min, max) = self.bounds();
+    /// Its radius at height `y`. Past an end it is negative: how far off that end is.
+    fn radius_at(&self, y: f32, voxel: f32) -> f32 {
+        let (length, buried) = (self.rise.abs(), ROOT as f32 * voxel);
+        let along = (y - self.root.y) * self.rise.signum();
         let both_ends = matches!(self.kind, Kind::Column);
-        let (below, above) = (self.rise > 0.0, self.rise < 0.0 || both_ends);
-        let bounds =
-            (min - Vec3::Y * (f32::from(below) * buried), max + Vec3::Y * (f32::from(above) * buried));
-        let samples = draft.field.reach(bounds);
-        // For each layer of samples: the radius, and how far the layer is past an end.
-        let layers: Vec<(f32, f32)> = (samples.min.y..=samples.max.y)
-            .map(|y| {
-                let along = (y as f32 * voxel - self.root.y) * self.rise.signum();
-                let sunk = if both_ends { (-along).max(along - length) } else { -along }.clamp(0.0, buried);
-                let rings = 1.0 + 0.06 * libm::sinf(1.5 * along / voxel + std::f32::consts::TAU * self.phase);
-                // The root is drawn in, so that no rim shows where the wall falls away.
-                let rounded = (1.0 - (sunk / buried) * (sunk / buried)).sqrt();
-                let radius = self.radius * self.profile((along / length).clamp(0.0, 1.0)) * rings * rounded;
-                let tip = if both_ends { length + buried } else { length - radius };
-                (radius, (along - tip).max(-along - buried).max(0.0))
-            })
-            .collect();
-        let (axis, first) = (self.root.xz(), samples.min.y as f32 - 0.5);
-        draft.fill_with(
-            bounds,
-            #[inline(always)]
-            |point| {
-                let (radius, past) = layers[((point.y / voxel - first) as usize).min(layers.len() - 1)];
-                (point.xz().distance_squared(axis) + past * past).sqrt() - radius
-            },
-        );
+        let sunk = if both_ends { (-along).max(along - length) } else { -along };
+        let ring = 0.27 * along.abs() / voxel + self.phase;
+        let rings = 0.92 + 0.32 * (ring - ring as i32 as f32 - 0.5).abs();
+        let radius = self.radius * self.profile((along / length).clamp(0.0, 1.0)) * rings;
+        // A root is rounded off as a tip is, so that no rim shows where the wall falls away.
+        let (past, cap) =
+            if both_ends || sunk > 0.0 { (sunk, buried) } else { (along - length + radius, radius) };
+        let share = past.max(0.0) / cap;
+        if share < 1.0 { radius * (1.0 - share * share).sqrt() } else { cap - past }
+    }
+
+    /// Adds it to `field`. A sample's depth is the radius of its layer less its column's distance from
+    /// the axis, so a whole row costs one subtraction.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&self, simd: S, field: &mut Field) {
+        let (voxel, (min, max)) = (field.grid.voxel_size, self.bounds());
+        let buried = |is_root: bool| Vec3::Y * if is_root { ROOT as f32 * voxel } else { 0.0 };
+        let stands = self.rise > 0.0;
+        let hangs = !stands || matches!(self.kind, Kind::Column);
+        let samples = field.reach((min - buried(stands), max + buried(hangs)));
+        let axis = field.grid.cell(self.root + voxel / 2.0);
+        for coord in samples.chunks() {
+            let (part, corner) = (samples.overlap(coord.samples()), coord.samples().min);
+            let mut peaks = [0; 32];
+            for y in part.min.y..part.max.y + 1 {
+                let steps = self.radius_at(y as f32 * voxel, voxel) * (STEPS_PER_VOXEL / voxel);
+                peaks[y as usize & 31] = (steps + f32::from(SOLID)).max(0.0) as u16;
+            }
+            let index = field.chunk_box().index(coord.0).expect("the samples lie in the field");
+            let dense = field.chunks[index].dense_mut();
+            for z in part.min.z..part.max.z + 1 {
+                let (mut gaps, aside) = ([0; 32], (z - axis.z) as f32);
+                for (x, gap) in gaps.iter_mut().enumerate() {
+                    let across = (corner.x - axis.x + x as i32) as f32;
+                    // Its low bits are the nearest whole number, with no slow conversion.
+                    *gap = ((across * across + aside * aside).sqrt() * STEPS_PER_VOXEL + 8_388_608.0)
+                        .to_bits() as u16;
+                }
+                for y in part.min.y..part.max.y + 1 {
+                    let (row, peak) = (row_of(IVec3::new(0, y, z)), peaks[y as usize & 31]);
+                    for (sample, gap) in dense.samples[row].iter_mut().zip(&gaps) {
+                        *sample = (*sample).max(peak.saturating_sub(*gap).min(255) as u8);
+                    }
+                    dense.air[row] = air_bits(u8x32::from_slice(simd, &dense.samples[row]));
+                }
+            }
+        }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn floor_plan(draft: &mut Draft) {
     let Some(plan) = &draft.level().floor_plan else { return };
     let (player, floor) = (draft.recipe.player, plan.floor_height(&draft.bounds));
     let corner = (draft.bounds.max.xz() - plan.size()) / 2.0;
-    let middle_height = floor + player.height / 2.0 + 0.2 * draft.recipe.voxel_size;
+    let middle_height = floor + draft.recipe.gauge(draft.level()).rise;
     let place = |cell: IVec2| {
         let at = corner + (cell.as_vec2() + 0.5) * plan.cell_size;
         Vec3::new(at.x, middle_height, at.y)

@@ -12,7 +12,7 @@ use super::{
 use crate::{Draft, Rng, SideTunnels, field::Voxels};
 
 /// Turns that a blind tunnel tries, each wider than the last, before it gives up.
-const TURNS: u32 = 6;
+const TURNS: usize = 6;
 
 pub(crate) fn side_tunnels(draft: &mut Draft) {
     let Some(tunnels) = draft.level().side_tunnels else { return };
@@ -45,10 +45,18 @@ fn stray(draft: &Draft, tunnels: &SideTunnels, start: Vec3, most: f32, rng: &mut
     // Legs through air are free, up to as many again as it may have.
     for _ in 0..2 * (length / leg) as usize + 8 {
         let last = guide[guide.len() - 1];
-        let mut turns = (1..=TURNS).map(|turn| {
-            (heading.with_y(0.7 * heading.y) + nudge() * (0.45 * turn as f32)).normalize_or(heading)
+        let turns: [Vec3; TURNS] = std::array::from_fn(|n| {
+            (heading.with_y(0.7 * heading.y) + nudge() * (0.45 * (n + 1) as f32)).normalize_or(heading)
         });
-        let Some(turn) = turns.find(|&turn| draft.bounds.room(last + turn * leg) >= wide) else { break };
+        let mut turns = turns.into_iter().filter(|&turn| draft.bounds.room(last + turn * leg) >= wide);
+        // Grazing other air would leave a wall too thin to draw well. With no way round, a tunnel ends.
+        let apart = turns.clone().find(|&turn| {
+            let side = turn.cross(Vec3::Y).normalize_or(Vec3::X);
+            let probes =
+                [turn, side, -side, Vec3::Y, Vec3::NEG_Y].map(|way| last + turn * leg + way * 1.3 * wide);
+            probes.into_iter().all(|probe| draft.field.depth(probe) > 0.0)
+        });
+        let Some(turn) = apart.or_else(|| turns.next().filter(|_| in_rock <= leg)) else { break };
         heading = turn;
         guide.push(last + turn * leg);
         in_rock += if draft.field.depth(last + turn * leg) > 0.0 { leg } else { 0.0 };

@@ -1,6 +1,7 @@
 //! Hills and sky over the first level. [`ground`] decides where they are, so that the caves can keep
 //! beneath them, and [`terrain`] cuts them out.
 
+mod cut;
 mod ramp;
 
 use std::sync::Arc;
@@ -11,7 +12,6 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use crate::{
     CHUNK_SIZE, Caverns, Draft, Terrain,
     fbm::Fbm,
-    field::{BAND, Chunk},
     generate::{Ground, has_anchors},
     simd,
 };
@@ -35,13 +35,11 @@ pub(crate) fn ground(draft: &mut Draft, given: Option<Heights>) {
     if has_entrance && given.is_none() {
         ramp::reach_band(draft, terrain.entrance_band(), &mut heights);
     }
-    let ground = Arc::new(Ground::new(grid, &heights));
+    let ground = Arc::new(Ground::new(grid, heights));
     draft.bounds.sky.iter_mut().for_each(|sky| sky.ground = Some(ground.clone()));
-    let inside = Ground::columns(grid)
-        .iter()
-        .zip(&heights)
-        .filter(|(at, _)| draft.field.sample_box().contains(at.with_y(-1)));
-    let sky: u64 = inside.map(|(_, height)| (libm::ceilf(-height / grid.voxel_size) - 1.0) as u64).sum();
+    let size = draft.field.sample_box().size();
+    let inside = (0..size.z).flat_map(|z| &ground.row(glam::IVec3::Z * z).0[..size.x as usize]);
+    let sky: u64 = inside.map(|height| u64::from((-height / grid.voxel_size).next_down() as u32)).sum();
     draft.sky_percent = (100.0 * sky as f64 / draft.field.sample_box().count() as f64) as f32;
     if has_entrance {
         ramp::plan(draft, &ground, terrain.entrance_band());
@@ -64,28 +62,10 @@ fn hills(draft: &Draft, terrain: &Terrain) -> Vec<f32> {
 }
 
 pub(crate) fn terrain(draft: &mut Draft) {
-    let Some((sky, terrain)) = draft.bounds.sky.clone().zip(draft.level().terrain) else { return };
-    let (min, max, grid) = (draft.bounds.min, draft.bounds.max, draft.field.grid);
-    let band = BAND * grid.voxel_size;
-    // Slopes reach further up and down than they do along their normals.
-    let (lowest, highest) = (terrain.height.0 - band, terrain.height.1 + band);
-    for index in 0..draft.field.chunks.len() {
-        if grid.position(draft.field.coord(index).samples().min).y > highest + band {
-            draft.field.chunks[index] = Chunk::Air;
-        }
+    if let Some(sky) = &draft.bounds.sky
+        && let Some(ground) = &sky.ground
+    {
+        cut::cut(&mut draft.field, ground, sky.cover);
+        ramp::carve(draft);
     }
-    draft.fill_with(
-        (min.with_y(lowest - terrain.cover), max.with_y(highest)),
-        #[inline(always)]
-        |point| {
-            let above = sky.distance(point);
-            above.max(-above - terrain.cover)
-        },
-    );
-    draft.carve_with(
-        (min.with_y(lowest), max),
-        #[inline(always)]
-        |point| -sky.distance(point),
-    );
-    ramp::carve(draft);
 }

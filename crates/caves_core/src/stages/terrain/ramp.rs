@@ -1,6 +1,6 @@
 //! The way in from outdoors: a straight ramp, from ground within the entrance's band to under the cover.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec3, Vec3Swizzles};
 
 use crate::{
     Anchor, Draft, Route,
@@ -35,25 +35,19 @@ fn radius(draft: &Draft) -> f32 {
     1.25 * tunnel_radii(draft.recipe, draft.level()).1
 }
 
-/// Metres that the ramp falls for each that it runs: well within what the player can walk.
-fn fall(draft: &Draft) -> f32 {
-    libm::tanf((0.6 * draft.recipe.player.max_slope).min(22.0).to_radians())
+/// Metres that the ramp falls for each that it runs, and how far the player's middle is above its floor.
+fn fall_and_lift(draft: &Draft) -> (f32, Vec3) {
+    let gauge = draft.recipe.gauge(draft.level());
+    (0.75 * gauge.grade, Vec3::Y * gauge.rise)
 }
 
-/// How far the player's middle is above the ramp's floor.
-fn lift(draft: &Draft) -> Vec3 {
-    let (player, fall) = (draft.recipe.player, fall(draft));
-    let leaning = player.radius * ((1.0 + fall * fall).sqrt() - 1.0);
-    Vec3::Y * (player.height / 2.0 + leaning + 0.2 * draft.recipe.voxel_size)
-}
-
-/// Puts the entrance outdoors and the mouth at the foot of its ramp.
+/// Puts the entrance outdoors and the mouth at the far end of its ramp.
 pub(super) fn plan(draft: &mut Draft, ground: &Ground, band: (f32, f32)) {
     let near = draft.anchor(ENTRANCE).map(|anchor| anchor.position);
     let way = shortest_ramp(draft, ground, band, near);
     // With no ramp the check fails, and the rest of the cave is still made round a buried entrance.
     let (min, max) = draft.bounds.hollow();
-    let [outside, inside] = way.unwrap_or([min.midpoint(max); 2]);
+    let [outside, _, inside] = way.unwrap_or([min.midpoint(max); 3]);
     let radius = draft.recipe.player.height / 2.0;
     draft.set_anchor(Anchor { open: true, ..Anchor::new(ENTRANCE, outside, radius) });
     draft.set_anchor(Anchor::new(MOUTH, inside, radius));
@@ -65,26 +59,32 @@ pub(super) fn plan(draft: &mut Draft, ground: &Ground, band: (f32, f32)) {
     draft.lay_route(ENTRANCE, MOUTH, way.map_or_else(Vec::new, Vec::from));
 }
 
-/// The player's middle at both ends.
-fn shortest_ramp(draft: &Draft, ground: &Ground, band: (f32, f32), near: Option<Vec3>) -> Option<[Vec3; 2]> {
+/// The player's middle at its top, at its foot, and at the end of the level stretch after that.
+fn shortest_ramp(draft: &Draft, ground: &Ground, band: (f32, f32), near: Option<Vec3>) -> Option<[Vec3; 3]> {
     let (bounds, grid) = (&draft.bounds, draft.field.grid);
-    let (radius, fall, lift) = (radius(draft), fall(draft), lift(draft));
+    let (radius, (fall, lift)) = (radius(draft), fall_and_lift(draft));
+    let runout = draft.recipe.gauge(draft.level()).runout;
     let is_clear = |point: Vec3| {
         let faces = [0, 1, 2, 4, 5].map(|face| bounds.face_room(face, point));
         faces.into_iter().fold(bounds.shape_distance(point), f32::min) >= radius
     };
-    let columns =
-        Ground::columns(grid).iter().filter(|at| (at.x | at.z) & 1 == 0).map(|at| grid.position(at));
-    let mut sites: Vec<Vec3> = columns
-        .filter_map(|at| {
-            // A narrow band may pass between columns, so the next one is looked at too.
-            let next = at + Vec3::X * (2.0 * grid.voxel_size);
-            let (here, there) = (ground.height(at), ground.height(next));
-            let wanted = here.clamp(band.0, band.1);
-            let share = if (wanted - here).abs() < 1e-4 { 0.0 } else { (wanted - here) / (there - here) };
-            (0.0..=1.0).contains(&share).then(|| at.lerp(next, share).with_y(wanted))
-        })
-        .collect();
+    let size = draft.field.sample_box().size();
+    let mut sites = Vec::new();
+    for z in (0..size.z).step_by(2) {
+        // A narrow band may pass between columns.
+        for (x, pair) in ground.row(IVec3::Z * z).0[..size.x as usize].windows(2).enumerate() {
+            let wanted = pair[0].clamp(band.0, band.1);
+            let share =
+                if (wanted - pair[0]).abs() < 1e-4 { 0.0 } else { (wanted - pair[0]) / (pair[1] - pair[0]) };
+            if (0.0..=1.0).contains(&share) {
+                sites.push(Vec3::new(
+                    (x as f32 + share) * grid.voxel_size,
+                    wanted,
+                    z as f32 * grid.voxel_size,
+                ));
+            }
+        }
+    }
     draft.seed().derive("entrance", []).rng().shuffle(&mut sites);
 
     let ramps = sites.into_iter().filter(|&site| is_clear(site + lift)).take(SITES).flat_map(|site| {
@@ -96,32 +96,36 @@ fn shortest_ramp(draft: &Draft, ground: &Ground, band: (f32, f32), near: Option<
             // A ramp that left the ground would need a bridge.
             let mut along = along
                 .take_while(|&at| is_clear(at) && (at - lift).y < ground.height(at) + 0.1 * grid.voxel_size);
-            Some([site + lift, along.find(|&at| bounds.face_room(3, at) >= radius)?])
+            let onward = |foot: Vec3| foot + step.with_y(0.0) * (runout / grid.voxel_size);
+            let foot = along.find(|&at| bounds.face_room(3, at).min(bounds.room(onward(at))) >= radius)?;
+            Some([site + lift, foot, onward(foot)])
         })
     });
     let cost =
-        |[top, foot]: &[Vec3; 2]| top.distance(*foot) + PULL * near.map_or(0.0, |near| top.distance(near));
+        |[top, foot, _]: &[Vec3; 3]| top.distance(*foot) + PULL * near.map_or(0.0, |near| top.distance(near));
     ramps.min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
 
-/// Cuts the planned ramp, and links its foot to a cavern if nothing else leads on from it.
+/// Cuts the planned ramp, and links its mouth to a cavern if nothing else leads on from it.
 pub(super) fn carve(draft: &mut Draft) {
     let is_ramp = |route: &&Route| route.from == ENTRANCE && route.to == MOUTH;
-    let Some(&[top, foot]) = draft.routes.iter().find(is_ramp).map(|route| &route.points[..]) else { return };
+    let Some(&[top, foot, mouth]) = draft.routes.iter().find(is_ramp).map(|route| &route.points[..]) else {
+        return;
+    };
     if draft.links.iter().filter(|link| link.from.name == MOUTH || link.to.name == MOUTH).count() == 1 {
-        match nearest_cavern(draft, foot, |_| true) {
+        match nearest_cavern(draft, mouth, |_| true) {
             Some(position) => {
                 let end = |name: &str, position| End { name: name.into(), position, face: None };
-                draft.links.push(Link { from: end(MOUTH, foot), to: end("cavern", position) });
+                draft.links.push(Link { from: end(MOUTH, mouth), to: end("cavern", position) });
             }
             None => draft.routes.push(Route { from: MOUTH.into(), to: "cavern".into(), points: Vec::new() }),
         }
     }
-    let (radius, lift, voxel) = (radius(draft), lift(draft), draft.recipe.voxel_size);
+    let (radius, (fall, lift), voxel) = (radius(draft), fall_and_lift(draft), draft.recipe.voxel_size);
     let run = (foot - top).with_y(0.0).normalize();
-    let up = (Vec3::Y + run * fall(draft)).normalize();
-    let above_floor = move |point: Vec3| (point - (top - lift)).dot(up);
-    let tube = crate::Shape::Capsule { start: top, end: foot, radius };
+    let up = (Vec3::Y + run * fall).normalize();
+    let above_floor = move |point: Vec3| (point - (top - lift)).dot(up).min(point.y - (foot - lift).y);
+    let tube = crate::Shape::Capsule { start: top, end: mouth, radius };
     let (solid, (min, max)) = (tube.rounded_box(), tube.bounds());
     let sky = draft.bounds.sky.clone().expect("a ramp is planned only under a sky");
     // Caverns may have undermined it.
