@@ -48,15 +48,16 @@ fn assert_walks(cave: &CaveWorld, from: Vec3, to: Vec3) {
 #[test]
 fn shipped_recipes_can_be_walked_at_the_first_attempt() {
     let gentle = Recipe { player: Player { max_slope: 15.0, ..Player::default() }, ..Recipe::default() };
+    let tiny = Recipe { player: Player { radius: 0.1, height: 0.3, max_slope: 10.0 }, ..Recipe::default() };
     for recipe in
-        [Recipe::from_ron(WALK).unwrap(), Recipe::from_ron(MINE).unwrap(), Recipe::default(), gentle]
+        [Recipe::from_ron(WALK).unwrap(), Recipe::from_ron(MINE).unwrap(), Recipe::default(), gentle, tiny]
     {
         for seed in 0..6 {
             let cave =
                 CaveWorld::generate(&Recipe { attempts: 1, ..walkable(recipe.clone()) }, seed).unwrap();
             assert_walkable(&cave, |_| true);
             let floor = cave.raycast(cave.entrance().unwrap(), Vec3::NEG_Y, 2.2).unwrap();
-            assert!(floor.distance > 0.9 && floor.normal.y > 0.99, "{floor:?}");
+            assert!(floor.distance > recipe.player.height / 2.0 && floor.normal.y > 0.99, "{floor:?}");
         }
     }
 }

@@ -21,7 +21,9 @@ pub(crate) fn anchors(draft: &mut Draft) {
     for anchor in draft.anchors().iter().filter(|anchor| !linked.contains(&anchor.name)) {
         let walkable = draft.level().walkable.then(|| draft.recipe.gauge(draft.level()));
         let floored = walkable.and_then(|gauge| {
-            nearest_cavern(draft, anchor.position, |point| suits_landing(draft, &gauge, point))
+            nearest_cavern(draft, anchor.position, |point| {
+                suits_landing(draft, &gauge, anchor.position, point)
+            })
         });
         match floored.or_else(|| nearest_cavern(draft, anchor.position, |_| true)) {
             Some(position) => draft

@@ -41,7 +41,8 @@ impl Recipe {
         let grade = (GRADE_SHARE * grade_of(player.max_slope)).min(STEEPEST_GRADE);
         // A round foot rests higher on a slope, and samples round off the bottom of a ramp.
         let lift = player.radius * ((1.0 + grade * grade).sqrt() - 1.0) + (0.1 + 0.25 * grade) * voxel;
-        let least = 1.3 * player.radius + 1.3 * voxel;
+        // Even for a tiny player, the floor must be level across a whole cell.
+        let least = (1.3 * player.radius + 1.3 * voxel).max(2.2 * voxel);
         let radii = tunnel_radii(self, level);
         // A wider one could not turn in a small level.
         let [narrow, wide] = [radii.0, radii.1].map(|radius| radius.clamp(least, 1.5 * least));

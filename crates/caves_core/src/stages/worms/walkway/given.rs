@@ -22,10 +22,12 @@ impl Given {
         Self { ends, floors, half_width: portal.radius.clamp(gauge.least, gauge.wide) }
     }
 
-    /// `None` if it has no floor to go by.
+    /// `None` if it leads nowhere.
     pub fn route(draft: &Draft, gauge: &Gauge, route: &Route) -> Option<Self> {
         let (&[first, ..], &[.., before, last]) = (&route.points[..], &route.points[..]) else { return None };
-        let drop = Vec3::Y * drop_to_floor(draft, first.midpoint(route.points[1]))?;
+        // It keeps its own floor, unless a later stage has dug that away.
+        let drop = drop_to_floor(draft, first.midpoint(route.points[1]));
+        let drop = Vec3::Y * drop.unwrap_or(gauge.rise).min(gauge.rise);
         let [_, onward] = Portal::landings([before, before, last], gauge.runout);
         let corners = route.points.iter().chain([&onward]).map(|&body| body - drop).collect();
         Some(Self { ends: [first, last], floors: posts(gauge, corners), half_width: gauge.least })

@@ -58,8 +58,11 @@ pub(super) fn drop_to_floor(draft: &Draft, point: Vec3) -> Option<f32> {
 }
 
 /// Whether a point of a cavern can have a landing on the floor below it, clear of the anchors and of
-/// the ends of the links so far.
-pub(in crate::stages) fn suits_landing(draft: &Draft, gauge: &Gauge, point: Vec3) -> bool {
+/// the ends of the links so far. Far from `anchor` any point will do, so that the search soon ends.
+pub(in crate::stages) fn suits_landing(draft: &Draft, gauge: &Gauge, anchor: Vec3, point: Vec3) -> bool {
+    if anchor.distance(point) > 16.0 * gauge.apart {
+        return true;
+    }
     let ends = draft.links.iter().flat_map(|link| [link.from.position, link.to.position]);
     let mut others = draft.anchors.iter().map(|anchor| anchor.position).chain(ends);
     drop_to_floor(draft, point).is_some()

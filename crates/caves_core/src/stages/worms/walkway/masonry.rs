@@ -55,7 +55,7 @@ pub(super) fn natural_posts(draft: &Draft, gauge: &Gauge, floors: &[Vec3], seed:
 
 /// Adds the rock under a walkway.
 pub(super) fn support(draft: &mut Draft, posts: &[Post]) {
-    let verge = 0.5 * draft.recipe.voxel_size;
+    let verge = 0.8 * draft.recipe.voxel_size;
     for span in spans(posts) {
         let flare = move |half_width: f32, keel: f32| half_width + verge + 0.3 * (keel - half_width).max(0.0);
         let (half_width, keel) = (span.greatest(|post| post.half_width), span.greatest(|post| post.keel));
@@ -66,7 +66,8 @@ pub(super) fn support(draft: &mut Draft, posts: &[Post]) {
                 let at = span.at(point);
                 let radii = Vec2::new(flare(at.half_width, at.keel), at.keel);
                 let hull = (Vec2::new(at.aside, at.above) / radii).length() - 1.0;
-                greater(greater(hull * -greater(-radii.x, -radii.y), at.above * span.upright), at.beyond)
+                let hull = hull * -greater(-radii.x, -radii.y);
+                greater(rounded(hull, at.above * span.upright, 0.5 * at.half_width), at.beyond)
             },
         );
     }
@@ -83,16 +84,17 @@ pub(super) fn clear(draft: &mut Draft, posts: &[Post]) {
                 let at = span.at(point);
                 let arch = Vec2::new(at.aside, greater(at.above - at.spring, 0.0)).length() - at.half_width;
                 // The floor curves up into the walls.
-                let fillet = 0.4 * at.half_width;
-                let corner = Vec2::new(arch, -at.above * span.upright) + fillet;
-                let inside = -greater(-greater(corner.x, corner.y), 0.0);
-                greater(
-                    Vec2::new(greater(corner.x, 0.0), greater(corner.y, 0.0)).length() + inside - fillet,
-                    at.beyond,
-                )
+                greater(rounded(arch, -at.above * span.upright, 0.4 * at.half_width), at.beyond)
             },
         );
     }
+}
+
+/// The distance to where two solids overlap, with the edge between them rounded off by `radius`.
+#[inline(always)]
+fn rounded(a: f32, b: f32, radius: f32) -> f32 {
+    let (a, b) = (a + radius, b + radius);
+    Vec2::new(greater(a, 0.0), greater(b, 0.0)).length() - greater(-greater(a, b), 0.0) - radius
 }
 
 /// One instruction, where `f32::max` takes several to deal with NaN.
