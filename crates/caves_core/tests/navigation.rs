@@ -171,11 +171,15 @@ fn exhaustive(cave: &CaveWorld, ends: [Vec3; 2], place: impl Fn(IVec3) -> Option
 }
 
 fn across_the_default_cave(seed: u64, agent: Agent) -> (CaveWorld, Path) {
-    let level = Level { walkable: true, ..Level::default() };
-    let cave = CaveWorld::generate(&Recipe { levels: vec![level], ..Recipe::default() }, seed).unwrap();
+    let cave = CaveWorld::generate(&Recipe::default(), seed).unwrap();
     let stops: Vec<Vec3> = cave.anchors().map(|anchor| anchor.position).collect();
     let path = path(&cave, stops[0], stops[2], agent).unwrap();
     (cave, path)
+}
+
+fn has_room(cave: &CaveWorld, center: Vec3, radius: f32) -> bool {
+    let mut around = GridBox::sized(IVec3::NEG_ONE, IVec3::splat(3)).iter();
+    around.all(|at| !cave.is_solid(center + at.as_vec3().clamp_length_max(radius)))
 }
 
 fn ends(path: &Path) -> [Vec3; 2] {
@@ -186,10 +190,7 @@ fn ends(path: &Path) -> [Vec3; 2] {
 fn a_flight_is_clear_and_within_a_tenth_of_an_exhaustive_search() {
     for seed in 0..4 {
         let (cave, path) = across_the_default_cave(seed, BAT);
-        let ball = GridBox::sized(IVec3::NEG_ONE, IVec3::splat(3))
-            .iter()
-            .map(|at| at.as_vec3().clamp_length_max(0.2));
-        let hit = along(&path).find(|&point| ball.clone().any(|offset| cave.is_solid(point + offset)));
+        let hit = along(&path).find(|&point| !has_room(&cave, point, 0.2));
         assert_eq!(hit, None, "seed {seed}");
         // 0.3 m is 38.4 steps of a sample.
         let best =
@@ -210,7 +211,7 @@ fn a_walk_keeps_to_the_floor_and_is_within_a_tenth_of_an_exhaustive_search() {
         let best = exhaustive(&cave, ends(&path), |at| {
             (cave.sample(at) < SOLID && cave.sample(at - IVec3::Y) >= SOLID).then_some(())?;
             let floor = cave.raycast(cave.grid().position(at), Vec3::NEG_Y, 1.0)?;
-            let has_room = |up: f32| cave.distance_to_wall(floor.position + Vec3::Y * up, 0.5) >= 0.4;
+            let has_room = |up: f32| has_room(&cave, floor.position + Vec3::Y * up, 0.4);
             let is_firm = floor.normal.y >= std::f32::consts::FRAC_1_SQRT_2;
             (is_firm && [0.75, 1.1, 1.45].into_iter().all(has_room)).then(|| floor.position + Vec3::Y * 0.9)
         });
