@@ -18,8 +18,8 @@ pub struct Caverns {
     pub threshold: Threshold,
     /// How far the threshold falls from a level's top to its floor, from -2 to 2.
     pub depth_bias: f32,
-    /// The radius in metres of a hall that opens out at each open anchor, from 0, for none, to 1,000.
-    /// It is cut down to a third of the level's width.
+    /// The radius in metres of a hall that opens out at each of the first 16 open anchors, from 0, for
+    /// none, to 1,000. It is cut down to a third of the level's width.
     pub entrance_hall: f32,
 }
 

@@ -9,7 +9,9 @@ use crate::{Draft, FlatFloors, GridBox, fbm::Lattice, generate::Bounds};
 const BED_DEPTH: f32 = 0.4;
 /// How far an entrance hall is pushed into air, and its floor into rock.
 const HALL_EXCESS: f32 = 0.3;
-/// Its radius over how far it reaches above its floor, and below.
+/// Each hall is a pass over much of the level, so only the first few ways in get one.
+const MOST_HALLS: usize = 16;
+/// A hall's radius over how far it reaches above its floor, and below.
 const HALL_SQUASH: (f32, f32) = (1.3, 2.5);
 
 /// What flat floors add to the noise at `height` metres in the cave's frame: a saw whose steep edge
@@ -36,7 +38,7 @@ impl Landmarks {
         let radius = draft.level().caverns.entrance_hall;
         let (min, max) = draft.bounds.hollow();
         let radius = radius.min((max - min).xz().min_element() / 3.0);
-        let halls = draft.ways_in().filter(|_| radius > 0.0).map(|anchor| {
+        let halls = draft.ways_in().take(if radius > 0.0 { MOST_HALLS } else { 0 }).map(|anchor| {
             // The player arrives near one side, with the hall ahead.
             let ahead = (min.midpoint(max) - anchor.position).with_y(0.0).clamp_length_max(0.4 * radius);
             // A walkway's landing fills the bottom of the anchor's ball.

@@ -290,7 +290,10 @@ fn carved_share(draft: &Draft) -> f32 {
         .iter()
         .map(|anchor| 4.0 / 3.0 * PI * anchor.radius * anchor.radius * anchor.radius)
         .sum();
-    let share = (spheres + length * PI * narrow * wide) / draft.field.grid.sector_size().element_product();
+    // Landings and walkways put back about half as much rock as they take.
+    let kept = if draft.level().walkable { 0.45 } else { 1.0 };
+    let share =
+        kept * (spheres + length * PI * narrow * wide) / draft.field.grid.sector_size().element_product();
     let blind = draft.level().side_tunnels.map_or(0.0, |tunnels| tunnels.blind_percent / 100.0);
     let hollowed = draft.field.chunks.iter().filter(|chunk| **chunk != Chunk::Rock);
     let air: u32 = hollowed.flat_map(|chunk| &chunk.dense().air).map(|row| row.count_ones()).sum();

@@ -4,14 +4,15 @@ mod outline;
 mod way;
 
 use caves_layouts::Layout;
-use fearless_simd::dispatch;
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use fearless_simd::{dispatch, f32x16, prelude::*, u8x32};
+use glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
 use outline::Outline;
+use rayon::prelude::*;
 
 use crate::{
-    Anchor, CHUNK_SIZE, Caverns, Draft, FloorPlan, Route, Shape,
+    Anchor, CHUNK_SIZE, Caverns, ChunkCoord, Draft, FloorPlan, Route, Shape,
     fbm::{Fbm, Spare},
-    field::{BAND, Stroke},
+    field::{BAND, STEPS_PER_VOXEL, air_bits, encode_row, row_of},
     generate::{End, has_anchors},
     recipe::{ENTRANCE, EXIT, GATE, MOUTH},
     simd,
@@ -79,29 +80,36 @@ fn carve(draft: &mut Draft, plan: &FloorPlan, layout: &Layout, corner: Vec2) {
     let noise = Fbm::new(draft.seed().derive("walls", []), &shape, grid.voxel_size, origin);
     let (min, max) = draft.bounds();
     let band = draft.field.reach((min.with_y(floor), max.with_y(floor + plan.height + plan.roughness)));
-    let (mut spare, per_metre) = (Spare::default(), 1.0 / grid.voxel_size);
-    for chunk in band.chunks() {
-        let part = band.overlap(chunk.samples());
-        if outline.least(part) > plan.roughness + BAND * grid.voxel_size {
-            continue;
+    let (chunks, voxel) = (draft.field.chunk_box(), grid.voxel_size);
+    let depth = move |aside: f32, y: f32, rough: f32| {
+        let beyond = Vec2::new(aside, y - floor - plan.height) + vault;
+        let wall = beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0) - vault;
+        // Noise only ever widens, so the corridors keep the width that the route relies on.
+        let eaten = plan.roughness * (0.5 + 0.8 * rough).clamp(0.0, 1.0);
+        (wall - eaten).max(floor - y) * (STEPS_PER_VOXEL / voxel)
+    };
+    let is_near = |first| outline.row(first).iter().any(|&aside| aside < plan.roughness + BAND * voxel);
+    draft.field.chunks.par_iter_mut().enumerate().for_each_init(Spare::default, |spare, (index, chunk)| {
+        let part = band.overlap(ChunkCoord(chunks.at(index)).samples());
+        if !part.rows().any(is_near) {
+            return;
         }
-        let rough = dispatch!(simd::level(), simd => noise.lattice(simd, part, glam::IVec3::ONE, &mut spare));
-        draft.field.sculpt(
-            Stroke::CARVE,
-            part,
-            #[inline(always)]
-            |point| {
-                let sample = part.min + (point * per_metre - part.min.as_vec3() + 0.5).as_ivec3();
-                let sample = sample.max(part.min).min(part.max);
-                let beyond = Vec2::new(outline.at(sample), point.y - floor - plan.height) + vault;
-                let wall = beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0) - vault;
-                // Noise only ever widens, so the corridors keep the width that the route relies on.
-                let eaten = plan.roughness * (0.5 + 0.8 * rough.from(sample)[0]).clamp(0.0, 1.0);
-                (wall - eaten).max(floor - point.y)
-            },
-        );
-        spare.give(rough);
-    }
+        dispatch!(simd::level(), simd => {
+            let (rough, dense) = (noise.lattice(simd, part, IVec3::ONE, spare), chunk.dense_mut());
+            for first in part.rows() {
+                let mut steps = [0.0; 32];
+                for ((steps, &aside), &rough) in steps.iter_mut().zip(outline.row(first)).zip(&rough.from(first)[..32]) {
+                    *steps = depth(aside, first.y as f32 * voxel, rough);
+                }
+                let (low, high) = (f32x16::from_slice(simd, &steps[..16]), f32x16::from_slice(simd, &steps[16..]));
+                let row = row_of(first);
+                let new = u8x32::from_slice(simd, &dense.samples[row]).min(encode_row(low, high));
+                new.store_slice(&mut dense.samples[row]);
+                dense.air[row] = air_bits(new);
+            }
+            spare.give(rough);
+        });
+    });
 }
 
 /// On a walkable level, puts back the floor that caverns and side tunnels took from under the route.

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3, Vec2, Vec3Swizzles};
 
-use crate::{CHUNK_SIZE, Grid, GridBox};
+use crate::{CHUNK_SIZE, Grid};
 
 /// How far walls are looked for, in cells.
 const REACH: i32 = 2;
@@ -49,15 +49,10 @@ impl Outline {
         Self { width, distances }
     }
 
+    /// The distances of a chunk's row of samples.
     #[inline(always)]
-    pub fn at(&self, sample: IVec3) -> f32 {
-        self.distances[sample.z as usize * self.width + sample.x as usize]
-    }
-
-    /// The least distance over the columns of `samples`.
-    pub fn least(&self, samples: GridBox) -> f32 {
-        let columns = GridBox { max: samples.max.with_y(samples.min.y), ..samples }.iter();
-        columns.map(|sample| self.at(sample)).fold(f32::MAX, f32::min)
+    pub fn row(&self, first: IVec3) -> &[f32] {
+        &self.distances[first.z as usize * self.width + first.x as usize..][..32]
     }
 }
 
