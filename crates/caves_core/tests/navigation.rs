@@ -116,6 +116,20 @@ fn a_walker_keeps_to_its_step_and_its_slope() {
 }
 
 #[test]
+fn a_walker_keeps_back_from_a_drop() {
+    let mut cave = hall();
+    cave.dig(block(vec3(12.0, -15.0, 2.0), vec3(20.1, FLOOR + 1.0, 14.3))).unwrap();
+    let round_the_pit = path(&cave, WEST, EAST, Agent::default()).unwrap();
+    for point in along(&round_the_pit) {
+        let sole = point.with_y(FLOOR - 0.3);
+        assert!(
+            [Vec3::X, Vec3::NEG_X, Vec3::NEG_Z].iter().all(|side| cave.is_solid(sole + side * 0.1)),
+            "{point}"
+        );
+    }
+}
+
+#[test]
 fn bad_input_and_small_budgets_are_typed_errors() {
     let cave = hall();
     for agent in [Agent::default(), BAT] {

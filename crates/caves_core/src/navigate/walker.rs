@@ -17,6 +17,8 @@ use crate::{
 const LONGEST_DROP: f32 = 256.0;
 /// How wide the steep face of a step may be, in cells.
 const RISER: usize = 2;
+/// How far a walker keeps from a drop. It is over half the gap between two looks along a line.
+const BRINK: f32 = 0.7;
 /// Columns along each side of a tile.
 const TILE: i32 = 16;
 const NONE: u32 = u32::MAX;
@@ -25,8 +27,8 @@ const NONE: u32 = u32::MAX;
 enum Footing {
     Firm,
     Steep,
-    /// The body does not fit.
-    Cramped,
+    /// The body does not fit, or is at the brink of a drop.
+    Unfit,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +76,17 @@ impl<'a> Walker<'a> {
         let fits = deepest <= -self.radius && self.radius <= KNOWN_REACH
             || deepest < 0.0 && self.fits(point, bottom, top);
         let firm = if floor.grade <= self.grade { Footing::Firm } else { Footing::Steep };
-        Some((point.with_y(floor.height), if fits { firm } else { Footing::Cramped }))
+        let sole = point.with_y(floor.height);
+        // Deep rock underfoot cannot be at an edge.
+        let safe = fits && (column.deepest(sole.y - 1.0, sole.y - 1.0) >= BRINK || !self.is_at_brink(sole));
+        Some((sole, if safe { firm } else { Footing::Unfit }))
+    }
+
+    fn is_at_brink(&self, sole: Vec3) -> bool {
+        let drop = self.step + self.grade + 0.25;
+        [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .into_iter()
+            .any(|side| Column::new(self.rock, sole + side * BRINK).deepest(sole.y - drop, sole.y) < 0.0)
     }
 
     /// Whether balls fit all the way from one height to another.
