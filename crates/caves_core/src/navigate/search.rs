@@ -8,7 +8,7 @@ use super::Budget;
 
 /// How much more the distance left counts than the distance gone. Above 1, the search looks at fewer
 /// places and may settle for a slightly longer way.
-const GREED: f32 = 1.08;
+const GREED: f32 = 1.15;
 /// Costs are measured straight over this many steps, so that a staircase of steps along the axes costs
 /// what the diagonal that it will be smoothed into does.
 const STRIDE: usize = 4;
