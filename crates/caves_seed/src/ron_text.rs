@@ -41,7 +41,8 @@ fn options() -> Options {
         .with_recursion_limit(MAX_NESTING)
 }
 
-/// Reads UTF-8 RON, with or without a byte-order mark and with any line ending. Names may be in any letter case.
+/// Reads UTF-8 RON, with or without a byte-order mark and with any line ending. Names may be in any letter case,
+/// and whole numbers may be written `8` or `8.0`.
 pub fn from_ron<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RonError> {
     if bytes.len() > MAX_RON_BYTES {
         return Err(RonError::TooLarge);
@@ -67,19 +68,27 @@ pub fn to_ron<T: Serialize>(value: &T) -> Result<String, ron::Error> {
     Ok(options().to_string_pretty(value, style)? + "\n")
 }
 
-/// Corrects the name that `error` points at, if only its letter case is wrong.
+/// Corrects the word that `error` points at, if only its letter case or a needless `.0` is wrong.
 fn respell(text: &mut String, error: &SpannedError) -> Option<()> {
-    let (Error::NoSuchEnumVariant { expected, found, .. } | Error::NoSuchStructField { expected, found, .. }) =
-        &error.code
-    else {
-        return None;
-    };
-    let right = expected.iter().find(|name| name.eq_ignore_ascii_case(found))?;
     let end = error.span.end;
     let line_start: usize = text.split_inclusive('\n').take(end.line - 1).map(str::len).sum();
-    let column: usize = text[line_start..].chars().take(end.col - 1).map(char::len_utf8).sum();
-    let start = text[..line_start + column].rfind(found.as_str())?;
-    text.replace_range(start..start + found.len(), right);
+    let at = line_start + text[line_start..].chars().take(end.col - 1).map(char::len_utf8).sum::<usize>();
+    let in_word = |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter);
+    let word =
+        text[..at].trim_end_matches(in_word).len()..text.len() - text[at..].trim_start_matches(in_word).len();
+    let found = &text[word.clone()];
+    let names = match &error.code {
+        Error::NoSuchEnumVariant { expected, .. } | Error::NoSuchStructField { expected, .. } => *expected,
+        _ => &["true", "false", "None", "Some"],
+    };
+    let whole = found
+        .split_once('.')
+        .filter(|(whole, rest)| whole.parse::<u64>().is_ok() && rest.bytes().all(|digit| digit == b'0'));
+    let right = whole
+        .map(|parts| parts.0)
+        .or(names.iter().copied().find(|name| name.eq_ignore_ascii_case(found) && *name != found))?
+        .to_owned();
+    text.replace_range(word, &right);
     Some(())
 }
 
