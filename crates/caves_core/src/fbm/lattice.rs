@@ -60,7 +60,6 @@ impl Lattice {
     }
 
     /// Interpolates down to `stride`, keeping what `samples` need.
-    #[inline(always)]
     pub fn refine<S: Simd>(self, simd: S, samples: GridBox, stride: IVec3, spare: &mut Spare) -> Self {
         match self.refined(simd, samples, stride, spare) {
             Some(finer) => {
@@ -72,7 +71,6 @@ impl Lattice {
     }
 
     /// As [`refine`](Self::refine), but `None` if this lattice is already that fine.
-    #[inline(always)]
     pub fn refined<S: Simd>(
         &self,
         simd: S,
@@ -83,7 +81,11 @@ impl Lattice {
         let mut finer: Option<Self> = None;
         for axis in [2, 1, 0] {
             while finer.as_ref().unwrap_or(self).stride[axis] > stride[axis] {
-                let halved = finer.as_ref().unwrap_or(self).halved(simd, axis, samples, spare);
+                let coarser = finer.as_ref().unwrap_or(self);
+                let halved = simd.vectorize(
+                    #[inline(always)]
+                    || coarser.halved(simd, axis, samples, spare),
+                );
                 if let Some(used) = finer.replace(halved) {
                     spare.give(used);
                 }
@@ -123,7 +125,7 @@ impl Lattice {
                 } else if between {
                     midpoints(simd, before, pitch, out, width);
                 } else {
-                    out[..width].copy_from_slice(&before[pitch..pitch + width]);
+                    copy(simd, &before[pitch..], out, width);
                 }
                 written += width;
             }
@@ -153,6 +155,15 @@ fn midpoints<S: Simd>(simd: S, rows: &[f32], pitch: usize, out: &mut [f32], widt
     let (c, d) = (vectors(&rows[2 * pitch..], count), vectors(&rows[3 * pitch..], count));
     for (n, out) in out[..count * 16].as_chunks_mut().0.iter_mut().enumerate() {
         midpoint(simd, [&a[n], &b[n], &c[n], &d[n]]).store_array(out);
+    }
+}
+
+/// Rows are too short to be worth a call to `memcpy`, which adding zero stops the compiler from making.
+#[inline(always)]
+fn copy<S: Simd>(simd: S, row: &[f32], out: &mut [f32], width: usize) {
+    let count = width.div_ceil(16);
+    for (out, values) in out[..count * 16].as_chunks_mut().0.iter_mut().zip(vectors(row, count)) {
+        (f32x16::load_array_ref(simd, values) + 0.0).store_array(out);
     }
 }
 

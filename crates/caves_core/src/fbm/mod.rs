@@ -3,6 +3,7 @@
 
 mod lattice;
 mod simplex;
+mod strides;
 
 use fearless_simd::prelude::*;
 use glam::{DVec3, IVec3, Vec3};
@@ -10,11 +11,6 @@ pub(crate) use lattice::{Lattice, Spare, vectors};
 use simplex::{Octave, Points};
 
 use crate::{Caverns, GridBox, Seed};
-
-/// The coarsest lattice, in samples. Beyond it, a tile's margin costs more than its noise.
-const MAX_STRIDE: i32 = 16;
-/// Scales the error that interpolation may add. See [`stride_for`].
-const ERROR_BUDGET: f32 = 1.0 / 190.0;
 
 /// Noise from -1 to 1 over the samples of one sector, continuous with its neighbours'.
 pub(crate) struct Fbm {
@@ -28,12 +24,13 @@ impl Fbm {
         let count = caverns.octaves as i32;
         let total: f32 = (0..count).map(|n| 1.0 / (1 << n) as f32).sum();
         let stretch = Vec3::new(1.0, caverns.y_stretch, 1.0);
-        let octaves = (0..count).map(|n| {
+        let first = stretch * (voxel_size / caverns.wavelength);
+        let octaves = (0..).zip(strides::strides(first, count as usize)).map(|(n, stride)| {
             let scale = (1 << n) as f32;
-            let frequency = stretch * (scale * voxel_size / caverns.wavelength);
+            let frequency = first * scale;
             let start: DVec3 = origin.as_dvec3() * frequency.as_dvec3();
             let octave = Octave::new(seed.derive("octave", [n]), frequency, start, 1.0 / (scale * total));
-            (octave, IVec3::from(frequency.to_array().map(|f| stride_for(1.0 / f, count))))
+            (octave, stride)
         });
         Self { octaves: octaves.collect() }
     }
@@ -49,7 +46,8 @@ impl Fbm {
         let mut values = vec![0.0; samples.len() + lattice::SLACK];
         let mut points = Points::default();
         for (octave, _) in &self.octaves {
-            points.set(octave, samples.iter().copied());
+            points.resize(samples.len());
+            points.set(octave, 0, samples.len(), |n| samples[n]);
             octave.add(simd, &points, Vec3::ZERO, &mut values, samples.len());
         }
         values.truncate(samples.len());
@@ -66,7 +64,13 @@ impl Fbm {
             lattice = lattice.refine(simd, samples, *stride, spare);
             let area = lattice.area;
             let slice = GridBox { min: area.min.with_z(0), max: area.max.with_z(0) };
-            points.set(octave, slice.iter().map(|at| (at * *stride).as_vec3()));
+            let width = area.size().x as usize;
+            points.resize(slice.count());
+            for (row, y) in (area.min.y..area.max.y + 1).enumerate() {
+                points.set(octave, row * width, width, |n| {
+                    (IVec3::new(area.min.x + n as i32, y, 0) * *stride).as_vec3()
+                });
+            }
             for (n, z) in (area.min.z..area.max.z + 1).enumerate() {
                 let shift = octave.skew(Vec3::Z * (z * stride.z) as f32);
                 octave.add(simd, &points, shift, &mut lattice.values[n * slice.count()..], slice.count());
@@ -74,17 +78,6 @@ impl Fbm {
         }
         lattice.refine(simd, samples, stride, spare)
     }
-}
-
-/// The widest stride, a power of two, for an octave whose `wavelength` is in samples. Cubic
-/// interpolation moves the wall in proportion to `stride⁴ / wavelength³`, and less among more octaves.
-fn stride_for(wavelength: f32, octaves: i32) -> i32 {
-    let allowed = ERROR_BUDGET * (octaves.min(3) as f32 / 3.0).sqrt() * wavelength * wavelength * wavelength;
-    let mut stride = MAX_STRIDE;
-    while stride > 1 && stride.pow(4) as f32 > allowed {
-        stride /= 2;
-    }
-    stride
 }
 
 #[cfg(test)]

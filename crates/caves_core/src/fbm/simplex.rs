@@ -28,19 +28,20 @@ pub(super) struct Octave {
 pub(super) struct Points([Vec<f32>; 3]);
 
 impl Points {
+    /// Makes room for `count` points.
+    pub fn resize(&mut self, count: usize) {
+        self.0.iter_mut().for_each(|axis| axis.resize(count + SLACK, 0.0));
+    }
+
+    /// Sets `count` points, from the one at `first`.
     #[inline(always)]
-    pub fn set(&mut self, octave: &Octave, samples: impl Iterator<Item = Vec3>) {
+    pub fn set(&mut self, octave: &Octave, first: usize, count: usize, sample: impl Fn(usize) -> Vec3) {
         let [us, vs, ws] = &mut self.0;
-        us.clear();
-        vs.clear();
-        ws.clear();
-        samples.for_each(|sample| {
-            let point = octave.skew(sample) + octave.start;
-            us.push(point.x);
-            vs.push(point.y);
-            ws.push(point.z);
-        });
-        self.0.iter_mut().for_each(|axis| axis.extend([0.0; SLACK]));
+        let (us, vs, ws) = (&mut us[first..][..count], &mut vs[first..][..count], &mut ws[first..][..count]);
+        for n in 0..count {
+            let point = octave.skew(sample(n)) + octave.start;
+            (us[n], vs[n], ws[n]) = (point.x, point.y, point.z);
+        }
     }
 }
 
@@ -65,21 +66,28 @@ impl Octave {
     }
 
     /// Adds the noise at the first `count` of `points`, moved by `shift`, to `values`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn add<S: Simd>(&self, simd: S, points: &Points, shift: Vec3, values: &mut [f32], count: usize) {
-        let lanes = S::f32s::LEN;
-        let whole = count.next_multiple_of(lanes);
-        let mut beyond = [0.0; SLACK];
-        beyond.copy_from_slice(&values[count..count + SLACK]);
-        let [us, vs, ws] = points.0.each_ref().map(|axis| axis[..whole].chunks_exact(lanes));
-        for (((out, u), v), w) in values[..whole].chunks_exact_mut(lanes).zip(us).zip(vs).zip(ws) {
-            let u = S::f32s::from_slice(simd, u) + shift.x;
-            let v = S::f32s::from_slice(simd, v) + shift.y;
-            let w = S::f32s::from_slice(simd, w) + shift.z;
-            (S::f32s::from_slice(simd, out) + noise(simd, self.hash, u, v, w) * self.amplitude)
-                .store_slice(out);
-        }
-        values[count..count + SLACK].copy_from_slice(&beyond);
+        let (hash, amplitude, [us, vs, ws]) = (self.hash, self.amplitude, &points.0);
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let lanes = S::f32s::LEN;
+                let whole = count.next_multiple_of(lanes);
+                let mut beyond = [0.0; 16];
+                beyond.copy_from_slice(&values[count..count + 16]);
+                let (us, vs, ws, outs) = (&us[..whole], &vs[..whole], &ws[..whole], &mut values[..whole]);
+                for at in (0..whole / lanes).map(|n| n * lanes..(n + 1) * lanes) {
+                    let u = S::f32s::from_slice(simd, &us[at.clone()]) + shift.x;
+                    let v = S::f32s::from_slice(simd, &vs[at.clone()]) + shift.y;
+                    let w = S::f32s::from_slice(simd, &ws[at.clone()]) + shift.z;
+                    let out = &mut outs[at];
+                    (S::f32s::from_slice(simd, out) + noise(simd, hash, u, v, w) * amplitude)
+                        .store_slice(out);
+                }
+                values[count..count + 16].copy_from_slice(&beyond);
+            },
+        );
     }
 }
 
@@ -99,10 +107,8 @@ fn noise<S: Simd>(simd: S, hash: u32, u: S::f32s, v: S::f32s, w: S::f32s) -> S::
     // corner, along the smallest.
     let (uv, uw, vw) = (u.simd_ge(v), u.simd_ge(w), v.simd_ge(w));
     let (most, least) = ([uv & uw, !uv & vw, !(uw | vw)], [!(uv | uw), uv & !vw, uw & vw]);
-    let spread = [0, 1, 2].map(
-        #[inline(always)]
-        |axis| S::u32s::splat(simd, SPREAD[axis]),
-    );
+    let spread =
+        [S::u32s::splat(simd, SPREAD[0]), S::u32s::splat(simd, SPREAD[1]), S::u32s::splat(simd, SPREAD[2])];
     let second = first + most[0].select(spread[0], most[1].select(spread[1], spread[2]));
     let third = last - least[0].select(spread[0], least[1].select(spread[1], spread[2]));
     let (stepped, stayed) = (S::f32s::splat(simd, 1.0 / 6.0 - 1.0), S::f32s::splat(simd, 1.0 / 6.0));

@@ -19,24 +19,28 @@ pub(crate) trait Voxels {
     /// The samples at the corners of `cell`, x fastest.
     #[inline]
     fn corners(&self, cell: IVec3) -> [u8; 8] {
+        let mut corners = [0; 8];
         if (cell & 31).cmpeq(IVec3::splat(31)).any() {
-            return std::array::from_fn(|n| {
-                self.value(cell + IVec3::new(n as i32 & 1, n as i32 >> 1 & 1, n as i32 >> 2))
-            });
+            for (n, corner) in (0..).zip(&mut corners) {
+                *corner = self.value(cell + IVec3::new(n & 1, n >> 1 & 1, n >> 2));
+            }
+        } else {
+            let samples =
+                self.chunk(ChunkCoord::of(cell)).unwrap_or(&Chunk::Rock).dense().samples.as_flattened();
+            let near = &samples[row_of(cell) * 32 + (cell.x & 31) as usize..][..1058];
+            corners = [near[0], near[1], near[32], near[33], near[1024], near[1025], near[1056], near[1057]];
         }
-        let samples = &self.chunk(ChunkCoord::of(cell)).unwrap_or(&Chunk::Rock).dense().samples;
-        let (row, x) = (row_of(cell), (cell.x & 31) as usize);
-        std::array::from_fn(|n| samples[row + (n >> 1 & 1) + (n >> 2) * 32][x + (n & 1)])
+        corners
     }
 
     /// How deep in rock `position` lies, in metres: negative in air, and at most two voxels either way.
     #[inline]
     fn depth(&self, position: Vec3) -> f32 {
         let (cell, at) = split(position / self.voxel_size());
-        let corners = self.corners(cell).map(f32::from);
+        let corners = self.corners(cell);
         let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
-        let [a, b, c, d] = [0, 2, 4, 6].map(|n| mix(corners[n], corners[n + 1], at.x));
-        decode(mix(mix(a, b, at.y), mix(c, d, at.y), at.z)) * self.voxel_size()
+        let line = |n: usize| mix(corners[n].into(), corners[n + 1].into(), at.x);
+        decode(mix(mix(line(0), line(2), at.y), mix(line(4), line(6), at.y), at.z)) * self.voxel_size()
     }
 
     /// The sample of air nearest to `position`, unless that lies in rock.
@@ -55,6 +59,6 @@ pub(crate) trait Voxels {
             let step = axis * (self.voxel_size() * 0.5);
             self.depth(position - step) - self.depth(position + step)
         };
-        Vec3::from(Vec3::AXES.map(fall)).normalize_or_zero()
+        Vec3::new(fall(Vec3::X), fall(Vec3::Y), fall(Vec3::Z)).normalize_or_zero()
     }
 }

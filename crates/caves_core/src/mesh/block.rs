@@ -53,11 +53,38 @@ impl Block {
         any != 0 && all != u64::from(wanted) | u64::from(wanted_beyond) << 32
     }
 
-    /// Reads the samples at the corners of `cells` and one further, for gradients.
+    /// A bit for each point of a row, within `cells` or just past them, whose cell has both air and rock.
+    #[inline(always)]
+    pub fn surface_cells(&self, y: usize, z: usize, cells: GridBox) -> u64 {
+        let (near, far) = (&self.air[z], &self.air[z + 1]);
+        let any = near[y] | near[y + 1] | far[y] | far[y + 1];
+        let all = near[y] & near[y + 1] & far[y] & far[y + 1];
+        (any | any >> 1) & !(all & all >> 1) & ((4 << cells.max.x) - (1 << cells.min.x))
+    }
+
+    /// Reads the samples at the corners of the surface cells and one further, for gradients.
     #[inline(always)]
     pub fn read_values(&mut self, around: &Neighborhood, cells: GridBox) {
+        // Most rows are far from any wall, and fetching them from memory is the slow part.
+        let mut near = [[0u64; 2]; 38];
+        for z in cells.min.z as usize..cells.max.z as usize + 1 {
+            let (mut walls, mut at_ends) = (0, 0);
+            for y in cells.min.y as usize..cells.max.y as usize + 1 {
+                let surface = self.surface_cells(y, z, cells);
+                walls |= u64::from(surface != 0) << y;
+                at_ends |= u64::from(surface & 0xc000_0001 != 0) << y;
+            }
+            // A cell reads from one sample before it to two after.
+            let spread = |rows: u64| rows | rows << 1 | rows << 2 | rows << 3;
+            for slice in &mut near[z..z + 4] {
+                *slice = [slice[0] | spread(walls), slice[1] | spread(at_ends)];
+            }
+        }
         for z in cells.min.z - 1..cells.max.z + 3 {
-            for y in cells.min.y - 1..cells.max.y + 3 {
+            let [mut rows, at_ends] = near[(z + 1) as usize];
+            while rows != 0 {
+                let y = rows.trailing_zeros() as i32 - 1;
+                rows &= rows - 1;
                 let find = |y: i32, z: i32| {
                     let (middle, row) =
                         ((13 + (z >> 5) * 9 + (y >> 5) * 3) as usize, ((z & 31) * 32 + (y & 31)) as usize);
@@ -70,8 +97,11 @@ impl Block {
                 };
                 let Some((middle, row, own)) = find(y, z).or_else(nearest) else { continue };
                 let out = &mut self.values[(z + 1) as usize * Z_STEP + (y + 1) as usize * Y_STEP..][..35];
-                out[0] = around.samples[middle - 1].map_or(own[0], |dense| dense.samples[row][31]);
                 out[1..33].copy_from_slice(own);
+                if at_ends >> (y + 1) & 1 == 0 {
+                    continue;
+                }
+                out[0] = around.samples[middle - 1].map_or(own[0], |dense| dense.samples[row][31]);
                 let next = around.samples[middle + 1].map(|dense| &dense.samples[row]);
                 out[33..].copy_from_slice(&next.map_or([own[31]; 2], |next| [next[0], next[1]]));
             }

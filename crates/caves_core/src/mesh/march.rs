@@ -74,16 +74,14 @@ impl Marcher {
     pub fn march(&mut self, block: &Block, cells: GridBox) -> (&[u32], &[u32]) {
         let cases = &*CASES;
         let (min, last) = (cells.min.as_usizevec3(), (cells.max + 1).as_usizevec3());
-        let points_x = (2u64 << last.x) - (1 << min.x);
+        let cells_x = (1u64 << last.x) - 1;
         let (mut vertices, mut indices, mut cells_before) = (0, 0, 0);
         for z in min.z..last.z + 1 {
             let (near, far) = (&block.air[z], &block.air[z + 1]);
             let (mut active, mut active_rows) = ([0; 33], 0u64);
-            for y in min.y..last.y + 1 {
-                let any = near[y] | near[y + 1] | far[y] | far[y + 1];
-                let all = near[y] & near[y + 1] & far[y] & far[y + 1];
-                active[y] = (any | any >> 1) & !(all & all >> 1) & points_x;
-                active_rows |= u64::from(active[y] != 0) << y;
+            for (y, row) in (min.y..).zip(&mut active[min.y..=last.y]) {
+                *row = block.surface_cells(y, z, cells);
+                active_rows |= u64::from(*row != 0) << y;
             }
 
             let mut cell_count = 0;
@@ -91,7 +89,7 @@ impl Marcher {
                 let y = active_rows.trailing_zeros() as usize;
                 active_rows &= active_rows - 1;
                 // The last points own edges, but are the corner of no cell.
-                let whole = if y == last.y { 0 } else { points_x >> 1 };
+                let whole = if y == last.y { 0 } else { cells_x };
                 let rows = [near[y], near[y + 1], far[y], far[y + 1]];
                 let mut left = active[y];
                 while left != 0 {

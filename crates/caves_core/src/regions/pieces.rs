@@ -119,7 +119,7 @@ impl Pieces {
                 let label_at = |(row, bits): (usize, u32), x| {
                     usize::from(labels[usize::from(before[row]) + run_at(bits, x)])
                 };
-                let touched = earlier.map(|(_, bits)| starts(bits & run));
+                let touched = [starts(earlier[0].1 & run), starts(earlier[1].1 & run)];
                 let label = if touched[0] | touched[1] == 0 {
                     parents.push(parts.len() as u32);
                     parts.push(Piece {

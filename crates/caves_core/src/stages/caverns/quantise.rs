@@ -43,11 +43,9 @@ pub(super) fn write<S: Simd>(simd: S, excess: &Lattice, slab: GridBox, least_slo
 /// The depth in rock, in steps, of one half of a row: given the row and then its six neighbours.
 #[inline(always)]
 fn depth<S: Simd>(simd: S, around: [&[[f32; 16]]; 7], half: usize, floor: f32) -> f32x16<S> {
-    let rise = |axis: usize| {
-        f32x16::load_array_ref(simd, &around[2 + 2 * axis][half])
-            - f32x16::load_array_ref(simd, &around[1 + 2 * axis][half])
-    };
-    let (x, y, z) = (rise(0), rise(1), rise(2));
+    let x = f32x16::load_array_ref(simd, &around[2][half]) - f32x16::load_array_ref(simd, &around[1][half]);
+    let y = f32x16::load_array_ref(simd, &around[4][half]) - f32x16::load_array_ref(simd, &around[3][half]);
+    let z = f32x16::load_array_ref(simd, &around[6][half]) - f32x16::load_array_ref(simd, &around[5][half]);
     let squared = x * x + y * y + z * z + floor;
     // An inverse square root from the float's own bits and one Newton step: good to 0.2 %, and unlike
     // the processor's estimate, the same everywhere.
