@@ -101,7 +101,12 @@ impl Generation {
     }
 
     /// The work that `cave` needs started now, if any, having dropped work that it no longer needs.
-    fn next(&mut self, cave: &Cave, recipe: &Recipe) -> Result<Option<(Order, Source)>, String> {
+    fn next(
+        &mut self,
+        cave: &Cave,
+        recipe: &Recipe,
+        loaded: Option<&LoadedCave>,
+    ) -> Result<Option<(Order, Source)>, String> {
         if let Some(job) = &self.job {
             let Some(order) = job.order.as_ref().filter(|order| !order.is(cave, recipe)) else {
                 return Ok(None);
@@ -115,21 +120,37 @@ impl Generation {
         if self.shown.as_ref().is_some_and(|shown| shown.is(cave, recipe)) {
             return Ok(None);
         }
-        let generator = Generator::new(recipe, cave.seed).map_err(|error| error.to_string())?;
+        let mut generator = Generator::new(recipe, cave.seed).map_err(|error| error.to_string())?;
+        if let Some(pipeline) = cave.pipeline.as_deref() {
+            generator = generator.with_pipeline(pipeline.clone());
+        } else if let Some(tuned) = loaded
+            .map(|cave| cave.generator())
+            .filter(|old| old.seed() == generator.seed() && old.recipe() != generator.recipe())
+        {
+            generator = generator.remembering(tuned);
+        }
         let order = Order { seed: cave.seed, recipe: recipe.clone(), pipeline: cave.pipeline.clone() };
-        Ok(Some((order, Box::new(|pipeline| Ok(CaveWorld::new(generator.with_pipeline(pipeline)))))))
+        Ok(Some((order, Box::new(|_| Ok(CaveWorld::new(generator))))))
     }
 }
 
 pub(crate) fn generate(
     mut commands: Commands,
-    mut caves: Query<(Entity, &mut Cave, &mut Generation, &mut CaveProgress, &Viewers, &CaveView)>,
+    mut caves: Query<(
+        Entity,
+        &mut Cave,
+        &mut Generation,
+        &mut CaveProgress,
+        &Viewers,
+        &CaveView,
+        Option<&LoadedCave>,
+    )>,
     assets: Option<Res<Assets<RecipeAsset>>>,
     server: Option<Res<AssetServer>>,
     make_meshes: Option<Res<MakeMeshes>>,
     transforms: TransformHelper,
 ) {
-    for (entity, mut cave, mut generation, mut progress, viewers, &view) in &mut caves {
+    for (entity, mut cave, mut generation, mut progress, viewers, &view, loaded) in &mut caves {
         let generation = &mut *generation;
         let is_wanted = generation.replacement.is_none();
         let finished =
@@ -154,9 +175,9 @@ pub(crate) fn generate(
         {
             (Some(source), ..) => Ok(Some((None, SyncCell::to_inner(source)))),
             (None, Some(error), _) => Err(error),
-            (None, None, Some(recipe)) => {
-                generation.next(&cave, recipe).map(|next| next.map(|(order, source)| (Some(order), source)))
-            }
+            (None, None, Some(recipe)) => generation
+                .next(&cave, recipe, loaded)
+                .map(|next| next.map(|(order, source)| (Some(order), source))),
             (None, None, None) => Ok(None),
         };
         generation.waiting = recipe.is_none() && next.is_ok();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3};
 
 use crate::{
-    CHUNK_SIZE, ChunkCoord, Draft, Grid, Portal, Prop, SectorCoord, StageTime, Survey, Vein, field::Field,
+    CHUNK_SIZE, ChunkCoord, Draft, Prop, SectorCoord, StageTime, Survey, Vein, field::Field,
     generate::Bounds, regions::Regions,
 };
 
@@ -37,14 +37,6 @@ pub struct SectorRegion {
     pub open: bool,
     /// One of its samples, in metres in the cave's frame.
     pub point: Vec3,
-}
-
-impl Bounds {
-    /// Replaces its holes with those for `portals`, given as if its level were at `coord`.
-    pub(crate) fn pierce(&mut self, portals: &[Portal], grid: Grid, coord: SectorCoord) {
-        let shapes = portals.iter().map(|portal| portal.shape(0.5 * grid.voxel_size));
-        self.holes = shapes.map(|shape| shape.moved(-grid.level_origin(coord)).rounded_box()).collect();
-    }
 }
 
 impl Sector {

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Ground;
-use crate::{Extent, Player, Protected, Recipe, SectorCoord, Shape, coords::FACE_STEPS, shape::RoundedBox};
+use crate::{
+    Extent, Grid, Player, Portal, Protected, Recipe, SectorCoord, Shape, coords::FACE_STEPS,
+    shape::RoundedBox,
+};
 
 /// The least rock on a face that air may not cross, in voxels. It covers the outermost samples.
 const THINNEST_WALL: f32 = 1.25;
@@ -67,6 +70,8 @@ impl Bounds {
         let size = recipe.grid().sector_size();
         let asked = |coord: SectorCoord, face: usize| {
             let walls = recipe.level_of(coord).protected().iter().map(|shape| match (*shape, face) {
+                // Where a lone level repeats downwards, its top does not.
+                (Protected::Top(_), _) if coord.0.y < 0 && recipe.levels.len() == 1 => 0.0,
                 (Protected::Walls(thickness), 0 | 1 | 4 | 5)
                 | (Protected::Floor(thickness), 2)
                 | (Protected::Top(thickness), 3) => thickness,
@@ -106,6 +111,12 @@ impl Bounds {
             sky: terrain.map(|terrain| Sky { ground: None, lowest: terrain.height.0, cover: terrain.cover }),
             voxel_size: recipe.voxel_size,
         }
+    }
+
+    /// Replaces its holes with those for `portals`, given as if its level were at `coord`.
+    pub fn pierce(&mut self, portals: &[Portal], grid: Grid, coord: SectorCoord) {
+        let shapes = portals.iter().map(|portal| portal.shape(0.5 * grid.voxel_size));
+        self.holes = shapes.map(|shape| shape.moved(-grid.level_origin(coord)).rounded_box()).collect();
     }
 
     /// Whether caverns carry on through `face`.

@@ -48,8 +48,7 @@ impl<'a> Draft<'a> {
     pub(crate) fn new(recipe: &'a Recipe, world_seed: Seed, coord: SectorCoord) -> Self {
         let mut bounds = Bounds::new(recipe, coord);
         let portals = portals(recipe, world_seed, coord, &bounds);
-        bounds.holes =
-            portals.iter().map(|portal| portal.shape(0.5 * recipe.voxel_size).rounded_box()).collect();
+        bounds.pierce(&portals, recipe.grid(), SectorCoord::default());
         let level = recipe.level_of(coord);
         let anchors = if has_anchors(recipe, coord) { level.anchors() } else { &[] };
         Self {

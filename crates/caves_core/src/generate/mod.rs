@@ -5,16 +5,18 @@ mod bounds;
 mod draft;
 mod ground;
 mod links;
+mod memory;
 mod pipeline;
 mod portals;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use bounds::{Bounds, has_sector};
 pub use draft::Draft;
 use glam::IVec3;
 pub(crate) use ground::Ground;
 pub(crate) use links::{End, Link};
+use memory::Memory;
 pub use pipeline::{Pipeline, Stage, UnknownStage};
 pub use portals::Portal;
 use web_time::Instant;
@@ -30,7 +32,10 @@ pub struct Generator {
     seed: Seed,
     recipe: Arc<Recipe>,
     pipeline: Arc<Pipeline>,
+    memory: Option<Arc<Memory>>,
 }
+
+static BUILT_IN: LazyLock<Arc<Pipeline>> = LazyLock::new(Arc::default);
 
 /// A sector was asked for that the cave does not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,19 +56,34 @@ impl Generator {
     /// Validates `recipe`.
     pub fn new(recipe: &Recipe, seed: impl Into<Seed>) -> Result<Self, RecipeError> {
         recipe.validate()?;
-        Ok(Self { seed: seed.into(), recipe: Arc::new(recipe.clone().resolved()), pipeline: Arc::default() })
+        Ok(Self {
+            seed: seed.into(),
+            recipe: Arc::new(recipe.clone().resolved()),
+            pipeline: BUILT_IN.clone(),
+            memory: None,
+        })
     }
 
     /// The same generator with other stages.
     #[must_use]
     pub fn with_pipeline(self, pipeline: Pipeline) -> Self {
-        Self { pipeline: Arc::new(pipeline), ..self }
+        Self { pipeline: Arc::new(pipeline), memory: None, ..self }
+    }
+
+    /// The same generator, for tools that make a cave again and again. It keeps the work of each
+    /// level, reuses what `previous` kept, and so reruns only the stages that a changed setting affects.
+    /// The cave is the same as without it. Stages of your own may read anything, so they turn this off.
+    #[must_use]
+    pub fn remembering(self, previous: &Self) -> Self {
+        let memory =
+            Arc::ptr_eq(&self.pipeline, &BUILT_IN).then(|| previous.memory.clone().unwrap_or_default());
+        Self { memory, ..self }
     }
 
     /// The same generator with another seed.
     #[must_use]
     pub fn with_seed(self, seed: impl Into<Seed>) -> Self {
-        Self { seed: seed.into(), ..self }
+        Self { seed: seed.into(), memory: None, ..self }
     }
 
     /// The world seed.
@@ -108,7 +128,7 @@ impl Generator {
     /// [unmet](crate::Survey::unmet).
     pub fn sector(&self, coord: SectorCoord) -> Result<Sector, OutsideCave> {
         self.check_sector(coord)?;
-        let (draft, attempts, times) = self.best_attempt(coord, |_| ());
+        let (draft, attempts, times) = self.best_attempt(coord, self.memory.as_deref(), |_| ());
         Ok(Sector::from_draft(draft, attempts, times))
     }
 
@@ -117,7 +137,7 @@ impl Generator {
     pub fn steps(&self, coord: SectorCoord) -> Result<Vec<Sector>, OutsideCave> {
         self.check_sector(coord)?;
         let mut drafts = Vec::new();
-        let (kept, attempts, times) = self.best_attempt(coord, |draft| drafts.push(draft.clone()));
+        let (kept, attempts, times) = self.best_attempt(coord, None, |draft| drafts.push(draft.clone()));
         drafts.iter_mut().for_each(|draft| draft.bounds.forget_ground());
         let drafts = drafts.into_iter().filter(|draft| draft.attempt == kept.attempt).enumerate();
         Ok(drafts
@@ -128,6 +148,7 @@ impl Generator {
     fn best_attempt<'a>(
         &'a self,
         coord: SectorCoord,
+        memory: Option<&Memory>,
         mut watch: impl FnMut(&Draft<'a>),
     ) -> (Draft<'a>, u32, Vec<StageTime>) {
         let blank = Draft::new(&self.recipe, self.seed, coord);
@@ -140,8 +161,16 @@ impl Generator {
         let mut best: Option<(Draft, Vec<StageTime>)> = None;
         let (mut attempts, mut volume_error) = (0, 0.0);
         while attempts < self.recipe.attempts && best.as_ref().is_none_or(|best| !best.0.unmet.is_empty()) {
-            let mut draft = Draft { attempt: attempts, volume_error, ..blank.clone() };
+            let fresh = Draft { attempt: attempts, volume_error, ..blank.clone() };
+            let (mut resume_at, mut draft) = memory
+                .and_then(|memory| memory.recall(&fresh))
+                .map_or((None, fresh), |(stage, draft)| (Some(stage), draft));
             let times = self.pipeline.stages().map(|stage| {
+                resume_at.take_if(|name| *name == stage.name());
+                if resume_at.is_some() {
+                    return StageTime { name: stage.name().into(), time: Default::default() };
+                }
+                memory.inspect(|memory| memory.keep(stage.name(), &draft));
                 let started = Instant::now();
                 stage.run(&mut draft);
                 let time = started.elapsed();
