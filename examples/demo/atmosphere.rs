@@ -4,9 +4,9 @@ use bevy::{light::CascadeShadowConfigBuilder, post_process::bloom::Bloom, prelud
 use bevy_caves::{CaveVein, Caves, LoadedCave};
 
 /// Veins further than this, in metres, light nothing.
-const GLOW_DISTANCE: f32 = 36.0;
-const GLOW_LIGHTS: usize = 40;
-const GLOOM: Color = Color::srgb(0.035, 0.055, 0.085);
+const GLOW_DISTANCE: f32 = 48.0;
+const GLOW_LIGHTS: usize = 32;
+const GLOOM: Color = Color::srgb(0.06, 0.13, 0.19);
 const SKY: Color = Color::srgb(0.56, 0.72, 0.92);
 
 pub fn plugin(app: &mut App) {
@@ -20,10 +20,10 @@ pub fn plugin(app: &mut App) {
 struct VeinLight;
 
 fn equip_camera(added: On<Add, Camera3d>, mut commands: Commands) {
-    let warm = Color::srgb(1.0, 0.9, 0.76);
+    let warm = Color::srgb(1.0, 0.93, 0.84);
     commands.entity(added.entity).insert((
         Bloom::NATURAL,
-        DistanceFog { color: GLOOM, falloff: FogFalloff::ExponentialSquared { density: 0.026 }, ..default() },
+        DistanceFog { color: GLOOM, falloff: FogFalloff::ExponentialSquared { density: 0.022 }, ..default() },
         children![(
             // Above and beside the eyes, so that the rock casts shadows one can see.
             Transform::from_xyz(0.25, 0.15, 0.0),
@@ -32,7 +32,7 @@ fn equip_camera(added: On<Add, Camera3d>, mut commands: Commands) {
                 intensity: 2_500_000.0,
                 range: 70.0,
                 inner_angle: 0.05,
-                outer_angle: 1.1,
+                outer_angle: 0.95,
                 shadow_maps_enabled: true,
                 ..default()
             },
@@ -46,7 +46,7 @@ struct Headlamp;
 
 fn spawn_lights(mut commands: Commands) {
     commands.spawn_batch(
-        (0..GLOW_LIGHTS).map(|_| (VeinLight, PointLight { intensity: 0.0, range: 4.5, ..default() })),
+        (0..GLOW_LIGHTS).map(|_| (VeinLight, PointLight { intensity: 0.0, range: 7.0, ..default() })),
     );
     commands.spawn((
         Sun,
@@ -86,8 +86,9 @@ fn light_veins(
             && let Some(mineral) = cave.mineral(vein.id)
         {
             light.color = Color::srgb_from_array(mineral.srgb());
-            light.intensity = 26_000.0 * vein.integrity * (4.0 * (1.0 - distance / edge)).min(1.0);
-            transform.translation = place.transform_point(Vec3::Y * 0.9);
+            light.intensity =
+                70_000.0 * place.scale().x * vein.integrity * (4.0 * (1.0 - distance / edge)).min(1.0);
+            transform.translation = place.transform_point(Vec3::Y * 1.0);
         }
     }
 }
@@ -104,6 +105,7 @@ fn follow_daylight(
     mut ambient: ResMut<GlobalAmbientLight>,
     mut clear: ResMut<ClearColor>,
     mut outdoors: Local<f32>,
+    mut last_seen: Local<Vec3>,
     time: Res<Time<Real>>,
 ) {
     let (camera, fog) = camera.into_inner();
@@ -120,10 +122,13 @@ fn follow_daylight(
         .map(|lean| 1.0 / reach(camera.rotation() * (*lean * 0.35).extend(-1.0)).max(1.0))
         .sum::<f32>()
         / 5.0;
-    let seconds = time.delta_secs();
+    // After a jump there is nothing to ease from.
+    let has_jumped =
+        std::mem::replace(&mut *last_seen, camera.translation()).distance(camera.translation()) > 3.0;
+    let seconds = if has_jumped { 60.0 } else { time.delta_secs() };
     outdoors.smooth_nudge(&sky, 3.0, seconds);
     lamp.intensity.smooth_nudge(
-        &((45_000.0 / (nearness * nearness)).min(9e6) * (1.0 - *outdoors)),
+        &((52_000.0 / (nearness * nearness)).min(9e6) * (1.0 - *outdoors)),
         4.0,
         seconds,
     );
@@ -131,12 +136,12 @@ fn follow_daylight(
     sun.set_if_neq(if has_sky { Visibility::Inherited } else { Visibility::Hidden });
     clear.0 = if has_sky { SKY } else { GLOOM };
     *ambient = GlobalAmbientLight {
-        color: Color::srgb(0.6, 0.75, 1.0),
-        brightness: 70f32.lerp(500.0, *outdoors),
+        color: Color::srgb(0.5, 0.72, 1.0),
+        brightness: 190f32.lerp(500.0, *outdoors),
         ..default()
     };
     if let Some(mut fog) = fog {
         fog.color = GLOOM.mix(&SKY, *outdoors);
-        fog.falloff = FogFalloff::ExponentialSquared { density: 0.026f32.lerp(0.012, *outdoors) };
+        fog.falloff = FogFalloff::ExponentialSquared { density: 0.022f32.lerp(0.012, *outdoors) };
     }
 }

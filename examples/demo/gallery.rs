@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use bevy::{
+    camera::visibility::VisibleEntities,
+    light::cluster::GlobalClusterSettings,
     prelude::*,
     render::view::screenshot::{Screenshot, save_to_disk},
 };
@@ -13,8 +15,8 @@ use bevy_caves_egui::{Page, Workbench};
 
 use crate::{PRESETS, hud::Hud, player::Player, preset_path};
 
-/// Frames for shaders to compile and eyes to adapt, once a cave is there.
-const SETTLE: u32 = 10;
+/// The frame on which a picture is taken, counting those in which the cave is all there.
+const SETTLE: u32 = 6;
 
 pub fn plugin(app: &mut App) {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -44,6 +46,8 @@ pub fn plugin(app: &mut App) {
     shots.reverse();
     std::fs::create_dir_all(folder).expect("the folder for the pictures can be made");
     app.insert_resource(Gallery { shots, folder: folder.into(), frame: 0 }).add_systems(Update, shoot);
+    // On the GPU, lights are missing for a few frames while its buffers grow.
+    app.add_systems(Startup, |mut lights: ResMut<GlobalClusterSettings>| lights.gpu_clustering = None);
 }
 
 struct Shot {
@@ -69,6 +73,10 @@ fn shoot(
     mut gallery: ResMut<Gallery>,
     cave: Single<(&mut Cave, &CaveProgress, &mut CaveView, Option<&LoadedCave>)>,
     player: Single<(Entity, &mut Transform, Has<StartAt>), With<Player>>,
+    camera: Single<(&mut Camera, &VisibleEntities)>,
+    drawn: Query<&Mesh3d>,
+    meshes: Res<Assets<Mesh>>,
+    mut window: Single<&mut Window>,
     mut bench: ResMut<Workbench>,
     mut hud: ResMut<Hud>,
     mut settings: ResMut<CaveSettings>,
@@ -78,6 +86,7 @@ fn shoot(
 ) {
     let ((mut cave, progress, mut view, loaded), (player, mut body, is_moving)) =
         (cave.into_inner(), player.into_inner());
+    let (mut camera, visible) = camera.into_inner();
     if !pending.is_empty() || gallery.frame > 1 && (!progress.is_done() || is_moving) {
         return;
     }
@@ -86,8 +95,19 @@ fn shoot(
         return;
     };
     let is_outside = shot.page == Some(Page::Map);
+    // Only the last frames are drawn, which matters with no GPU.
+    let last = SETTLE * if shot.page == Some(Page::Sweep) { 3 } else { 1 };
+    camera.is_active = gallery.frame + 1 >= last || shot.page.is_some() && gallery.frame > 2;
     match (gallery.frame, loaded) {
         (0, _) => {
+            let width = if shot.tries == 1 {
+                480.0
+            } else if shot.page.is_some() || shot.preset.is_none() {
+                1280.0
+            } else {
+                800.0
+            };
+            window.resolution.set(width, width * 9.0 / 16.0);
             cave.seed = shot.seed;
             cave.recipe = shot.preset.map_or_else(CaveRecipe::default, |name| {
                 server.load::<RecipeAsset>(preset_path(name)).into()
@@ -99,7 +119,11 @@ fn shoot(
             commands.entity(player).insert(StartAt::entrance());
         }
         (2, Some(loaded)) => *body = finest_view(loaded, shot),
-        (frame, _) if frame == SETTLE * if shot.page == Some(Page::Sweep) { 5 } else { 1 } => {
+        (frame, _) if frame == last => {
+            let indices = drawn
+                .iter_many(visible.iter(std::any::TypeId::of::<Mesh3d>()))
+                .filter_map(|mesh| meshes.get(mesh)?.indices());
+            println!("{}: {} triangles", shot.name, indices.map(|indices| indices.len() / 3).sum::<usize>());
             let path = gallery.folder.join(&shot.name).with_extension("png");
             commands.spawn(Screenshot::primary_window()).observe(save_to_disk(path));
             gallery.shots.pop();
@@ -112,6 +136,13 @@ fn shoot(
 
 /// The place in open air, and the heading, with the most depth, variety and ore in view.
 fn finest_view(cave: &LoadedCave, shot: &Shot) -> Transform {
+    let anchor = |name| cave.anchors().find(|anchor| anchor.name == name).map(|anchor| anchor.position);
+    if let Some((entrance, mouth)) = anchor("entrance").zip(anchor("mouth")).filter(|_| shot.tries > 1) {
+        // Under terrain, the way in is the picture.
+        let back = (entrance - mouth).with_y(0.0).normalize_or_zero();
+        return Transform::from_translation(entrance + back * 4.0 + Vec3::Y * 1.5)
+            .looking_at(entrance.lerp(mouth, 0.5) + Vec3::Y * 2.0, Vec3::Y);
+    }
     let (mut rng, size) = (Seed(shot.seed).rng(), cave.grid().sector_size());
     let places = (0..200_000).map(|_| {
         let position = Vec3::new(rng.unit(), -rng.unit(), rng.unit()) * size;
@@ -119,7 +150,7 @@ fn finest_view(cave: &LoadedCave, shot: &Shot) -> Transform {
             .with_rotation(Quat::from_rotation_y(rng.between(0.0, std::f32::consts::TAU)))
     });
     let roomy = places.filter(|place| {
-        cave.distance_to_wall(place.translation, 2.0) > 1.3
+        cave.distance_to_wall(place.translation, 3.0) > if shot.tries > 1 { 2.0 } else { 1.0 }
             && cave.region_at(place.translation).is_some_and(|region| region.open)
     });
     let score = |place: &Transform| {

@@ -13,12 +13,13 @@ mod quick_save;
 mod rumble;
 mod tools;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, render::RenderPlugin};
 use bevy_caves::{Cave, CavePlugin};
 use bevy_caves_egui::WorkbenchPlugin;
 use bevy_rapier3d::prelude::{NoUserData, RapierPhysicsPlugin};
 
-const PRESETS: [&str; 2] = ["mine", "endless"];
+const PRESETS: [&str; 9] =
+    ["grotto", "ice", "lava_tubes", "geode", "dungeon", "hillside", "mine", "walk", "endless"];
 
 fn preset_path(name: &str) -> String {
     format!("caves/{name}.cave.ron")
@@ -26,9 +27,11 @@ fn preset_path(name: &str) -> String {
 
 fn main() -> AppExit {
     let window = Window { title: "bevy_caves".into(), ..default() };
+    // A picture must not be taken before its shaders are ready.
+    let render = RenderPlugin { synchronous_pipeline_compilation: std::env::args().len() > 1, ..default() };
     App::new()
         .add_plugins((
-            DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }),
+            DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(render),
             RapierPhysicsPlugin::<NoUserData>::default(),
             CavePlugin::default(),
             WorkbenchPlugin { presets: PRESETS.map(preset_path).into() },

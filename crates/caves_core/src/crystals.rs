@@ -25,7 +25,7 @@ pub struct VeinLook {
     pub cluster: Cluster,
     /// Turns the cluster's y axis away from the wall.
     pub rotation: Quat,
-    /// Near 1.
+    /// From 0.7 to 2. Most are small.
     pub scale: f32,
 }
 
@@ -37,7 +37,7 @@ impl Vein {
         VeinLook {
             cluster: Cluster { variant: rng.below(VARIANTS) as u8, crystals: self.crystals() },
             rotation: Quat::from_rotation_arc(Vec3::Y, self.normal) * Quat::from_rotation_y(rng.unit() * TAU),
-            scale: rng.between(0.7, 1.25),
+            scale: 0.7 + 1.3 * rng.unit() * rng.unit(),
         }
     }
 }

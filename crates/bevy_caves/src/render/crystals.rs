@@ -13,7 +13,7 @@ use super::{CaveLook, bevy_mesh};
 use crate::{CaveVein, LoadedCave};
 
 /// The brightness of a crystal's tip, against 1 for white.
-const GLOW: f32 = 3.0;
+const GLOW: f32 = 6.0;
 
 /// Materials are held by id, so that those of a colour no longer used are freed.
 #[derive(Default)]
@@ -76,7 +76,7 @@ fn cluster_mesh(cluster: Cluster) -> Mesh {
 
 /// From nearly dark to white.
 fn ramp() -> Image {
-    let texels = (0..32u8).map(|n| 40 + n * 6).flat_map(|grey| [grey, grey, grey, u8::MAX]).collect();
+    let texels = (0..32u8).map(|n| 24 + n * 7).flat_map(|grey| [grey, grey, grey, u8::MAX]).collect();
     let size = Extent3d { width: 32, height: 1, depth_or_array_layers: 1 };
     Image::new(
         size,
@@ -89,7 +89,7 @@ fn ramp() -> Image {
 
 fn material(color: Color, ramp: Handle<Image>) -> StandardMaterial {
     StandardMaterial {
-        base_color: color.mix(&Color::BLACK, 0.35),
+        base_color: color.mix(&Color::BLACK, 0.6),
         emissive: color.to_linear() * GLOW,
         emissive_texture: Some(ramp),
         perceptual_roughness: 0.15,

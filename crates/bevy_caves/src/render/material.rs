@@ -43,11 +43,11 @@ pub struct RockExtension {
     /// The metres that one repeat of a texture covers.
     #[uniform(100)]
     pub texture_size: f32,
-    /// Multiplies walls and ceilings, projected along each axis. Its sampler should repeat.
+    /// Multiplies walls and ceilings, projected along each axis.
     #[texture(101)]
     #[sampler(102)]
     pub wall_texture: Option<Handle<Image>>,
-    /// Multiplies floors, projected from above. Its sampler should repeat.
+    /// Multiplies floors, projected from above.
     #[texture(103)]
     #[sampler(104)]
     pub floor_texture: Option<Handle<Image>>,

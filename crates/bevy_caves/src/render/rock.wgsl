@@ -62,6 +62,11 @@ fn octave(point: vec3<f32>, turn: mat3x3<f32>, size: f32, pixel: f32) -> vec4<f3
     return vec4(value.xyz * turn, value.w) * fade(pixel, size * 0.15, size * 0.6);
 }
 
+// Repeats whatever the sampler says, since Bevy's default one clamps.
+fn tiled(image: texture_2d<f32>, filtering: sampler, uv: vec2<f32>) -> vec3<f32> {
+    return textureSampleGrad(image, filtering, fract(uv), dpdx(uv), dpdy(uv)).rgb;
+}
+
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
     // Vertex colours hold the ambient occlusion, which is applied below and not as a tint.
@@ -93,19 +98,18 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     let crease = fade(abs(lumps.w + chips.w * 0.15), 0.0, 0.09) * smoothstep(-0.1, 0.5, broad.w) * fade(pixel, 0.05, 0.2);
     var slope = lumps.xyz * clamp(lumps.w * 12.0, -1.0, 1.0) * 0.3 + chips.xyz * clamp(chips.w * 10.0, -1.0, 1.0) * 0.2;
     slope.y += bed.y * 0.22 + seam.y * 0.12;
-    slope = slope * mix(1.0, 0.35, is_floor) + grain.xyz * 0.1 + grit.xyz * 0.07;
+    slope = slope * mix(1.0, 0.6, is_floor) + grain.xyz * 0.14 + grit.xyz * 0.08;
     pbr.N = normalize(normal - rock.bump * (slope - normal * dot(slope, normal)));
 
     let uv = point / rock.texture_size;
     let weights = pow(abs(normal), vec3(4.0));
-    let wall_pattern = (textureSample(wall_texture, wall_sampler, uv.zy).rgb * weights.x
-        + textureSample(wall_texture, wall_sampler, uv.xz).rgb * weights.y
-        + textureSample(wall_texture, wall_sampler, uv.xy).rgb * weights.z) / (weights.x + weights.y + weights.z);
+    let wall_pattern = (tiled(wall_texture, wall_sampler, uv.zy) * weights.x + tiled(wall_texture, wall_sampler, uv.xz) * weights.y
+        + tiled(wall_texture, wall_sampler, uv.xy) * weights.z) / (weights.x + weights.y + weights.z);
     var color = mix(rock.wall.rgb, rock.strata.rgb, smoothstep(-0.25, 0.45, bed.w + seam.w * 0.35));
     color = mix(color, rock.ceiling.rgb, is_ceiling * 0.75) * wall_pattern;
-    color = mix(color, rock.ground.rgb * textureSample(floor_texture, floor_sampler, uv.xz).rgb, is_floor * 0.9);
-    color *= 1.0 + broad.w * 0.14 + chips.w * 0.1 + grain.w * 0.1 + grit.w * 0.08;
-    color *= (1.0 - 0.3 * crease * (1.0 - is_floor)) * mix(0.35, 1.0, ambient);
+    color = mix(color, rock.ground.rgb * tiled(floor_texture, floor_sampler, uv.xz), is_floor * 0.9);
+    color *= 1.0 + broad.w * 0.2 + lumps.w * 0.16 + chips.w * 0.16 + grain.w * 0.14 + grit.w * 0.1;
+    color *= (1.0 - 0.5 * crease) * mix(0.35, 1.0, ambient);
 
     pbr.material.base_color = vec4(pbr.material.base_color.rgb * color, 1.0);
     // Patches of wall are damp, and floors dusty.

@@ -22,7 +22,7 @@ impl Default for Veins {
         let mineral = |name: &str, weight, color| Mineral { name: name.into(), weight, color: Some(color) };
         Self {
             spacing: 3.0,
-            density: (0.1, 0.35),
+            density: (0.06, 0.22),
             crystals: (3, 6),
             minerals: vec![
                 mineral("quartz", 3.0, (0.45, 0.85, 1.0)),

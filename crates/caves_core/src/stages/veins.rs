@@ -15,10 +15,11 @@ pub(crate) fn veins(draft: &mut Draft) {
     if total_weight == 0.0 {
         return;
     }
+    let voxel = field.grid.voxel_size;
     let most = veins.density.0.max(veins.density.1);
     let per_square_metre = most / (veins.spacing * veins.spacing);
     // A hair more than asked, so that rounding far from the origin cannot bring two veins too near.
-    let spacing = veins.spacing + field.grid.voxel_size / 32.0;
+    let spacing = veins.spacing + voxel / 32.0;
     // Neighbours cannot see each other's veins, so each keeps half the spacing from the face.
     let clear_of_faces = |point: Vec3| {
         (0..6).all(|face| {
@@ -46,9 +47,12 @@ pub(crate) fn veins(draft: &mut Draft) {
                 pick -= mineral.weight;
                 pick < 0.0
             });
+            // The tip of a stalactite is too slight to hold ore.
+            let is_bedded =
+                |normal: &Vec3| field.depth(point.position - *normal * 1.25 * voxel) > 0.75 * voxel;
             Some(Vein {
                 position: point.position,
-                normal: point.normal(field)?,
+                normal: point.normal(field).filter(is_bedded)?,
                 mineral: mineral.or(offered.next_back())?.0 as u8,
                 full_crystals: rng.within(veins.crystals.0.into()..=veins.crystals.1.into()) as u8,
                 integrity: 1.0,

@@ -34,8 +34,8 @@ use crate::{
     save::{Dormant, Seams, StateHash},
 };
 
-/// A cave that can be meshed, dug and queried. Positions are metres in its own frame, and whatever is
-/// not loaded counts as rock.
+/// A cave that can be meshed, dug and queried. Positions are metres in its own frame, and whatever part
+/// of it is not loaded counts as rock.
 ///
 /// A clone is a snapshot that shares its samples, so it is cheap to hand one to another thread.
 #[derive(Clone)]

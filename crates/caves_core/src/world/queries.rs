@@ -41,9 +41,9 @@ pub struct Hit {
 }
 
 impl CaveWorld {
-    /// Whether `position` is in rock. The air of a sealed cave is not.
+    /// Whether `position` is in rock. The air of a sealed cave is not, nor is space outside the cave.
     pub fn is_solid(&self, position: Vec3) -> bool {
-        self.depth(position) >= 0.0
+        self.depth(position) >= 0.0 && self.span_inside(position, Vec3::ZERO).is_some()
     }
 
     /// Whether `position` is in rock that cannot be dug.
@@ -119,17 +119,16 @@ impl CaveWorld {
         let voxel = self.grid.voxel_size;
         let limit = limit.max(0.0).min(MAX_WALL_SEARCH * voxel);
         let depth = self.depth(position);
-        let mut distance = depth.abs();
-        // Samples know the distance only near the wall. Further off, search ever wider for the other side.
-        let mut reach = BAND * voxel;
-        if distance > voxel {
-            distance = f32::MAX;
-            while distance > reach && reach < limit * 2.0 {
-                reach *= 2.0;
-                distance = self.nearest_other_side(position, reach.min(limit) + voxel, depth < 0.0);
-            }
+        // Even near a wall the sample cannot be trusted: it may remember one that has been dug through.
+        let (mut reach, mut distance) = (voxel, f32::MAX);
+        while distance > reach && reach < limit.max(BAND * voxel) {
+            reach *= 2.0;
+            distance = self.nearest_other_side(position, reach.min(limit) + voxel, depth < 0.0);
         }
-        distance.min(limit).copysign(-depth)
+        if depth.abs() < voxel && distance - depth.abs() < 0.5 * voxel {
+            distance = depth.abs();
+        }
+        distance.max(0.0).min(limit).copysign(-depth)
     }
 
     fn nearest_other_side(&self, position: Vec3, reach: f32, from_air: bool) -> f32 {
