@@ -9,7 +9,7 @@ use caves_core::{
 };
 use rayon::prelude::*;
 
-use crate::{edits, files, glb, npy, progress, report::Report};
+use crate::{edits, files, glb, npy, progress, report::Report, scene};
 
 /// About 600 MB of samples.
 const MAX_AREA_CHUNKS: usize = 16_384;
@@ -105,8 +105,8 @@ impl Options {
         let meshes = if self.glb.is_some() { mesh(&cave, samples, view) } else { Vec::new() };
         let elapsed = started.elapsed();
 
-        self.export(&cave, samples, &meshes)?;
         let triangles = meshes.iter().map(|(_, mesh)| mesh.indices.len() / 3).sum();
+        self.export(&cave, samples, meshes)?;
         let report = Report::new(&cave, samples, elapsed, triangles, &outcomes);
         if self.json {
             files::print_json(&report)?;
@@ -137,7 +137,7 @@ impl Options {
         Ok(sectors)
     }
 
-    fn export(&self, cave: &CaveWorld, samples: GridBox, meshes: &[(ChunkCoord, Mesh)]) -> Result<()> {
+    fn export(&self, cave: &CaveWorld, samples: GridBox, meshes: Vec<(ChunkCoord, Mesh)>) -> Result<()> {
         if let Some(path) = &self.save {
             cave.to_file(path, if self.compact { Form::Compact } else { Form::Durable })?;
         }
@@ -153,7 +153,7 @@ impl Options {
             files::write(path, |file| Ok(npy::write(file, cave, samples)?))?;
         }
         if let Some(path) = &self.glb {
-            files::write(path, |file| glb::write(file, cave, meshes))?;
+            files::write(path, |file| glb::write(file, &scene::models(cave, meshes, self.open_only)))?;
         }
         Ok(())
     }

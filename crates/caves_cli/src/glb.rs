@@ -3,14 +3,18 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use caves_core::{CaveWorld, ChunkCoord, Mesh, glam::Vec3};
+use caves_core::{Mesh, glam::Vec3};
 use gltf_json::{
-    Accessor, Buffer, Index, Node, Root, Scene,
+    Accessor, Buffer, Index, Material, Node, Root, Scene,
     accessor::{ComponentType, GenericComponentType, Type},
     buffer::{Target, View},
+    material::{EmissiveFactor, PbrMetallicRoughness, StrengthFactor},
     mesh::{Mode, Primitive, Semantic},
+    scene::UnitQuaternion,
     validation::Checked::Valid,
 };
+
+use crate::scene::{self, Color};
 
 /// A document, and the slices that its buffer will be made of.
 #[derive(Default)]
@@ -20,17 +24,24 @@ struct Glb<'a> {
     length: usize,
 }
 
-pub fn write(file: &mut dyn Write, cave: &CaveWorld, meshes: &[(ChunkCoord, Mesh)]) -> Result<()> {
+pub fn write(file: &mut dyn Write, models: &[scene::Model]) -> Result<()> {
     let mut glb = Glb::default();
-    let nodes = meshes.iter().map(|(chunk, mesh)| {
-        let name = format!("rock_{}_{}_{}", chunk.0.x, chunk.0.y, chunk.0.z);
-        let translation = Some(cave.grid().position(chunk.samples().min).to_array());
-        let mesh = Some(glb.mesh(&name, mesh));
-        glb.root.push(Node { name: Some(name), mesh, translation, ..Node::default() })
-    });
-    let mut nodes: Vec<_> = nodes.collect();
+    let mut nodes = Vec::new();
+    for model in models {
+        let mesh = Some(glb.mesh(model));
+        nodes.extend(model.places.iter().map(|place| {
+            glb.root.push(Node {
+                name: Some(model.name.clone()),
+                mesh,
+                translation: Some(place.translation.into()),
+                rotation: Some(UnitQuaternion(place.rotation.normalize().into())),
+                scale: Some([place.scale; 3]),
+                ..Node::default()
+            })
+        }));
+    }
     // A scene may not be empty, though a cave may.
-    let children = (!nodes.is_empty()).then(|| std::mem::take(&mut nodes));
+    let children = (!nodes.is_empty()).then_some(nodes);
     let nodes = vec![glb.root.push(Node { name: Some("cave".into()), children, ..Node::default() })];
     glb.root.scene =
         Some(glb.root.push(Scene { nodes, name: None, extensions: None, extras: Default::default() }));
@@ -38,29 +49,52 @@ pub fn write(file: &mut dyn Write, cave: &CaveWorld, meshes: &[(ChunkCoord, Mesh
 }
 
 impl<'a> Glb<'a> {
-    fn mesh(&mut self, name: &str, mesh: &'a Mesh) -> Index<gltf_json::Mesh> {
+    fn mesh(&mut self, model: &'a scene::Model) -> Index<gltf_json::Mesh> {
+        let Mesh { positions: points, normals, indices } = &model.mesh;
         let mut vectors = |values: &'a [[f32; 3]]| self.accessor(values, ComponentType::F32, Type::Vec3);
-        let (positions, normals) = (vectors(&mesh.positions), vectors(&mesh.normals));
-        let points = mesh.positions.iter().map(|&point| Vec3::from(point));
+        let (positions, normals) = (vectors(points), vectors(normals));
+        let points = points.iter().map(|&point| Vec3::from(point));
         let accessor = &mut self.root.accessors[positions.value()];
         accessor.min = points.clone().reduce(Vec3::min).map(|corner| corner.to_array().into());
         accessor.max = points.reduce(Vec3::max).map(|corner| corner.to_array().into());
+        let colors = self.accessor::<Color>(&model.colors, ComponentType::U16, Type::Vec4);
+        let attributes =
+            [(Semantic::Positions, positions), (Semantic::Normals, normals), (Semantic::Colors(0), colors)];
         let primitive = Primitive {
-            attributes: [(Valid(Semantic::Positions), positions), (Valid(Semantic::Normals), normals)].into(),
-            indices: Some(self.accessor(&mesh.indices, ComponentType::U32, Type::Scalar)),
-            material: None,
+            attributes: attributes.into_iter().map(|(semantic, values)| (Valid(semantic), values)).collect(),
+            indices: Some(self.accessor(indices, ComponentType::U32, Type::Scalar)),
+            material: Some(self.material(&model.finish)),
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
             extras: Default::default(),
         };
-        let (name, primitives) = (Some(name.into()), vec![primitive]);
+        let (name, primitives) = (Some(model.name.clone()), vec![primitive]);
         self.root.push(gltf_json::Mesh {
             name,
             primitives,
             weights: None,
             extensions: None,
             extras: Default::default(),
+        })
+    }
+
+    fn material(&mut self, finish: &scene::Finish) -> Index<Material> {
+        let known = self.root.materials.iter().position(|known| {
+            (known.name.as_ref(), known.pbr_metallic_roughness.roughness_factor.0, known.emissive_factor.0)
+                == (Some(&finish.name), finish.roughness, finish.glow.into())
+        });
+        known.map(|index| Index::new(index as u32)).unwrap_or_else(|| {
+            self.root.push(Material {
+                name: Some(finish.name.clone()),
+                pbr_metallic_roughness: PbrMetallicRoughness {
+                    metallic_factor: StrengthFactor(0.0),
+                    roughness_factor: StrengthFactor(finish.roughness),
+                    ..Default::default()
+                },
+                emissive_factor: EmissiveFactor(finish.glow.into()),
+                ..Material::default()
+            })
         })
     }
 
@@ -93,7 +127,7 @@ impl<'a> Glb<'a> {
             min: None,
             max: None,
             name: None,
-            normalized: false,
+            normalized: component == ComponentType::U16,
             sparse: None,
             extensions: None,
             extras: Default::default(),

@@ -9,6 +9,7 @@ mod layout;
 mod npy;
 mod progress;
 mod report;
+mod scene;
 mod sweep;
 
 use std::{io, num::NonZeroU8, process::ExitCode};
