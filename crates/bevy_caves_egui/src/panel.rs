@@ -10,6 +10,8 @@ use crate::{
     Page, Workbench, editor, history::History, map::Map, stages::Stages, status, sweep::Sweep, tuning,
 };
 
+const WIDTH: f32 = 324.0;
+const MARGIN: f32 = 6.0;
 const PAGES: [Page; 5] = [Page::Tune, Page::Recipe, Page::Map, Page::Stages, Page::Sweep];
 
 /// What the panel remembers about the cave it works on.
@@ -57,11 +59,12 @@ pub(crate) fn show(
 
     let before = cave.recipe.get(Some(&assets)).cloned();
     let (mut recipe, mut seed, mut jump) = (before.clone(), cave.seed, None);
-    let layer =
-        egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
-    let mut root = egui::Ui::new(context.clone(), "caves".into(), layer);
-    egui::Panel::left("workbench").default_size(340.0).show(&mut root, |ui| {
-        ui.add_space(4.0);
+    // A window, because egui does not count a bare panel as under the pointer, and clicks would reach the game.
+    let window = egui::Window::new("Caves")
+        .title_bar(false)
+        .frame(egui::Frame::side_top_panel(&context.global_style()).inner_margin(MARGIN));
+    let height = context.viewport_rect().height() - 2.0 * MARGIN;
+    window.fixed_pos([0.0, 0.0]).fixed_size([WIDTH, height]).show(context, |ui| {
         if all.len() > 1 {
             ui.horizontal_wrapped(|ui| {
                 all.iter().for_each(|&cave| {

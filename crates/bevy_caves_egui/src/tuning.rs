@@ -10,7 +10,8 @@ use crate::widgets::{slider, span};
 
 pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: usize, cave: Option<&LoadedCave>) {
     let level = &mut recipe.levels[number];
-    let Caverns { wavelength, octaves, y_stretch, threshold, depth_bias } = &mut level.caverns;
+    let Caverns { wavelength, octaves, y_stretch, threshold, depth_bias, enabled: _, entrance_hall: _ } =
+        &mut level.caverns;
     let picked = cave
         .and_then(|cave| cave.sector(SectorCoord::new(0, -(number as i32), 0)))
         .map_or(0.3, |sector| sector.survey().threshold);

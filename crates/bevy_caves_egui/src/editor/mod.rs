@@ -33,7 +33,7 @@ pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: usize) {
         slider(ui, "steepest floor, °", max_slope, 10.0..=80.0);
     });
     let level = &mut levels[number];
-    shapes::show(ui, level);
+    shapes::show(ui, level, size.y);
     places::show(ui, level, &defaults, size);
     ui.collapsing("Minerals", |ui| list(ui, &mut level.veins.minerals, |_| Mineral::default(), mineral));
     ui.collapsing("Palette", |ui| palette(ui, &mut level.palette));
