@@ -2,8 +2,8 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use caves_core::{
-    Brush, CaveWorld, Edit, EditError, Outcome, Region, SectorCoord, VeinId,
-    navigate::{Agent, Budget, NoPath, Path},
+    Brush, CaveWorld, Edit, EditError, Outcome, Placement, RecipeError, Region, SectorCoord, Seed, VeinId,
+    navigate::{Agent, Budget, NoPath, Path, Spot},
     save::{ReplayError, SequencedEdit},
 };
 
@@ -175,6 +175,13 @@ impl Caves<'_, '_> {
         Some(cave.distance_to_wall(cave.to_cave(position), limit / cave.frame.scale) * cave.frame.scale)
     }
 
+    /// Where the anchor of this name is, on the highest level that has one.
+    pub fn anchor(&self, name: &str) -> Option<Vec3> {
+        self.iter().find_map(|(_, cave)| {
+            Some(cave.to_world(cave.anchors().find(|anchor| anchor.name == name)?.position))
+        })
+    }
+
     /// The body of air at `position`.
     pub fn region_at(&self, position: Vec3) -> Option<Region> {
         let (_, cave) = self.at(position)?;
@@ -204,6 +211,23 @@ impl Caves<'_, '_> {
             }
             Err(other) => Err(other),
         }
+    }
+
+    /// Up to `count` seeded places on the floors, walls or ceilings of a cave's open air, for spawning
+    /// things. There are none until it is ready. The sizes in `place` are in the cave's own frame.
+    pub fn find_spots(
+        &self,
+        cave: Entity,
+        place: &Placement,
+        count: usize,
+        seed: impl Into<Seed>,
+    ) -> Result<Vec<Spot>, RecipeError> {
+        let Some(cave) = self.get(cave) else { return Ok(Vec::new()) };
+        let to_world = |spot: Spot| Spot {
+            position: cave.to_world(spot.position),
+            normal: cave.frame.rotation * spot.normal,
+        };
+        Ok(cave.find_spots(place, count, seed)?.into_iter().map(to_world).collect())
     }
 
     /// Loads a level of a bounded cave before any viewer comes near it, counting from 0 at the top.

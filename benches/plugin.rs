@@ -1,0 +1,164 @@
+//! What the plugin's own systems take of each frame, in a headless app that makes meshes and colliders.
+//!
+//! `cargo bench --bench plugin`. Frames are not paced, so between them it waits for as long as the
+//! background work would have had at sixty frames a second.
+
+use std::time::{Duration, Instant};
+
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy_caves::{
+    caves_core::{ChunkCoord, Threshold},
+    *,
+};
+use bevy_rapier3d::prelude::*;
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+#[derive(Resource, Default)]
+struct Clock {
+    started: Option<Instant>,
+    millis: Vec<f32>,
+}
+
+fn app(recipe: &str) -> (App, Entity) {
+    let mut app = App::new();
+    let start = |mut clock: ResMut<Clock>| clock.started = Some(Instant::now());
+    let stop = |mut clock: ResMut<Clock>| {
+        let millis = clock.started.map_or(0.0, |started| started.elapsed().as_secs_f32() * 1000.0);
+        clock.millis.push(millis);
+    };
+    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
+        .init_asset::<Mesh>()
+        .add_plugins((RapierPhysicsPlugin::<NoUserData>::default(), CavePlugin::default()))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
+        .init_resource::<Clock>()
+        // From before a game's edits until the colliders are spawned.
+        .add_systems(PreUpdate, start)
+        .add_systems(
+            PostUpdate,
+            (ApplyDeferred, stop).chain().after(CaveSystems::Colliders).before(PhysicsSet::SyncBackend),
+        )
+        .finish();
+    let recipe = match recipe {
+        "default" => Recipe::default(),
+        name => Recipe::from_ron(std::fs::read(format!("assets/caves/{name}.cave.ron")).unwrap()).unwrap(),
+    };
+    let seed = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let cave = app.world_mut().spawn(Cave::new(seed).with_recipe(recipe)).id();
+    (app, cave)
+}
+
+fn progress(app: &App, cave: Entity) -> &CaveProgress {
+    app.world().get(cave).unwrap()
+}
+
+fn settle(app: &mut App, cave: Entity) {
+    app.update();
+    while !progress(app, cave).is_done() {
+        std::thread::sleep(Duration::from_millis(1));
+        app.update();
+    }
+}
+
+fn report(app: &mut App, what: &str) {
+    let mut millis = std::mem::take(&mut app.world_mut().resource_mut::<Clock>().millis);
+    millis.sort_by(f32::total_cmp);
+    let at = |share: f32| millis[((millis.len() - 1) as f32 * share) as usize];
+    println!("| {what} | {} | {:.2} | {:.2} | {:.2} |", millis.len(), at(0.5), at(0.99), at(1.0));
+}
+
+fn main() {
+    println!("| ms a frame | frames | median | 99th percentile | worst |\n|---|---|---|---|---|");
+    let notes = [idle_and_slider(), dig("default"), dig("bench"), flight()];
+    println!("\n{}", notes.join("\n"));
+}
+
+fn idle_and_slider() -> String {
+    let (mut app, cave) = app("default");
+    settle(&mut app, cave);
+    app.insert_resource(Clock::default());
+    (0..1000).for_each(|_| app.update());
+    report(&mut app, "idle");
+    let mut recipe = Recipe { attempts: 1, ..default() };
+    let mut millis: Vec<f32> = (0..40)
+        .map(|step| {
+            recipe.levels[0].caverns.threshold = Threshold::Fixed(0.2 + 0.004 * step as f32);
+            app.world_mut().get_mut::<Cave>(cave).unwrap().recipe = recipe.clone().into();
+            settle(&mut app, cave);
+            progress(&app, cave).generation_time.as_secs_f32() * 1000.0
+        })
+        .collect();
+    report(&mut app, "dragging a slider");
+    millis.sort_by(f32::total_cmp);
+    format!(
+        "A slider's change, from seed to shaded meshes: {:.1} ms median, {:.1} ms worst.",
+        millis[20], millis[39]
+    )
+}
+
+/// A body bores through the cave with a beam, a dig in every frame, opening whatever it meets.
+fn dig(recipe: &str) -> String {
+    #[derive(Resource, Default)]
+    struct Opened(u32);
+    let (mut app, cave) = app(recipe);
+    settle(&mut app, cave);
+    app.world_mut().spawn((
+        Transform::default(),
+        RigidBody::KinematicPositionBased,
+        Collider::capsule_y(0.5, 0.4),
+    ));
+    app.insert_resource(Clock::default())
+        .init_resource::<Opened>()
+        .add_observer(|_: On<CaveOpened>, mut opened: ResMut<Opened>| opened.0 += 1);
+    app.add_systems(
+        Update,
+        move |mut caves: Caves, mut body: Single<&mut Transform, With<RigidBody>>, time: Res<Time>| {
+            let size = caves.get(cave).unwrap().grid().sector_size() * Vec3::new(1.0, -1.0, 1.0);
+            let place = |seconds: f32| {
+                size * (0.5 + 0.42 * (Vec3::new(11.0, 7.0, 8.3) * seconds / size.x).map(f32::sin))
+            };
+            body.translation = place(time.elapsed_secs());
+            caves.dig(Brush::sphere(place(time.elapsed_secs() + 0.2), 1.5)).unwrap();
+        },
+    );
+    (0..6000).for_each(|_| app.update());
+    report(&mut app, &format!("digging and opening, {recipe}"));
+    format!("Digging opened {} sealed caves in {recipe}.", app.world().resource::<Opened>().0)
+}
+
+/// 10 km at 30 m/s.
+fn flight() -> String {
+    let (mut app, cave) = app("endless");
+    let viewer = app.world_mut().spawn((CaveViewer::default(), Transform::from_xyz(0.0, -100.0, 0.0))).id();
+    settle(&mut app, cave);
+    app.insert_resource(Clock::default());
+    let (mut holes, mut notes) = (0, String::new());
+    let mut chunks = app.world_mut().query::<&CaveChunk>();
+    for frame in 1..=20_000 {
+        let at = Vec3::new(0.0, -100.0, 0.0) + Vec3::new(0.8, -0.1, 0.59) * 0.5 * frame as f32;
+        app.world_mut().get_mut::<Transform>(viewer).unwrap().translation = at;
+        let started = Instant::now();
+        app.update();
+        if !progress(&app, cave).is_done() {
+            std::thread::sleep(FRAME.saturating_sub(started.elapsed()));
+        }
+        let loaded = app.world().get::<LoadedCave>(cave).unwrap();
+        let near: Vec<ChunkCoord> = loaded.grid().samples_around(at - 24.0, at + 24.0).chunks().collect();
+        holes += u32::from(
+            chunks.iter(app.world()).filter(|chunk| near.contains(&chunk.coord)).count() < near.len(),
+        );
+        if frame % 4000 == 0 {
+            let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+            let memory =
+                status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim();
+            notes += &format!(
+                "\n  {} km: {} entities, {} sectors, {memory}",
+                frame / 2000,
+                app.world().entities().count_spawned(),
+                loaded.sectors().len()
+            );
+        }
+    }
+    report(&mut app, "streaming at 30 m/s");
+    format!("In flight, {holes} frames lacked a chunk within 24 m.{notes}")
+}
