@@ -1,0 +1,100 @@
+//! Edits, as entities and events show them.
+
+use bevy::{camera::primitives::Aabb, prelude::*};
+use bevy_caves::*;
+
+use crate::harness::*;
+
+#[test]
+fn breaking_in_fires_once_and_reveals_two_chunks_a_frame_nearest_first() {
+    let (mut game, cave) = Game::started(quarry());
+    let (veins, props) = (game.count::<CaveVein>(), game.count::<CaveProp>());
+    game.caves(|caves| caves.dig(Brush::sphere(SEALED - Vec3::X * 21.0, 1.5)).unwrap());
+    let opened = game.heard::<CaveOpened>();
+    assert!(opened.len() == 1 && opened[0].volume_m3 > 1800.0 && game.heard::<CaveDug>().len() == 1);
+
+    let mut waiting = game.get::<LoadedCave>(cave).waiting_chunks();
+    let grid = game.get::<LoadedCave>(cave).grid();
+    assert!(
+        waiting.len() >= 8
+            && waiting.iter().map(|&chunk| grid.chunk_center(chunk).distance(opened[0].breach)).is_sorted()
+    );
+    while !waiting.is_empty() {
+        game.update();
+        waiting.drain(..2.min(waiting.len()));
+        assert!(game.get::<LoadedCave>(cave).waiting_chunks() == waiting && game.meshes_are_current());
+    }
+    assert!(
+        game.count::<CaveVein>() > veins
+            && game.count::<CaveProp>() > props
+            && game.heard::<CaveOpened>().is_empty()
+    );
+}
+
+#[test]
+fn a_chunk_gains_and_loses_its_mesh_and_never_outgrows_its_bounds() {
+    let (mut game, _) = Game::started(quarry());
+    let (before, at) = (game.count::<Mesh3d>(), Vec3::new(8.0, -24.0, 8.0));
+    for radius in [1.0, 5.0] {
+        game.caves(move |caves| caves.dig(Brush::sphere(at, radius)).unwrap());
+        game.update();
+        assert!(game.count::<Mesh3d>() == before + 1 && game.meshes_are_current());
+    }
+    for (mesh, bounds) in game.world_mut().query::<(&Mesh3d, &Aabb)>().iter(game.world()) {
+        let mesh = game.world().resource::<Assets<Mesh>>().get(mesh).unwrap();
+        let mut points = mesh
+            .attribute(Mesh::ATTRIBUTE_POSITION)
+            .unwrap()
+            .as_float3()
+            .unwrap()
+            .iter()
+            .map(|&point| Vec3A::from(point));
+        assert!(points.all(|point| point.cmpge(bounds.min()).all() && point.cmple(bounds.max()).all()));
+    }
+    game.caves(move |caves| caves.fill(Brush::sphere(at, 6.0)).unwrap());
+    game.update();
+    assert_eq!(game.count::<Mesh3d>(), before);
+}
+
+#[test]
+fn a_vein_loses_crystals_and_then_its_entity() {
+    let (mut game, cave) = Game::started(quarry());
+    let (entity, vein) = game
+        .world_mut()
+        .query::<(Entity, &CaveVein)>()
+        .iter(game.world())
+        .map(|(entity, vein)| (entity, vein.clone()))
+        .next()
+        .unwrap();
+    let first = game.caves(move |caves| caves.mine(cave, vein.id, 0.5).unwrap());
+    game.update();
+    assert!(first > 0 && game.get::<CaveVein>(entity).crystals == vein.crystals - first);
+    let at = game.position(entity);
+    game.caves(move |caves| caves.dig(Brush::sphere(at, 1.0)).unwrap());
+    game.update();
+    let mined = game.heard::<VeinMined>();
+    assert!(
+        mined.iter().all(|mined| mined.mineral == vein.mineral)
+            && mined.iter().map(|mined| mined.amount).sum::<u8>() == vein.crystals
+    );
+    assert!(game.world().get_entity(entity).is_err());
+}
+
+#[test]
+fn a_prop_whose_rock_is_dug_away_is_reported_and_left_to_the_game() {
+    let (mut game, _) = Game::started(quarry());
+    let prop = game.world_mut().query_filtered::<Entity, With<CaveProp>>().iter(game.world()).next().unwrap();
+    let at = game.position(prop);
+    game.caves(move |caves| caves.dig(Brush::sphere(at, 1.0)).unwrap());
+    game.update();
+    assert!(game.heard::<PropUnsupported>().iter().any(|event| event.prop_entity == Some(prop)));
+    assert_eq!(game.get::<CaveProp>(prop).name, "barrel");
+}
+
+#[test]
+fn starting_in_a_sealed_cave_opens_it() {
+    let (mut game, _) = Game::started(quarry());
+    let player = game.spawn(StartAt::point(SEALED));
+    game.await_event::<CaveOpened>();
+    assert!(game.position(player) == SEALED && game.caves(|caves| caves.region_at(SEALED).unwrap().open));
+}

@@ -1,0 +1,158 @@
+//! A headless app with meshes and physics, whose frames are each a sixtieth of a second.
+
+use std::time::{Duration, Instant};
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
+use bevy_caves::{
+    caves_core::{Draft, Pipeline},
+    *,
+};
+use bevy_rapier3d::prelude::*;
+
+/// In the open room of the [`quarry`], 3 m above its flat floor.
+pub const ROOM: Vec3 = Vec3::new(16.0, -9.0, 16.0);
+pub const FLOOR: f32 = -12.1;
+/// In its sealed hall, which runs 20 m either way along x.
+pub const SEALED: Vec3 = Vec3::new(70.0, -16.0, 16.0);
+
+/// Solid rock with a flat room and a sealed hall.
+pub fn quarry() -> Cave {
+    let recipe = r#"(sector_chunks: (6, 2, 2), levels: [(
+        caverns: (threshold: Fixed(3)), volume_percent: (0, 100), protected: [Walls(1), Floor(1), Top(1)],
+        anchors: [(name: "entrance", position: (16, -9, 16), open: true), (name: "door", position: (18, -9, 16))],
+        links: [("entrance", "door")], props: [(name: "barrel", density: 0.1)],
+    )])"#;
+    let rooms = ("rooms", |draft: &mut Draft| {
+        draft.carve(&Shape::Box {
+            center: ROOM,
+            half_size: Vec3::new(13.0, ROOM.y - FLOOR, 13.0),
+            rotation: Vec3::ZERO,
+        });
+        draft.carve(&Shape::Capsule {
+            start: SEALED - Vec3::X * 16.0,
+            end: SEALED + Vec3::X * 16.0,
+            radius: 4.0,
+        });
+    });
+    Cave::default()
+        .with_recipe(Recipe::from_ron(recipe).unwrap())
+        .with_pipeline(Pipeline::default().with(rooms))
+}
+
+pub fn preset(name: &str) -> Recipe {
+    Recipe::from_ron(std::fs::read(format!("assets/caves/{name}.cave.ron")).unwrap()).unwrap()
+}
+
+/// The events of one kind so far.
+#[derive(Resource, Deref, DerefMut)]
+struct Heard<E>(Vec<E>);
+
+#[derive(Deref, DerefMut)]
+pub struct Game(App);
+
+impl Game {
+    pub fn new() -> Self {
+        Self::with(AssetPlugin { watch_for_changes_override: Some(false), ..default() }, ())
+    }
+
+    pub fn with<M>(assets: AssetPlugin, more: impl bevy::app::Plugins<M>) -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, TransformPlugin, assets))
+            .init_asset::<Mesh>()
+            .add_plugins((RapierPhysicsPlugin::<NoUserData>::default(), CavePlugin::default()))
+            .add_plugins(more)
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+        let mut game = Self(app);
+        game.listen::<CaveReady>()
+            .listen::<CaveFailed>()
+            .listen::<CaveOpened>()
+            .listen::<CaveDug>()
+            .listen::<VeinMined>();
+        game.listen::<CaveSaved>().listen::<CaveSaveFailed>().listen::<PropUnsupported>().finish();
+        game
+    }
+
+    /// An app whose cave is ready.
+    pub fn started(cave: impl Bundle) -> (Self, Entity) {
+        let mut game = Self::new();
+        let cave = game.spawn(cave);
+        game.await_event::<CaveReady>();
+        (game, cave)
+    }
+
+    fn listen<E: Event + Clone>(&mut self) -> &mut Self {
+        self.insert_resource(Heard::<E>(Vec::new()))
+            .add_observer(|event: On<E>, mut heard: ResMut<Heard<E>>| heard.push(event.clone()));
+        self
+    }
+
+    /// The events since this was last asked.
+    pub fn heard<E: Event>(&mut self) -> Vec<E> {
+        std::mem::take(&mut self.world_mut().resource_mut::<Heard<E>>().0)
+    }
+
+    pub fn await_event<E: Event>(&mut self) -> E {
+        self.until(|game| !game.world().resource::<Heard<E>>().is_empty());
+        self.world_mut().resource_mut::<Heard<E>>().remove(0)
+    }
+
+    /// Steps until `is_done`. The time limit only turns a hang into a failure.
+    #[track_caller]
+    pub fn until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {
+        let started = Instant::now();
+        self.update();
+        while !is_done(self) {
+            assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+            std::thread::sleep(Duration::from_millis(1));
+            self.update();
+        }
+    }
+
+    /// Steps until a cave has all that is wanted of it.
+    pub fn settle(&mut self, cave: Entity) {
+        self.until(|game| game.get::<CaveProgress>(cave).is_done());
+    }
+
+    pub fn step(&mut self, frames: usize) {
+        (0..frames).for_each(|_| self.update());
+    }
+
+    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.world_mut().spawn(bundle).id()
+    }
+
+    pub fn get<C: Component>(&self, entity: Entity) -> &C {
+        self.world().get(entity).unwrap()
+    }
+
+    pub fn get_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+        entity: Entity,
+    ) -> Mut<'_, C> {
+        self.world_mut().get_mut(entity).unwrap()
+    }
+
+    pub fn position(&self, entity: Entity) -> Vec3 {
+        self.get::<Transform>(entity).translation
+    }
+
+    pub fn count<C: Component>(&mut self) -> usize {
+        self.world_mut().query::<&C>().iter(self.world()).count()
+    }
+
+    pub fn caves<T: 'static>(&mut self, action: impl Fn(&mut Caves) -> T + Send + Sync + 'static) -> T {
+        self.world_mut().run_system_once(move |mut caves: Caves| action(&mut caves)).unwrap()
+    }
+
+    /// Whether each chunk's entity has the very mesh that the cave would give now.
+    pub fn meshes_are_current(&mut self) -> bool {
+        let mut chunks = self.world_mut().query::<(&CaveChunk, &ChildOf, Option<&Mesh3d>)>();
+        chunks.iter(self.world()).all(|(chunk, parent, mesh)| {
+            let mesh = mesh.map(|mesh| self.world().resource::<Assets<Mesh>>().get(mesh).unwrap());
+            let positions =
+                mesh.map(|mesh| mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap());
+            let wanted = self.get::<LoadedCave>(parent.parent()).mesh(chunk.coord, caves_core::View::Drawn);
+            positions == (!wanted.is_empty()).then_some(&wanted.positions[..])
+        })
+    }
+}

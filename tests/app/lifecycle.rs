@@ -1,0 +1,148 @@
+//! Making, changing and despawning caves.
+
+use bevy::prelude::*;
+use bevy_caves::{caves_core::Threshold, *};
+
+use crate::harness::*;
+
+#[test]
+fn the_quick_start_runs_on_minimal_plugins_alone() {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, CavePlugin::default()));
+    let cave = app.world_mut().spawn(Cave::default()).id();
+    let player = app.world_mut().spawn((CaveViewer::default(), StartAt::entrance())).id();
+    for _ in 0..60_000 {
+        app.update();
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        if let Some(cave) = app.world().get::<LoadedCave>(cave) {
+            assert_eq!(Some(app.world().get::<Transform>(player).unwrap().translation), cave.entrance());
+            return;
+        }
+    }
+    panic!("the cave never came");
+}
+
+#[test]
+fn regenerating_fifty_times_has_no_blank_frame_and_leaks_nothing() {
+    let (mut game, cave) = Game::started(Cave::new(0).with_recipe(preset("mine")));
+    let level = |game: &mut Game| {
+        game.step(3);
+        (game.world().entities().count_spawned(), game.world().resource::<Assets<Mesh>>().len())
+    };
+    let first = level(&mut game);
+    for seed in (0..50).rev() {
+        game.get_mut::<Cave>(cave).seed = seed;
+        game.until(|game| {
+            assert!(game.count::<Mesh3d>() > 0);
+            !game.heard::<CaveReady>().is_empty()
+        });
+    }
+    assert_eq!(level(&mut game), first);
+}
+
+#[test]
+fn stale_work_is_never_announced_and_touching_the_cave_keeps_its_digs() {
+    let (mut game, cave) = Game::started(Cave::new(0).with_recipe(preset("bench")));
+    game.get_mut::<Cave>(cave).seed = 1;
+    game.update();
+    game.get_mut::<Cave>(cave).seed = 2;
+    game.await_event::<CaveReady>();
+    assert_eq!(game.get::<LoadedCave>(cave).generator().seed(), Seed(2));
+    game.caves(|caves| caves.dig(Brush::sphere(ROOM, 2.0)).unwrap());
+    game.get_mut::<Cave>(cave).seed = 2;
+    game.step(5);
+    assert!(game.heard::<CaveReady>().is_empty() && game.get::<LoadedCave>(cave).edit_count() == 1);
+    game.caves(move |caves| caves.reset(cave));
+    game.await_event::<CaveReady>();
+    assert_eq!(game.get::<LoadedCave>(cave).edit_count(), 0);
+}
+
+#[test]
+fn a_recipe_that_changes_every_frame_is_still_shown() {
+    let (mut game, cave) = Game::started(Cave::default());
+    let (first, mut recipe, mut threshold) =
+        (game.get::<LoadedCave>(cave).sample_hash(), Recipe { attempts: 1, ..default() }, 0.3);
+    game.until(|game| {
+        threshold += 1e-5;
+        recipe.levels[0].caverns.threshold = Threshold::Fixed(threshold);
+        game.get_mut::<Cave>(cave).recipe = recipe.clone().into();
+        game.get::<LoadedCave>(cave).sample_hash() != first
+    });
+    game.await_event::<CaveReady>();
+    assert_eq!(*game.get::<LoadedCave>(cave).generator().recipe(), recipe.resolved());
+}
+
+#[test]
+fn a_bad_recipe_is_reported_once_and_the_cave_stays() {
+    let (mut game, cave) = Game::started(Cave::default());
+    let meshes = game.count::<Mesh3d>();
+    game.get_mut::<Cave>(cave).recipe = Recipe { voxel_size: f32::NAN, ..default() }.into();
+    game.step(5);
+    assert!(
+        matches!(&game.heard::<CaveFailed>()[..], [failed] if failed.error.contains("voxel_size is NaN"))
+    );
+    assert!(game.count::<Mesh3d>() == meshes && game.get::<CaveProgress>(cave).error.is_some());
+}
+
+#[test]
+fn a_recipe_file_reloads_and_a_broken_one_keeps_the_cave() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::with(
+        AssetPlugin {
+            file_path: folder.path().display().to_string(),
+            watch_for_changes_override: Some(false),
+            ..default()
+        },
+        (),
+    );
+    let server = game.world().resource::<AssetServer>().clone();
+    let write = |text: &str| std::fs::write(folder.path().join("é.cave.ron"), text).unwrap();
+    write("\u{feff}(sector_chunks: (2, 2, 2))\r\n");
+    let cave = game.spawn(Cave::default().with_recipe(server.load::<RecipeAsset>("é.cave.ron")));
+    game.await_event::<CaveReady>();
+    write("(sector_chunkz: (3, 2, 2))");
+    server.reload("é.cave.ron");
+    let error = game.await_event::<CaveFailed>().error;
+    assert!(
+        error.starts_with("é.cave.ron: line 1")
+            && error.contains("sector_chunkz")
+            && game.count::<CaveChunk>() == 8,
+        "{error}"
+    );
+    write("(sector_chunks: (3, 2, 2))");
+    server.reload("é.cave.ron");
+    game.await_event::<CaveReady>();
+    assert!(game.count::<CaveChunk>() == 12 && game.get::<CaveProgress>(cave).error.is_none());
+
+    game.spawn(Cave::default().with_recipe(server.load::<RecipeAsset>("none.cave.ron")));
+    assert!(game.await_event::<CaveFailed>().error.contains("none.cave.ron"));
+}
+
+#[test]
+fn two_caves_keep_to_their_own_transforms() {
+    let (mut game, plain) = Game::started(quarry());
+    let moved = Transform::from_xyz(500.0, 40.0, 0.0)
+        .with_rotation(Quat::from_rotation_y(1.0))
+        .with_scale(Vec3::splat(2.0));
+    let other = game.spawn((quarry(), moved));
+    let player = game.spawn(StartAt::anchor("entrance").in_cave(other));
+    game.await_event::<CaveReady>();
+    let room = moved * ROOM;
+    assert!(game.position(player).distance(room) < 1e-3);
+    let hit = game.caves(move |caves| caves.raycast(room, Dir3::NEG_Y, 50.0)).unwrap();
+    assert!(hit.cave == other && (hit.distance - 6.2).abs() < 0.05);
+    let removed = game.caves(move |caves| caves.dig(Brush::sphere(room - Vec3::Y * 20.0, 4.0))).unwrap();
+    assert!((removed / 268.1 - 1.0).abs() < 0.03 && game.get::<LoadedCave>(plain).edit_count() == 0);
+    assert!(game.caves(move |caves| !caves.is_solid(room - Vec3::Y * 20.0)
+        && caves.is_solid(room - Vec3::Y * 10.0)
+        && !caves.is_solid(Vec3::Y * 99.0)));
+}
+
+#[test]
+fn digging_and_despawning_in_one_frame_leaves_nothing() {
+    let (mut game, cave) = Game::started(quarry());
+    game.caves(|caves| caves.dig(Brush::sphere(SEALED + Vec3::Y * 4.0, 2.0)).unwrap());
+    game.world_mut().despawn(cave);
+    game.step(3);
+    assert_eq!((game.count::<Transform>(), game.world().resource::<Assets<Mesh>>().len()), (0, 0));
+}

@@ -1,0 +1,95 @@
+//! Endless caves and levels follow the viewer.
+
+use bevy::prelude::*;
+use bevy_caves::{
+    caves_core::{ChunkCoord, SectorCoord},
+    *,
+};
+
+use crate::{harness::*, physics::ball};
+
+fn endless() -> (Game, Entity, Entity) {
+    let mut game = Game::new();
+    let cave = game.spawn(Cave::new(1).with_recipe(preset("endless")));
+    let viewer = game.spawn((CaveViewer { radius: 32.0 }, StartAt::entrance()));
+    game.await_event::<CaveReady>();
+    (game, cave, viewer)
+}
+
+fn is_shown_round(game: &mut Game, cave: Entity, at: Vec3) -> bool {
+    let shown: Vec<ChunkCoord> =
+        game.world_mut().query::<&CaveChunk>().iter(game.world()).map(|chunk| chunk.coord).collect();
+    let near = game.get::<LoadedCave>(cave).grid().samples_around(at - 12.0, at + 12.0).chunks();
+    near.filter(|chunk| chunk.0.y < 0).all(|chunk| shown.contains(&chunk))
+}
+
+#[test]
+fn a_flight_keeps_its_surroundings_and_a_level_number_of_entities() {
+    let (mut game, cave, viewer) = endless();
+    assert!(game.position(viewer) == game.get::<LoadedCave>(cave).entrance().unwrap());
+    let mut counts = Vec::new();
+    for leg in 0..60 {
+        let at = Vec3::new(-10.0 * leg as f32, -60.0, 4.0 * leg as f32);
+        game.get_mut::<Transform>(viewer).translation = at;
+        game.settle(cave);
+        assert!(is_shown_round(&mut game, cave, at));
+        counts.push((game.count::<Transform>(), game.get::<LoadedCave>(cave).sectors().len()));
+    }
+    assert!(game.meshes_are_current());
+    let most = |counts: &[(usize, usize)]| {
+        counts.iter().fold((0, 0), |most, count| (count.0.max(most.0), count.1.max(most.1)))
+    };
+    let (early, late) = (most(&counts[..30]), most(&counts[30..]));
+    assert!(late.0 < early.0 * 3 / 2 && late.1 < early.1 * 3 / 2, "{early:?} then {late:?}");
+}
+
+#[test]
+fn edits_survive_unloading_and_every_viewer_is_served() {
+    let (mut game, cave, viewer) = endless();
+    let (corner, far) = (Vec3::new(-64.0, -64.0, -64.0), Vec3::new(3000.0, -500.0, 3000.0));
+    game.caves(move |caves| caves.dig(Brush::sphere(corner, 6.0)).unwrap());
+    game.get_mut::<Transform>(viewer).translation = far;
+    game.settle(cave);
+    assert!(game.get::<LoadedCave>(cave).sector(SectorCoord::new(-1, -1, -1)).is_none());
+    game.spawn((CaveViewer { radius: 32.0 }, Transform::from_translation(corner)));
+    game.settle(cave);
+    assert!(
+        is_shown_round(&mut game, cave, corner)
+            && is_shown_round(&mut game, cave, far)
+            && game.meshes_are_current()
+    );
+    assert!(game.caves(move |caves| caves.distance_to_wall(corner, 5.0) == Some(5.0)
+        && caves.region_at(corner).unwrap().open));
+}
+
+#[test]
+fn a_body_far_from_every_viewer_still_has_rock_under_it() {
+    let (mut game, cave, _) = endless();
+    let far = game.get::<LoadedCave>(cave).generator().sector(SectorCoord::new(40, -9, -40)).unwrap();
+    let balls: Vec<_> = far
+        .survey()
+        .portals
+        .iter()
+        .map(|portal| game.spawn(ball(portal.path[0], (portal.path[1] - portal.path[0]) * 8.0)))
+        .collect();
+    game.step(300);
+    assert!(balls.iter().all(|&ball| game.get::<LoadedCave>(cave).region_at(game.position(ball)).is_some()));
+}
+
+#[test]
+fn levels_load_when_approached_asked_for_or_started_in() {
+    let mut recipe = preset("mine");
+    recipe.levels = [0, 0, 0, 0, 0, 0, 0, 1].map(|number| recipe.levels[number].clone()).into();
+    let (mut game, cave) = Game::started(Cave::default().with_recipe(recipe));
+    let levels = |game: &mut Game| {
+        game.settle(cave);
+        game.get::<LoadedCave>(cave).sectors().map(|sector| -sector.coord().0.y).collect::<Vec<_>>()
+    };
+    assert!(!levels(&mut game).contains(&2));
+    game.caves(move |caves| caves.load_level(cave, 3));
+    assert!(levels(&mut game).ends_with(&[3]));
+    let player = game.spawn((CaveViewer { radius: 4.0 }, StartAt::anchor("core")));
+    assert!(levels(&mut game).ends_with(&[3, 7]) && game.position(player) == Vec3::new(8.0, -250.0, 8.0));
+    game.get_mut::<Transform>(player).translation.y = -176.0;
+    assert!(levels(&mut game).contains(&5) && game.meshes_are_current());
+}
