@@ -1,1 +1,7 @@
-//! x
+//! Compiles the Bevy code in the README and the manual, as doc tests.
+
+#![cfg_attr(doctest, doc = include_str!("../README.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/plugin.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/digging.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/physics.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/look.md"))]
