@@ -42,7 +42,7 @@ fn a_body_spawned_when_the_cave_is_ready_lands_on_rock_with_the_caves_own_settin
         .unwrap()
         .translation
         .y;
-    assert!((height - FLOOR - 0.25).abs() < 0.03, "{height}");
+    assert!((height - FLOOR - 0.27).abs() < 0.03, "{height}");
     assert!(
         game.world_mut().query::<(&CaveCollider, &CollisionGroups)>().iter(game.world()).all(|tile| tile
             .0

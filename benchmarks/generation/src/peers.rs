@@ -52,7 +52,7 @@ fn peer_mesh(samples: &[f32], buffer: &mut SurfaceNetsBuffer) {
     surface_nets(samples, &ConstShape3u32::<34, 34, 34> {}, [0; 3], [33; 3], buffer);
 }
 
-fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 5] {
+fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 6] {
     let recipe = bench_recipe([8, 4, 8]);
     let generate = || CaveWorld::generate(&recipe, seed).expect("it is valid");
     let cave = generate();
@@ -61,10 +61,10 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 5] {
     let (mut grid, mut buffer, mut mesh) =
         (vec![0.0; area.count()], SurfaceNetsBuffer::default(), Mesh::default());
 
-    let mut best = [f64::MAX; 6];
+    let mut best = [f64::MAX; 7];
+ let mut kept = vec![Mesh::default(); chunks.len()];
     for _ in 0..RUNS {
-        let made = generate();
-        let times = &made.sectors().next().expect("it is loaded").survey().times;
+        let times = generate().sectors().next().expect("it is loaded").survey().times.clone();
         let stage =
             |name| times.iter().find(|stage| stage.name == name).expect("it ran").time.as_secs_f64() * 1000.0;
         let run = [
@@ -79,18 +79,24 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 5] {
             }),
             once(|| {
                 let cave = generate();
+                cave.chunks().zip(&mut kept).for_each(|(chunk, mesh)| cave.mesh_into(chunk, chunk.samples(), View::Everything, mesh));
+                cave
+            }),
+            once(|| {
+                let cave = generate();
                 (cave.meshes(View::Everything), cave)
             }),
         ];
         best = std::array::from_fn(|n| best[n].min(run[n]));
     }
-    let [peer_fill, fill, labels, peer_meshing, meshing, whole] = best;
+    let [peer_fill, fill, labels, peer_meshing, meshing, whole, fresh] = best;
     let (peer_dig, dig) = digs(cave.clone(), seed);
     [
         ("fill, against FastNoise2", peer_fill, fill),
         ("labels, against cc3d", cc3d(&cave, area).unwrap_or(f64::NAN), labels),
         ("meshing, against fast-surface-nets", peer_meshing, meshing),
         ("seed to meshes, against FastNoise2 and fast-surface-nets", peer_fill + peer_meshing, whole),
+ ("the same, with our meshes in newly allocated memory", peer_fill + peer_meshing, fresh),
         ("a dig to mesh and collider, against fast-surface-nets and parry", peer_dig, dig),
     ]
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use caves_core::{Brush, CaveWorld, ChunkCoord, Edit};
 
-use crate::{Caves, chunks::Shown};
+use crate::{Caves, chunks::Shown, viewer::Viewers};
 
 /// Moves its entity into a cave once that part of it is ready, and then removes itself. Insert it
 /// again to move again.
@@ -70,19 +70,19 @@ impl StartAt {
 pub(crate) fn move_to_start(
     mut commands: Commands,
     mut caves: Caves,
-    shown: Query<(Entity, &Shown)>,
+    shown: Query<(Entity, &Shown, &Viewers)>,
     starts: Query<(Entity, &StartAt, Option<&ChildOf>)>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
 ) {
     for (entity, start, parent) in &starts {
-        let mut candidates = shown.iter().filter(|(cave, _)| start.is_for(*cave));
+        let mut candidates = shown.iter().filter(|cave| cave.2.starting.contains(&entity));
         if candidates.clone().next().is_none()
-            || candidates.clone().any(|(cave, _)| caves.is_generating(cave))
+            || candidates.clone().any(|(cave, ..)| caves.is_generating(cave))
         {
             continue;
         }
         let found =
-            candidates.find_map(|(cave, shown)| Some((cave, shown, start.place.find(caves.get(cave)?)?)));
+            candidates.find_map(|(cave, shown, _)| Some((cave, shown, start.place.find(caves.get(cave)?)?)));
         let Some((cave, shown, position)) = found else {
             warn!("{entity} cannot start at {:?}: the cave has no such place", start.place);
             commands.entity(entity).try_remove::<StartAt>();

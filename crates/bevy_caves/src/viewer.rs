@@ -28,7 +28,11 @@ impl Default for CaveViewer {
 
 /// Every viewer as one cave sees it, with its radius. One that is about to move counts as already there.
 #[derive(Component, Clone, Default)]
-pub(crate) struct Viewers(Vec<(Place, f32)>);
+pub(crate) struct Viewers {
+    places: Vec<(Place, f32)>,
+    /// Those with `StartAt`. One that is not listed yet may have come with a change that is not seen yet.
+    pub starting: Vec<Entity>,
+}
 
 /// A ball in a cave's frame.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +53,7 @@ impl Viewers {
     /// Never empty: with no viewer, the cave is seen from its entrance.
     pub fn eyes(&self, world: &CaveWorld) -> Vec<Eye> {
         let most = (MAX_RADIUS_CHUNKS * CHUNK_SIZE) as f32 * world.grid().voxel_size;
-        let eyes = self.0.iter().filter_map(|(place, radius)| {
+        let eyes = self.places.iter().filter_map(|(place, radius)| {
             Some(Eye {
                 position: place.find(world).filter(|at| at.is_finite())?,
                 radius: radius.max(0.0).min(most),
@@ -70,15 +74,16 @@ pub(crate) fn locate(
 ) {
     for (cave, mut found) in &mut caves {
         let frame = Frame::of(cave, &transforms);
-        found.0.clear();
+        *found = Viewers::default();
         for (entity, (viewer, start)) in &viewers {
             let radius = viewer.map_or(0.0, |viewer| viewer.radius) / frame.scale;
             if let Some(start) = start.filter(|start| start.is_for(cave)) {
-                found.0.push((start.place.clone(), radius));
+                found.places.push((start.place.clone(), radius));
+                found.starting.push(entity);
             } else if viewer.is_some()
                 && let Ok(global) = transforms.compute_global_transform(entity)
             {
-                found.0.push((Place::Point(frame.local(global.translation())), radius));
+                found.places.push((Place::Point(frame.local(global.translation())), radius));
             }
         }
     }

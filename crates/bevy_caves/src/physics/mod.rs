@@ -19,11 +19,19 @@ pub struct CavePhysics {
     pub friction: Friction,
     /// Its bounce.
     pub restitution: Restitution,
+    /// How far bodies stay off the rock, in metres. With none, rapier takes each triangle that a fast
+    /// ball rolls onto for an impact, and the ball stutters.
+    pub skin: ContactSkin,
 }
 
 impl Default for CavePhysics {
     fn default() -> Self {
-        Self { groups: default(), friction: Friction::coefficient(0.8), restitution: default() }
+        Self {
+            groups: default(),
+            friction: Friction::coefficient(0.8),
+            restitution: default(),
+            skin: ContactSkin(0.02),
+        }
     }
 }
 

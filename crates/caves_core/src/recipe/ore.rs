@@ -6,7 +6,7 @@ use super::{Path, Verdict};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Veins {
-    /// The least distance between two veins in metres, from 2 voxels to 1,000 m.
+    /// The least distance between two veins in metres, from 1 m, or 2 voxels if less, to 1,000 m.
     pub spacing: f32,
     /// Tries for a vein on each `spacing`-sized square of wall, at the level's top and at its floor.
     /// From 0 to 8; by 2 the wall is nearly full.
@@ -62,7 +62,7 @@ impl Mineral {
 
 impl Veins {
     pub(super) fn validate(&self, path: &Path, voxel_size: f32) -> Verdict {
-        path.field("spacing").within(self.spacing, 2.0 * voxel_size..=1000.0)?;
+        path.field("spacing").within(self.spacing, (2.0 * voxel_size).min(1.0)..=1000.0)?;
         path.field("density").all_within(&[self.density.0, self.density.1], 0.0..=8.0)?;
         path.field("crystals").range(self.crystals, 1..=16)?;
         let minerals = path.field("minerals");
