@@ -21,17 +21,12 @@ pub struct CavePhysics {
     pub restitution: Restitution,
     /// How far bodies stay off the rock, in metres. With none, rapier takes each triangle that a fast
     /// ball rolls onto for an impact, and the ball stutters.
-    pub skin: ContactSkin,
+    pub skin: f32,
 }
 
 impl Default for CavePhysics {
     fn default() -> Self {
-        Self {
-            groups: default(),
-            friction: Friction::coefficient(0.8),
-            restitution: default(),
-            skin: ContactSkin(0.02),
-        }
+        Self { groups: default(), friction: Friction::coefficient(0.8), restitution: default(), skin: 0.02 }
     }
 }
 

@@ -71,7 +71,7 @@ pub(super) fn update(
             .map_unchanged(|requests| &mut requests.near_bodies)
             .set_if_neq(coming.map(SectorCoord).collect::<BTreeSet<_>>());
 
-        let surface = (physics.groups, physics.friction, physics.restitution, physics.skin);
+        let surface = (physics.groups, physics.friction, physics.restitution, ContactSkin(physics.skin));
         for coord in needed.into_iter().flat_map(|cells| tiles_over(cells).iter()) {
             let tile = tiles.entry(coord).or_default();
             tile.last_needed = *now;
