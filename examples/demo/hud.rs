@@ -52,16 +52,17 @@ fn draw(
     time: Res<Time>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    let (screen, painter) = (
-        context.viewport_rect(),
-        context.layer_painter(egui::LayerId::new(egui::Order::Middle, "hud".into())),
-    );
+    let (progress, is_loaded) = *cave;
+    let order = if is_loaded { egui::Order::Background } else { egui::Order::Foreground };
+    let (screen, painter) =
+        (context.viewport_rect(), context.layer_painter(egui::LayerId::new(order, "hud".into())));
     let write = |at: egui::Pos2, align: Align2, text: &str, size: f32| {
         for (shift, color) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
-            painter.text(at + egui::Vec2::splat(shift), align, text, FontId::proportional(size), color);
+            let lines = painter.layout(text.into(), FontId::proportional(size), color, 620.0);
+            painter.galley(align.anchor_size(at, lines.size()).min + egui::Vec2::splat(shift), lines, color);
         }
     };
-    let (progress, is_loaded) = *cave;
+
     if !is_loaded {
         painter.rect_filled(screen, 0.0, Color32::BLACK);
         write(

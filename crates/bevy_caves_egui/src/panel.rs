@@ -10,7 +10,7 @@ use crate::{
     Page, Workbench, editor, history::History, map::Map, stages::Stages, status, sweep::Sweep, tuning,
 };
 
-const WIDTH: f32 = 324.0;
+const WIDTH: f32 = 340.0;
 const MARGIN: f32 = 6.0;
 const PAGES: [Page; 5] = [Page::Tune, Page::Recipe, Page::Map, Page::Stages, Page::Sweep];
 
@@ -63,7 +63,7 @@ pub(crate) fn show(
     let window = egui::Window::new("Caves")
         .title_bar(false)
         .frame(egui::Frame::side_top_panel(&context.global_style()).inner_margin(MARGIN));
-    let height = context.viewport_rect().height() - 2.0 * MARGIN;
+    let height = context.viewport_rect().height();
     window.fixed_pos([0.0, 0.0]).fixed_size([WIDTH, height]).show(context, |ui| {
         if all.len() > 1 {
             ui.horizontal_wrapped(|ui| {

@@ -45,7 +45,7 @@ pub(crate) fn show(
         let unmet: Vec<_> = unmet.take(5).map(|unmet| format!("Unmet: {unmet}")).collect();
         let error = progress.error.clone().or(file_error);
         if let Some(error) = &error {
-            ui.colored_label(ui.visuals().error_fg_color, error);
+            ui.colored_label(egui::Color32::LIGHT_RED, error);
         } else if unmet.is_empty() {
             ui.label(if cave.is_some() { "Every check is met." } else { "Generating…" });
         }

@@ -99,7 +99,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     var slope = lumps.xyz * clamp(lumps.w * 12.0, -1.0, 1.0) * 0.3 + chips.xyz * clamp(chips.w * 10.0, -1.0, 1.0) * 0.2;
     slope.y += bed.y * 0.22 + seam.y * 0.12;
     slope = slope * mix(1.0, 0.6, is_floor) + grain.xyz * 0.14 + grit.xyz * 0.08;
-    pbr.N = normalize(normal - rock.bump * (slope - normal * dot(slope, normal)));
+    // Seen edge-on, the far side of a bump would be hidden, and not a dark blot.
+    let relief = rock.bump * mix(0.25, 1.0, smoothstep(0.0, 0.5, dot(normal, pbr.V)));
+    pbr.N = normalize(normal - relief * (slope - normal * dot(slope, normal)));
 
     let uv = point / rock.texture_size;
     let weights = pow(abs(normal), vec3(4.0));
