@@ -52,7 +52,7 @@ fn spawn_lights(mut commands: Commands) {
         Sun,
         Visibility::Hidden,
         DirectionalLight {
-            illuminance: 5000.0,
+            illuminance: 9000.0,
             color: Color::srgb(1.0, 0.95, 0.85),
             shadow_maps_enabled: true,
             ..default()

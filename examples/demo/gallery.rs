@@ -140,7 +140,7 @@ fn finest_view(cave: &LoadedCave, shot: &Shot) -> Transform {
     if let Some((entrance, mouth)) = anchor("entrance").zip(anchor("mouth")).filter(|_| shot.tries > 1) {
         // Under terrain, the way in is the picture.
         let back = (entrance - mouth).with_y(0.0).normalize_or_zero();
-        return Transform::from_translation(entrance + back * 4.0 + Vec3::Y * 1.5)
+        return Transform::from_translation(entrance + back * 7.0 + Vec3::Y * 3.0)
             .looking_at(entrance.lerp(mouth, 0.5) + Vec3::Y * 2.0, Vec3::Y);
     }
     let (mut rng, size) = (Seed(shot.seed).rng(), cave.grid().sector_size());

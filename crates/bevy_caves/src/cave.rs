@@ -48,7 +48,7 @@ impl Cave {
 }
 
 /// Where a cave's recipe comes from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum CaveRecipe {
     /// From code.
     Value(Recipe),

@@ -8,8 +8,12 @@ use bevy_caves::{
 
 use crate::Workbench;
 
+/// Drawn in front of everything, or the rock would hide them.
+#[derive(Default, Reflect, GizmoConfigGroup)]
+pub(crate) struct ThroughRock;
+
 pub(crate) fn draw(
-    mut gizmos: Gizmos,
+    mut gizmos: Gizmos<ThroughRock>,
     bench: Res<Workbench>,
     caves: Query<(&LoadedCave, &GlobalTransform, &Children)>,
     chunks: Query<&CaveChunk>,

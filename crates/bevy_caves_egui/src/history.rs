@@ -10,6 +10,8 @@ const MOST_UNDOS: usize = 200;
 pub(crate) struct History {
     /// What "Reset" goes back to: the last preset or file, or else what the cave started with.
     origin: Option<CaveRecipe>,
+    /// The cave's recipe a frame ago, to tell when the game itself gives it another.
+    seen: Option<CaveRecipe>,
     undo: Vec<(u64, CaveRecipe)>,
     redo: Vec<(u64, CaveRecipe)>,
     /// The pointer has been down since the last change, so the next belongs to the same step.
@@ -32,7 +34,13 @@ impl History {
         cave: &mut Mut<Cave>,
         events: impl Iterator<Item = &'a AssetEvent<RecipeAsset>>,
     ) {
-        if self.origin.is_none() || matches!(cave.recipe, CaveRecipe::Asset(_)) {
+        let is_new = self.seen.as_ref() != Some(&cave.recipe);
+        if is_new {
+            self.seen = Some(cave.recipe.clone());
+        }
+        // A system's own writes do not count as changes.
+        if self.origin.is_none() || is_new && cave.is_changed() || matches!(cave.recipe, CaveRecipe::Asset(_))
+        {
             self.origin = Some(cave.recipe.clone());
         }
         for event in events {

@@ -87,6 +87,7 @@ impl Plugin for WorkbenchPlugin {
             presets: self.presets.clone(),
         })
         .init_resource::<outside::Orbit>()
+        .insert_gizmo_config(gizmos::ThroughRock, GizmoConfig { depth_bias: -1.0, ..default() })
         .add_systems(EguiPrimaryContextPass, (panel::show, outside::steer).chain())
         .add_systems(Update, (outside::switch, gizmos::draw))
         .add_systems(

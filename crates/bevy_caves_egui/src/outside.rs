@@ -27,7 +27,7 @@ struct Borrowed {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { yaw: 0.6, pitch: -0.65, distance: 1.05, borrowed: None }
+        Self { yaw: 0.6, pitch: -0.65, distance: 0.85, borrowed: None }
     }
 }
 
@@ -109,7 +109,7 @@ pub(crate) fn place_camera(
     let rotation = Quat::from_euler(EulerRot::YXZ, orbit.yaw, orbit.pitch, 0.0);
     // A little to the left, which centres the cave in the space beside the panel.
     let translation =
-        min.midpoint(max) + rotation * Vec3::new(-0.18, 0.0, 1.0) * min.distance(max) * orbit.distance;
+        min.midpoint(max) + rotation * Vec3::new(-0.15, -0.08, 1.0) * min.distance(max) * orbit.distance;
     for entity in [borrowed.camera, borrowed.light] {
         if let Ok(mut transform) = transforms.get_mut(entity) {
             *transform = Transform { translation, rotation, ..default() }.into();
