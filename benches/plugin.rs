@@ -1,11 +1,11 @@
 //! What the plugin's own systems take of each frame, in a headless app that makes meshes and colliders.
 //!
-//! `cargo bench --bench plugin`. Frames are not paced, so between them it waits for as long as the
-//! background work would have had at sixty frames a second.
+//! `cargo bench --bench plugin`. The systems run one after another, so that their time is theirs alone.
+//! While there is background work, frames are paced at sixty a second.
 
 use std::time::{Duration, Instant};
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*, time::TimeUpdateStrategy};
 use bevy_caves::{
     caves_core::{ChunkCoord, Threshold},
     *,
@@ -20,6 +20,9 @@ struct Clock {
     millis: Vec<f32>,
 }
 
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Edits;
+
 fn app(recipe: &str) -> (App, Entity) {
     let mut app = App::new();
     let start = |mut clock: ResMut<Clock>| clock.started = Some(Instant::now());
@@ -33,11 +36,13 @@ fn app(recipe: &str) -> (App, Entity) {
         .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
         .init_resource::<Clock>()
         // From before a game's edits until the colliders are spawned.
-        .add_systems(PreUpdate, start)
+        .add_systems(PostUpdate, (start, ApplyDeferred).chain().before(Edits))
+        .configure_sets(PostUpdate, Edits.before(CaveSystems::Generate))
         .add_systems(
             PostUpdate,
             (ApplyDeferred, stop).chain().after(CaveSystems::Colliders).before(PhysicsSet::SyncBackend),
         )
+        .edit_schedule(PostUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .finish();
     let recipe = match recipe {
         "default" => Recipe::default(),
@@ -110,17 +115,14 @@ fn dig(recipe: &str) -> String {
     app.insert_resource(Clock::default())
         .init_resource::<Opened>()
         .add_observer(|_: On<CaveOpened>, mut opened: ResMut<Opened>| opened.0 += 1);
-    app.add_systems(
-        Update,
-        move |mut caves: Caves, mut body: Single<&mut Transform, With<RigidBody>>, time: Res<Time>| {
-            let size = caves.get(cave).unwrap().grid().sector_size() * Vec3::new(1.0, -1.0, 1.0);
-            let place = |seconds: f32| {
-                size * (0.5 + 0.42 * (Vec3::new(11.0, 7.0, 8.3) * seconds / size.x).map(f32::sin))
-            };
-            body.translation = place(time.elapsed_secs());
-            caves.dig(Brush::sphere(place(time.elapsed_secs() + 0.2), 1.5)).unwrap();
-        },
-    );
+    let bore = move |mut caves: Caves, mut body: Single<&mut Transform, With<RigidBody>>, time: Res<Time>| {
+        let size = caves.get(cave).unwrap().grid().sector_size() * Vec3::new(1.0, -1.0, 1.0);
+        let place =
+            |seconds: f32| size * (0.5 + 0.42 * (Vec3::new(11.0, 7.0, 8.3) * seconds / size.x).map(f32::sin));
+        body.translation = place(time.elapsed_secs());
+        caves.dig(Brush::sphere(place(time.elapsed_secs() + 0.2), 1.5)).unwrap();
+    };
+    app.add_systems(PostUpdate, bore.in_set(Edits));
     (0..6000).for_each(|_| app.update());
     report(&mut app, &format!("digging and opening, {recipe}"));
     format!("Digging opened {} sealed caves in {recipe}.", app.world().resource::<Opened>().0)

@@ -62,7 +62,7 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 6] {
         (vec![0.0; area.count()], SurfaceNetsBuffer::default(), Mesh::default());
 
     let mut best = [f64::MAX; 7];
- let mut kept = vec![Mesh::default(); chunks.len()];
+    let mut kept = vec![Mesh::default(); chunks.len()];
     for _ in 0..RUNS {
         let times = generate().sectors().next().expect("it is loaded").survey().times.clone();
         let stage =
@@ -79,7 +79,9 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 6] {
             }),
             once(|| {
                 let cave = generate();
-                cave.chunks().zip(&mut kept).for_each(|(chunk, mesh)| cave.mesh_into(chunk, chunk.samples(), View::Everything, mesh));
+                cave.chunks()
+                    .zip(&mut kept)
+                    .for_each(|(chunk, mesh)| cave.mesh_into(chunk, chunk.samples(), View::Everything, mesh));
                 cave
             }),
             once(|| {
@@ -96,7 +98,7 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 6] {
         ("labels, against cc3d", cc3d(&cave, area).unwrap_or(f64::NAN), labels),
         ("meshing, against fast-surface-nets", peer_meshing, meshing),
         ("seed to meshes, against FastNoise2 and fast-surface-nets", peer_fill + peer_meshing, whole),
- ("the same, with our meshes in newly allocated memory", peer_fill + peer_meshing, fresh),
+        ("the same, with our meshes in newly allocated memory", peer_fill + peer_meshing, fresh),
         ("a dig to mesh and collider, against fast-surface-nets and parry", peer_dig, dig),
     ]
 }

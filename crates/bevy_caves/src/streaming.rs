@@ -1,12 +1,14 @@
 //! Which sectors and chunks are wanted, and loading those sectors off the frame.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 use bevy::{
     prelude::*,
     tasks::{Task, futures::check_ready},
 };
 use caves_core::{CHUNK_SIZE, CaveWorld, ChunkCoord, Extent, GridBox, OutsideCave, Sector, SectorCoord};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
     CaveProgress, LoadedCave,
@@ -49,6 +51,18 @@ pub(crate) struct Streaming {
     tasks: Vec<(SectorCoord, Task<Result<Sector, OutsideCave>>)>,
     /// The most that has been missing since nothing was.
     backlog: usize,
+}
+
+/// Runs `work` on half the cores. On all of them, it would push the frame off its own.
+fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        ThreadPoolBuilder::new().num_threads((rayon::current_num_threads() / 2).max(1)).build().ok()
+    });
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        // The platform has no threads.
+        None => work(),
+    }
 }
 
 fn is_endless(world: &CaveWorld) -> bool {
@@ -166,7 +180,7 @@ pub(crate) fn stream(
         for &sector in streaming.plan.sectors.iter().take(IN_FLIGHT) {
             if streaming.tasks.len() < IN_FLIGHT && streaming.tasks.iter().all(|task| task.0 != sector) {
                 let load = cave.loader(sector);
-                streaming.tasks.push((sector, pool().spawn(async move { load() })));
+                streaming.tasks.push((sector, pool().spawn(async move { in_background(load) })));
             }
         }
         let missing = streaming.plan.sectors.len() + streaming.plan.chunks.len();
