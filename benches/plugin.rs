@@ -11,13 +11,15 @@ use bevy_caves::{
     *,
 };
 use bevy_rapier3d::prelude::*;
+use cpu_time::ThreadTime;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 #[derive(Resource, Default)]
 struct Clock {
-    started: Option<Instant>,
-    millis: Vec<f32>,
+    started: Option<(Instant, Duration)>,
+    /// By the clock, and then the processor's time, which leaves out the turns of other threads.
+    millis: [Vec<f32>; 2],
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,10 +27,12 @@ struct Edits;
 
 fn app(recipe: &str) -> (App, Entity) {
     let mut app = App::new();
-    let start = |mut clock: ResMut<Clock>| clock.started = Some(Instant::now());
+    let start =
+        |mut clock: ResMut<Clock>| clock.started = Some((Instant::now(), ThreadTime::now().as_duration()));
     let stop = |mut clock: ResMut<Clock>| {
-        let millis = clock.started.map_or(0.0, |started| started.elapsed().as_secs_f32() * 1000.0);
-        clock.millis.push(millis);
+        let (wall, processor) = clock.started.unwrap();
+        clock.millis[0].push(wall.elapsed().as_secs_f32() * 1000.0);
+        clock.millis[1].push((ThreadTime::now().as_duration() - processor).as_secs_f32() * 1000.0);
     };
     app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
         .init_asset::<Mesh>()
@@ -67,13 +71,22 @@ fn settle(app: &mut App, cave: Entity) {
 
 fn report(app: &mut App, what: &str) {
     let mut millis = std::mem::take(&mut app.world_mut().resource_mut::<Clock>().millis);
-    millis.sort_by(f32::total_cmp);
-    let at = |share: f32| millis[((millis.len() - 1) as f32 * share) as usize];
-    println!("| {what} | {} | {:.2} | {:.2} | {:.2} |", millis.len(), at(0.5), at(0.99), at(1.0));
+    millis.iter_mut().for_each(|millis| millis.sort_by(f32::total_cmp));
+    let count = millis[0].len();
+    let at = |clock: usize, share: f32| millis[clock][((count - 1) as f32 * share) as usize];
+    println!(
+        "| {what} | {count} | {:.2} | {:.2} | {:.2} | {:.2} |",
+        at(0, 0.5),
+        at(0, 0.99),
+        at(1, 0.99),
+        at(0, 1.0)
+    );
 }
 
 fn main() {
-    println!("| ms a frame | frames | median | 99th percentile | worst |\n|---|---|---|---|---|");
+    println!(
+        "| ms a frame | frames | median | 99th percentile | the same, in processor time | worst |\n|---|---|---|---|---|---|"
+    );
     let notes = [idle_and_slider(), dig("default"), dig("bench"), flight()];
     println!("\n{}", notes.join("\n"));
 }

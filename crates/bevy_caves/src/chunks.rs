@@ -102,8 +102,10 @@ pub(crate) fn show(
             .filter(|stale| changes.meshes.contains(&stale.0))
             .for_each(|stale| stale.1 = None);
 
+        let budget =
+            if streaming.has_grown { settings.streamed_per_frame / 4 } else { settings.streamed_per_frame };
         let arriving = streaming.plan.chunks.extract_if(.., |chunk| can_show(&cave, *chunk));
-        shown.stale.extend(arriving.take(settings.streamed_per_frame.max(1)).map(|chunk| (chunk, None)));
+        shown.stale.extend(arriving.take(budget.max(1)).map(|chunk| (chunk, None)));
         let arrived = shown.stale.len();
         shown.stale.extend(
             changes

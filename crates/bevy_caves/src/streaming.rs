@@ -29,6 +29,9 @@ const UNLOAD: f32 = 1.5;
 /// Sectors in the making at once. Few, so that the nearest are never queued behind the furthest.
 const IN_FLIGHT: usize = 4;
 
+/// Sectors to unload in a frame.
+const UNLOADS: usize = 2;
+
 /// Sectors that are wanted whatever the viewers do.
 #[derive(Component, Default)]
 pub(crate) struct Requests {
@@ -49,6 +52,10 @@ pub(crate) struct Streaming {
     /// What the plan was made for: the eyes, and how many sectors were loaded.
     planned: (Vec<Eye>, usize),
     tasks: Vec<(SectorCoord, Task<Result<Sector, OutsideCave>>)>,
+    /// Whether a sector was joined on in this frame, which costs as much as a few chunks.
+    pub has_grown: bool,
+    /// Whether sectors that are no longer wanted are still loaded.
+    has_strays: bool,
     /// The most that has been missing since nothing was.
     backlog: usize,
 }
@@ -142,6 +149,7 @@ pub(crate) fn stream(
         // One a frame: joining a sector to its neighbours is the costliest thing done here.
         let finished =
             streaming.tasks.iter_mut().enumerate().find_map(|(n, (_, task))| Some((n, check_ready(task)?)));
+        streaming.has_grown = finished.is_some();
         if let Some((index, sector)) = finished {
             drop(streaming.tasks.remove(index));
             if let Ok(sector) = sector {
@@ -154,6 +162,7 @@ pub(crate) fn stream(
         let step = REPLAN * CHUNK_SIZE as f32 * cave.grid().voxel_size;
         let moved = |(a, b): (&Eye, &Eye)| a.radius != b.radius || a.position.distance(b.position) > step;
         if requests.is_changed()
+            || streaming.has_strays
             || *loaded != cave.sectors().len()
             || eyes.len() != before.len()
             || eyes.iter().zip(before).any(moved)
@@ -167,7 +176,10 @@ pub(crate) fn stream(
                     .sectors()
                     .map(Sector::coord)
                     .filter(|&sector| !is_held(sector) && sector_gap(&cave, &eyes, sector) > UNLOAD);
-                far.collect::<Vec<_>>().into_iter().for_each(|sector| cave.world.unload(sector));
+                let far: Vec<_> = far.collect();
+                // Freeing a sector is slow too. A row of them falls behind at once, and goes over a few frames.
+                streaming.has_strays = far.len() > UNLOADS;
+                far.into_iter().take(UNLOADS).for_each(|sector| cave.world.unload(sector));
             }
             let levels = requests.levels.iter().filter(|_| !is_endless(&cave));
             streaming.plan = Plan::new(&cave, &eyes, levels.chain(&requests.near_bodies).copied(), |chunk| {

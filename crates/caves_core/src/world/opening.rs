@@ -58,9 +58,11 @@ impl CaveWorld {
         Some((sector.coord, sector.regions.at(&sector.field, sample - sector.offset())?))
     }
 
-    /// Every loaded part of the region that `start` belongs to.
+    /// Every loaded part of the region that `start` belongs to. While sectors are being joined, a closed
+    /// part may meet an open one: the search stops there, and does not tour the whole open network.
     pub(super) fn whole_region(&self, start: Part) -> BTreeSet<Part> {
         let (mut found, mut stack) = (BTreeSet::from([start]), vec![start]);
+        let is_open = self.body(start).open;
         while let Some(part @ (coord, region)) = stack.pop() {
             let faces = self.body(part).faces;
             for (face, step) in FACE_STEPS.into_iter().enumerate().filter(|(face, _)| faces >> face & 1 == 1)
@@ -72,7 +74,7 @@ impl CaveWorld {
                     .flat_map(|pairs| pairs.iter())
                     .map(|&(low, high)| if is_low { (low, high) } else { (high, low) });
                 let beyond = pairs.filter(|pair| pair.0 == region).map(|pair| (coord + step, pair.1));
-                stack.extend(beyond.filter(|&part| found.insert(part)));
+                stack.extend(beyond.filter(|&part| self.body(part).open == is_open && found.insert(part)));
             }
         }
         found
