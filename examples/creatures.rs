@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_caves::{
-    Brush, Cave, CaveDug, CavePlugin, CaveReady, Caves, StartAt,
+    Brush, Cave, CaveDug, CavePlugin, CaveReady, CaveViewer, Caves, StartAt,
     caves_core::navigate::{Agent, Budget, NoPath},
 };
 
@@ -19,6 +19,7 @@ fn main() {
                 Camera3d::default(),
                 PointLight::default(),
                 FreeCamera::default(),
+                CaveViewer::default(),
                 StartAt::entrance(),
             ));
         })

@@ -5,7 +5,7 @@ use bevy::{
     camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
     prelude::*,
 };
-use bevy_caves::{Brush, Cave, CaveOpened, CavePlugin, Caves, Shape, StartAt, VeinMined};
+use bevy_caves::{Brush, Cave, CaveOpened, CavePlugin, CaveViewer, Caves, Shape, StartAt, VeinMined};
 
 fn main() {
     App::new()
@@ -16,6 +16,7 @@ fn main() {
                 Camera3d::default(),
                 PointLight::default(),
                 FreeCamera::default(),
+                CaveViewer::default(),
                 StartAt::entrance(),
             ));
         })

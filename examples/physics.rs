@@ -5,7 +5,7 @@ use bevy::{
     camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
     prelude::*,
 };
-use bevy_caves::{Brush, Cave, CaveCollider, CavePhysics, CavePlugin, Caves, StartAt};
+use bevy_caves::{Brush, Cave, CaveCollider, CavePhysics, CavePlugin, CaveViewer, Caves, StartAt};
 use bevy_rapier3d::prelude::*;
 
 fn main() {
@@ -25,6 +25,7 @@ fn main() {
                 Camera3d::default(),
                 PointLight::default(),
                 FreeCamera::default(),
+                CaveViewer::default(),
                 StartAt::entrance(),
             ));
         })

@@ -11,6 +11,8 @@ fn the_quick_start_runs_on_minimal_plugins_alone() {
     app.add_plugins((MinimalPlugins, CavePlugin::default()));
     let cave = app.world_mut().spawn(Cave::default()).id();
     let player = app.world_mut().spawn((CaveViewer::default(), StartAt::entrance())).id();
+    // With none, a light on the camera's own entity would not shine.
+    assert!(app.world().get::<bevy::camera::visibility::RenderLayers>(player).is_some());
     for _ in 0..60_000 {
         app.update();
         std::thread::sleep(std::time::Duration::from_millis(1));

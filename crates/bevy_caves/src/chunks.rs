@@ -32,7 +32,6 @@ pub struct CaveView {
 
 /// Present when something will draw the meshes.
 #[derive(Resource)]
-#[cfg_attr(not(feature = "render"), expect(dead_code))]
 pub(crate) struct MakeMeshes;
 
 /// A chunk's mesh, and the ambient light at each of its vertices.

@@ -15,6 +15,8 @@ const MAX_RADIUS_CHUNKS: i32 = 12;
 #[derive(Component, Clone, Copy, Debug, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]
+// Bevy 0.19 drops a light that shares its entity with a camera, as a headlamp does, unless it has layers.
+#[cfg_attr(feature = "render", require(bevy::camera::visibility::RenderLayers))]
 pub struct CaveViewer {
     /// How far it sees in metres, up to 12 chunks: 192 m at 0.5 m voxels.
     pub radius: f32,

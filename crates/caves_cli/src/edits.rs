@@ -72,3 +72,29 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Edit>> {
     });
     (1..).zip(edits).map(|(number, edit)| edit.with_context(|| format!("edit {number}"))).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use caves_core::{CaveWorld, Recipe, Seed};
+
+    #[test]
+    fn mangled_edits_are_refused_or_applied_without_a_panic() {
+        const CLEAN: &str = r#"[{"dig": {"center": [10, -8, 10], "radius": 1.5, "strength": 0.3}},
+            {"fill": {"start": [1, -2, 3], "end": [9, -8, 7], "radius": 1}},
+            {"dig": {"center": [9, -9, 9], "half_size": [1, 2, 3], "rotation": [0, 1, 0]}},
+            {"mine": {"sector": [0, 0, 0], "vein": 3, "damage": 0.25}}]"#;
+        const PIECES: [&str; 12] =
+            ["", "0", "-", "e38", "e-44", "999", "2147483647", ".", "null", "[", "\"", "é"];
+        let mut cave =
+            CaveWorld::generate(&Recipe::from_ron("(sector_chunks: (2, 2, 2))").unwrap(), 0).unwrap();
+        let (mut rng, mut applied, mut refused) = (Seed(0).rng(), 0, 0);
+        for _ in 0..3000 {
+            let (mut text, at) = (CLEAN.to_owned(), rng.below(CLEAN.len()));
+            text.replace_range(at..at + rng.below(2), PIECES[rng.below(PIECES.len())]);
+            for edit in super::parse(text.as_bytes()).unwrap_or_default() {
+                *(if cave.apply(&edit).is_ok() { &mut applied } else { &mut refused }) += 1;
+            }
+        }
+        assert!(applied > 500 && refused > 10 && cave.edit_count() == applied, "{applied} and {refused}");
+    }
+}

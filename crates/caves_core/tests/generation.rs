@@ -60,7 +60,7 @@ fn shipped_recipes_meet_their_checks_and_join_their_links() {
 }
 
 #[test]
-fn veins_keep_their_distance_sit_on_walls_and_thicken_with_depth() {
+fn veins_keep_their_distance_and_sit_on_walls() {
     let cave =
         CaveWorld::generate(&ron("(sector_chunks: (6, 2, 6), levels: [(caverns: (depth_bias: 0))])"), 1)
             .unwrap();
@@ -73,8 +73,23 @@ fn veins_keep_their_distance_sit_on_walls_and_thicken_with_depth() {
         );
         assert!((3..=6).contains(&vein.crystals()));
     }
-    let deep = veins.iter().filter(|vein| vein.position.y < -16.0).count();
-    assert!(deep * 100 > veins.len() * 55, "{deep} of {}", veins.len());
+}
+
+#[test]
+fn veins_thicken_with_depth() {
+    // The same walls with an even density say how much wall is deep.
+    let deep_over_shallow = |density: &str| {
+        let recipe = ron(&format!("(sector_chunks: (6, 2, 6), levels: [(veins: (density: {density}))])"));
+        let mut counts = [0.0; 2];
+        for seed in 0..10 {
+            let sector = Generator::new(&recipe, seed).unwrap().sector(SectorCoord::default()).unwrap();
+            sector.veins().iter().for_each(|vein| counts[usize::from(vein.position.y < -16.0)] += 1.0);
+        }
+        counts[1] / counts[0]
+    };
+    // The halves' mean densities are 0.18 and 0.1, less what the tapered top and floor and the spacing take.
+    let gain: f32 = deep_over_shallow("(0.06, 0.22)") / deep_over_shallow("(0.14, 0.14)");
+    assert!((1.4..1.9).contains(&gain), "{gain}");
 }
 
 #[test]

@@ -116,3 +116,18 @@ fn whatever_validates_generates() {
     }
     assert!(generated > rounds / 20, "only {generated} recipes were valid");
 }
+
+#[test]
+fn mangled_text_is_read_or_refused_in_one_line() {
+    const PIECES: [&str; 14] =
+        ["", "(", ")", "[", "\"", "'", "/*", "r#", "\n", "\r", "洞", "\u{feff}", ".0", "#![enable("];
+    let mut rng = Seed(0).rng();
+    for _ in 0..5000 {
+        let (mut text, at) = (MINE.replace("Auto", "auto"), rng.below(MINE.len() - 3));
+        text.replace_range(at..at + rng.below(4), PIECES[rng.below(PIECES.len())]);
+        match Recipe::from_ron(&text) {
+            Ok(recipe) => assert_eq!(Recipe::from_ron(recipe.to_ron()), Ok(recipe)),
+            Err(error) => assert_eq!(error.to_string().lines().count(), 1, "{error}"),
+        }
+    }
+}

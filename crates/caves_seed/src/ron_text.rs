@@ -99,7 +99,7 @@ fn describe(text: &str, error: &SpannedError) -> RonError {
     RonError::Invalid {
         line: at.line,
         column: at.col,
-        cause: error.code.to_string(),
+        cause: error.code.to_string().replace(char::is_control, " "),
         excerpt: excerpt.trim().replace(char::is_control, " "),
     }
 }

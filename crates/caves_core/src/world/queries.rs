@@ -43,7 +43,15 @@ pub struct Hit {
 impl CaveWorld {
     /// Whether `position` is in rock. The air of a sealed cave is not, nor is space outside the cave.
     pub fn is_solid(&self, position: Vec3) -> bool {
-        self.depth(position) >= 0.0 && self.span_inside(position, Vec3::ZERO).is_some()
+        let (min, max) = self.corners_of_cave();
+        position.clamp(min, max) == position && self.depth(position) >= 0.0
+    }
+
+    /// The lowest and highest samples that the cave has, in metres.
+    fn corners_of_cave(&self) -> (Vec3, Vec3) {
+        let (sectors, samples) =
+            (self.generator.sectors(), |sector| self.grid.samples_of(SectorCoord(sector)));
+        (self.grid.position(samples(sectors.min).min), self.grid.position(samples(sectors.max).max))
     }
 
     /// Whether `position` is in rock that cannot be dug.
@@ -101,9 +109,8 @@ impl CaveWorld {
 
     /// The distances between which a ray is among the cave's samples.
     fn span_inside(&self, origin: Vec3, direction: Vec3) -> Option<(f32, f32)> {
-        let (sectors, inset) = (self.generator.sectors(), 0.02 * self.grid.voxel_size);
-        let min = self.grid.position(self.grid.samples_of(SectorCoord(sectors.min)).min) + inset;
-        let max = self.grid.position(self.grid.samples_of(SectorCoord(sectors.max)).max) - inset;
+        let ((min, max), inset) = (self.corners_of_cave(), 0.02 * self.grid.voxel_size);
+        let (min, max) = (min + inset, max - inset);
         (0..3).try_fold((0.0, f32::MAX), |(enter, leave): (f32, f32), axis| {
             if direction[axis] == 0.0 {
                 return (min[axis]..=max[axis]).contains(&origin[axis]).then_some((enter, leave));
