@@ -73,7 +73,8 @@ fn dragging_the_threshold_fixes_it_with_one_attempt_and_is_kept_from_the_game() 
     {
         point(&mut game, Vec2::new(x, 154.0), button);
     }
-    game.await_event::<CaveReady>();
+    // Each pause in the drag may have had its own `CaveReady`.
+    game.settle(cave);
     let tuned = recipe(&game, cave);
     assert!(tuned.attempts == 1 && matches!(tuned.levels[0].caverns.threshold, Threshold::Fixed(_)));
     let saved = caves_core::CaveWorld::generate(&Recipe::from_ron(tuned.to_ron()).unwrap(), 0).unwrap();
