@@ -113,8 +113,7 @@ impl Sector {
 
     /// The share of its samples that are air now, from 0 to 100.
     pub fn air_percent(&self) -> f32 {
-        let air: u32 = self.regions.list.iter().map(|body| body.samples).sum();
-        (100.0 * f64::from(air) / self.field.sample_box().count() as f64) as f32
+        self.regions.air_percent(&self.field)
     }
 
     /// The place in [`regions`](Self::regions) of the air at `position`, in metres in the cave's frame.

@@ -100,6 +100,12 @@ impl Regions {
         self.merge(field);
     }
 
+    /// The share of the field's samples that are air, from 0 to 100.
+    pub fn air_percent(&self, field: &Field) -> f32 {
+        let air: u32 = self.list.iter().map(|body| body.samples).sum();
+        (100.0 * f64::from(air) / field.sample_box().count() as f64) as f32
+    }
+
     /// The region that holds `sample`, if it is air.
     pub fn at(&self, field: &Field, sample: IVec3) -> Option<u32> {
         let index = field.chunk_box().index(ChunkCoord::of(sample).0)?;

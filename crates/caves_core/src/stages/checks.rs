@@ -11,9 +11,8 @@ use crate::{
 };
 
 pub(crate) fn checks(draft: &mut Draft) {
-    let air: u32 = draft.regions.iter().flat_map(|regions| &regions.list).map(|body| body.samples).sum();
-    let percent =
-        (100.0 * f64::from(air) / draft.field.sample_box().count() as f64) as f32 - draft.sky_percent;
+    let air = draft.regions.as_ref().map_or(0.0, |regions| regions.air_percent(&draft.field));
+    let percent = air - draft.sky_percent;
     let (least, most) = draft.level().volume_percent;
     draft.volume_percent = percent;
     if !(least..=most).contains(&percent) {
