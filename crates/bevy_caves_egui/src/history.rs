@@ -1,10 +1,18 @@
 //! Presets, undo, and the file that a recipe came from.
 
+use std::mem::replace;
+
 use bevy::{asset::LoadState, prelude::*};
 use bevy_caves::{Cave, CaveRecipe, RecipeAsset};
 use bevy_egui::egui;
 
 const MOST_UNDOS: usize = 200;
+
+/// What one step of undo puts back.
+struct Version {
+    seed: u64,
+    recipe: CaveRecipe,
+}
 
 #[derive(Default)]
 pub(crate) struct History {
@@ -12,8 +20,8 @@ pub(crate) struct History {
     origin: Option<CaveRecipe>,
     /// The cave's recipe a frame ago, to tell when the game itself gives it another.
     seen: Option<CaveRecipe>,
-    undo: Vec<(u64, CaveRecipe)>,
-    redo: Vec<(u64, CaveRecipe)>,
+    undo: Vec<Version>,
+    redo: Vec<Version>,
     /// The pointer has been down since the last change, so the next belongs to the same step.
     pub dragging: bool,
 }
@@ -21,9 +29,9 @@ pub(crate) struct History {
 impl History {
     /// Call before changing `cave`.
     pub fn remember(&mut self, cave: &Cave) {
-        if !std::mem::replace(&mut self.dragging, true) {
+        if !replace(&mut self.dragging, true) {
             self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDOS));
-            self.undo.push((cave.seed, cave.recipe.clone()));
+            self.undo.push(Version { seed: cave.seed, recipe: cave.recipe.clone() });
             self.redo.clear();
         }
     }
@@ -104,14 +112,14 @@ impl History {
 fn step(
     ui: &mut egui::Ui,
     label: &str,
-    from: &mut Vec<(u64, CaveRecipe)>,
-    to: &mut Vec<(u64, CaveRecipe)>,
+    from: &mut Vec<Version>,
+    to: &mut Vec<Version>,
     cave: &mut Mut<Cave>,
 ) {
     if ui.add_enabled(!from.is_empty(), egui::Button::new(label)).clicked()
-        && let Some((seed, recipe)) = from.pop()
+        && let Some(Version { seed, recipe }) = from.pop()
     {
-        to.push((std::mem::replace(&mut cave.seed, seed), std::mem::replace(&mut cave.recipe, recipe)));
+        to.push(Version { seed: replace(&mut cave.seed, seed), recipe: replace(&mut cave.recipe, recipe) });
     }
 }
 

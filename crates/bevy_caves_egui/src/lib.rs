@@ -11,6 +11,7 @@
 //! To keep clicks and keys in the panel from reaching your game, run its input systems only if
 //! `not(bevy_egui::input::egui_wants_any_input)`.
 
+mod context;
 mod editor;
 #[cfg(not(target_arch = "wasm32"))]
 mod export;
@@ -27,7 +28,7 @@ mod widgets;
 
 use bevy::{camera::visibility::VisibilitySystems, light::SimulationLightSystems, prelude::*};
 pub use bevy_egui;
-use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
 
 /// Adds the panel, and `EguiPlugin` if the app has none yet.
 #[derive(Default)]
@@ -88,6 +89,7 @@ impl Plugin for WorkbenchPlugin {
         })
         .init_resource::<outside::Orbit>()
         .insert_gizmo_config(gizmos::ThroughRock, GizmoConfig { depth_bias: -1.0, ..default() })
+        .add_systems(PreUpdate, context::follow_cameras.before(EguiPreUpdateSet::InitContexts))
         .add_systems(EguiPrimaryContextPass, (panel::show, outside::steer).chain())
         .add_systems(Update, (outside::switch, gizmos::draw))
         .add_systems(

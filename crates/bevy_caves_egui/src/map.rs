@@ -13,7 +13,14 @@ pub(crate) struct Map {
     pub height: f32,
     /// Whether the slider has been moved. Until then the map is at the viewer's height.
     pinned: bool,
-    drawn: Option<(Slice, TextureHandle, f64)>,
+    drawn: Option<Drawn>,
+}
+
+struct Drawn {
+    slice: Slice,
+    texture: TextureHandle,
+    /// When it was made, in seconds by egui's clock.
+    time: f64,
 }
 
 pub(crate) fn texture(ui: &Ui, slice: &Slice) -> TextureHandle {
@@ -26,6 +33,10 @@ pub(crate) fn texture(ui: &Ui, slice: &Slice) -> TextureHandle {
 }
 
 impl Map {
+    pub fn forget_texture(&mut self) {
+        self.drawn = None;
+    }
+
     /// Gives the place that was clicked, in the cave's frame, as `viewer` is.
     pub fn show(&mut self, ui: &mut Ui, cave: &LoadedCave, viewer: Option<Vec3>) -> Option<Vec3> {
         let samples = cave.loaded_samples()?;
@@ -37,13 +48,12 @@ impl Map {
         self.pinned = (self.pinned || moved) ^ ui.checkbox(&mut !self.pinned, "follow the viewer").changed();
 
         let now = ui.input(|input| input.time);
-        if moved || self.drawn.as_ref().is_none_or(|drawn| now - drawn.2 > REFRESH) {
+        if moved || self.drawn.as_ref().is_none_or(|drawn| now - drawn.time > REFRESH) {
             self.drawn = cave
                 .slice(self.height)
-                .map(|slice| (texture(ui, &slice), slice))
-                .map(|(texture, slice)| (slice, texture, now));
+.map(|slice| Drawn { texture: texture(ui, &slice), slice, time: now });
         }
-        let (slice, texture, _) = self.drawn.as_ref()?;
+        let Drawn { slice, texture, .. } = self.drawn.as_ref()?;
         let scale = ui.available_width() / slice.width.max(slice.height) as f32;
         let image =
             ui.add(egui::Image::new((texture.id(), texture.size_vec2() * scale)).sense(egui::Sense::click()));

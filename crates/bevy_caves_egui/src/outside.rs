@@ -57,20 +57,22 @@ pub(crate) fn switch(
     mut commands: Commands,
     bench: Res<Workbench>,
     mut orbit: ResMut<Orbit>,
-    mut cameras: Query<
-        (Entity, &mut Transform, Option<&DistanceFog>, Option<&AmbientLight>, Has<CaveViewer>),
+    cameras: Query<
+        (Entity, &Camera, Option<&DistanceFog>, Option<&AmbientLight>, Has<CaveViewer>),
         With<Camera3d>,
     >,
+    mut transforms: Query<&mut Transform>,
     mut views: Query<&mut CaveView>,
 ) {
+    let is_drawing = |entity| cameras.get(entity).is_ok_and(|(_, camera, ..)| camera.is_active);
     let wanted = bench.cave.filter(|_| bench.outside);
     let mut show_sealed = |cave, sealed| _ = views.get_mut(cave).map(|mut view| view.sealed = sealed);
     if let Some(Borrowed { camera, cave, light, fog, ambient }) =
-        orbit.borrowed.take_if(|borrowed| Some(borrowed.cave) != wanted)
+        orbit.borrowed.take_if(|borrowed| Some(borrowed.cave) != wanted || !is_drawing(borrowed.camera))
     {
         commands.entity(light).try_despawn();
         show_sealed(cave, false);
-        if let Ok((_, mut transform, ..)) = cameras.get_mut(camera) {
+        if let Ok(mut transform) = transforms.get_mut(camera) {
             transform.set_changed();
             let mut camera = commands.entity(camera);
             camera.remove::<AmbientLight>();
@@ -82,7 +84,7 @@ pub(crate) fn switch(
             }
         }
     } else if let (None, Some(cave)) = (&orbit.borrowed, wanted)
-        && let Some((camera, _, fog, ambient, _)) = cameras.iter().max_by_key(|camera| camera.4)
+        && let Some((camera, _, fog, ambient, _)) = cameras.iter().filter(|(_, camera, ..)| camera.is_active).max_by_key(|&(.., is_viewer)| is_viewer)
     {
         let light = commands.spawn(DirectionalLight { illuminance: 3000.0, ..default() }).id();
         orbit.borrowed = Some(Borrowed { camera, cave, light, fog: fog.cloned(), ambient: ambient.cloned() });

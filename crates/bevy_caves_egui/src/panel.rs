@@ -18,6 +18,8 @@ const PAGES: [Page; 5] = [Page::Tune, Page::Recipe, Page::Map, Page::Stages, Pag
 #[derive(Default)]
 pub(crate) struct Memory {
     cave: Option<Entity>,
+    /// The context that holds the textures of `map` and `sweep`.
+    context: Option<egui::Context>,
     level: usize,
     /// As typed, so that a word stays a word.
     seed_text: String,
@@ -41,7 +43,7 @@ pub(crate) fn show(
     server: Res<AssetServer>,
     mut asset_events: MessageReader<AssetEvent<RecipeAsset>>,
 ) -> Result {
-    let all: Vec<Entity> = entities.iter().map(|found| found.0).collect();
+    let all: Vec<Entity> = entities.iter().map(|(entity, ..)| entity).collect();
     bench.cave = bench.cave.filter(|cave| all.contains(cave)).or(all.first().copied());
     let Some(entity) = bench.cave else { return Ok(()) };
     if memory.cave != Some(entity) {
@@ -56,6 +58,10 @@ pub(crate) fn show(
         memory.stages.leave(&mut caves, entity);
     }
     let Some(context) = contexts.ctx_mut().ok().filter(|_| bench.open) else { return Ok(()) };
+    if memory.context.replace(context.clone()).as_ref() != Some(context) {
+        memory.map.forget_texture();
+        memory.sweep.restart();
+    }
 
     let before = cave.recipe.get(Some(&assets)).cloned();
     let (mut recipe, mut seed, mut jump) = (before.clone(), cave.seed, None);
@@ -88,10 +94,10 @@ pub(crate) fn show(
                 (Page::Recipe, _) => {
                     #[cfg(not(target_arch = "wasm32"))]
                     memory.export.show(ui, recipe, seed);
-                    editor::show(ui, recipe, memory.level);
+                    editor::show(ui, recipe, &mut memory.level);
                 }
                 (Page::Map, Some(loaded)) => {
-                    let viewer = viewers.iter().next().map(|viewer| loaded.to_cave(viewer.1.translation()));
+                    let viewer = viewers.iter().next().map(|(_, at)| loaded.to_cave(at.translation()));
                     jump = memory.map.show(ui, loaded, viewer).map(StartAt::point).or(jump.take());
                     crate::outside::controls(ui, &mut bench, view.reborrow(), memory.map.height);
                 }

@@ -18,8 +18,8 @@ const BARS: usize = 20;
 pub(crate) struct Sweep {
     generator: Option<Generator>,
     first: u64,
-    task: Option<Task<Vec<(Trial, Option<Slice>)>>>,
-    done: Vec<(Trial, Option<TextureHandle>)>,
+    task: Option<Task<Vec<Trial>>>,
+    done: Vec<Trial>,
 }
 
 struct Trial {
@@ -28,44 +28,47 @@ struct Trial {
     volume_percent: f32,
     attempts: u32,
     unmet: Vec<Unmet>,
+    /// The thumbnail, until the panel has made `texture` of it.
+    slice: Option<Slice>,
+    texture: Option<TextureHandle>,
 }
 
-fn try_seed(generator: &Generator, seed: u64) -> (Trial, Option<Slice>) {
+fn try_seed(generator: &Generator, seed: u64) -> Trial {
     let mut cave = CaveWorld::new(generator.clone().with_seed(seed));
     cave.load_within(generator.level_sectors());
     let surveys = || cave.sectors().map(|sector| sector.survey());
-    let trial = Trial {
+    Trial {
         seed,
         volume_percent: surveys().next().map_or(0.0, |survey| survey.volume_percent),
         attempts: surveys().map(|survey| survey.attempts).fold(0, u32::max),
         unmet: surveys().flat_map(|survey| survey.unmet.clone()).collect(),
-    };
-    (trial, cave.slice(-cave.grid().sector_size().y / 2.0))
+        slice: cave.slice(-cave.grid().sector_size().y / 2.0),
+        texture: None,
+    }
 }
 
 impl Sweep {
+    /// Drops what has been made, and keeps the range of seeds.
+    pub fn restart(&mut self) {
+        *self = Self { first: self.first, ..Self::default() };
+    }
+
     pub fn show(&mut self, ui: &mut Ui, generator: &Generator, seed: &mut u64) {
         let is_stale = self.generator.as_ref().is_none_or(|swept| swept.recipe() != generator.recipe());
-        let next = ui
-            .horizontal(|ui| {
-                (
-                    ui.button("Next 100").clicked(),
-                    ui.label(format!("Seeds {} to {}", self.first, self.first + SEEDS - 1)),
-                )
-            })
-            .inner
-            .0;
-        if is_stale || next {
-            *self = Self {
-                generator: Some(generator.clone()),
-                first: self.first + SEEDS * u64::from(next),
-                ..Self::default()
-            };
+        let heading = ui.horizontal(|ui| {
+            let next = ui.button("Next 100").clicked();
+            ui.label(format!("Seeds {} to {}", self.first, self.first + SEEDS - 1));
+            next
+        });
+        if is_stale || heading.inner {
+            self.first += SEEDS * u64::from(heading.inner);
+            self.restart();
+            self.generator = Some(generator.clone());
         }
         self.advance(ui, generator);
 
-        let failed = self.done.iter().map(|done| &done.0).filter(|trial| !trial.unmet.is_empty());
-        let retried = self.done.iter().filter(|done| done.0.attempts > 1).count();
+        let failed = self.done.iter().filter(|trial| !trial.unmet.is_empty());
+        let retried = self.done.iter().filter(|trial| trial.attempts > 1).count();
         ui.label(format!(
             "{} of {SEEDS} made: {} miss a check, {retried} needed a retry",
             self.done.len(),
@@ -74,8 +77,8 @@ impl Sweep {
         self.histogram(ui, generator.recipe().levels[0].volume_percent);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(2.0);
-            for (trial, texture) in &self.done {
-                let Some(texture) = texture else { continue };
+            for trial in &self.done {
+                let Some(texture) = &trial.texture else { continue };
                 let tint = if trial.unmet.is_empty() { Color32::WHITE } else { Color32::LIGHT_RED };
                 let image = ui.add(
                     egui::Image::new((texture.id(), egui::Vec2::splat(60.0)))
@@ -107,11 +110,10 @@ impl Sweep {
 
     fn advance(&mut self, ui: &Ui, generator: &Generator) {
         if let Some(batch) = self.task.as_mut().and_then(check_ready) {
-            self.done.extend(
-                batch
-                    .into_iter()
-                    .map(|(trial, slice)| (trial, slice.map(|slice| crate::map::texture(ui, &slice)))),
-            );
+            self.done.extend(batch.into_iter().map(|mut trial: Trial| {
+                trial.texture = trial.slice.take().map(|slice| crate::map::texture(ui, &slice));
+                trial
+            }));
             self.task = None;
         }
         let left = self.first + self.done.len() as u64..self.first + SEEDS;
@@ -127,7 +129,7 @@ impl Sweep {
     }
 
     fn histogram(&self, ui: &mut Ui, (least, most): (f32, f32)) {
-        let volumes = self.done.iter().map(|done| done.0.volume_percent);
+        let volumes = self.done.iter().map(|trial| trial.volume_percent);
         let (low, high) = volumes
             .clone()
             .fold((least - 0.5, most + 0.5), |(low, high), volume| (low.min(volume), high.max(volume)));

@@ -31,71 +31,40 @@ pub(crate) fn span<T: Numeric>(
     }
 }
 
-pub(crate) fn numbers<T: Numeric>(ui: &mut Ui, label: &str, values: &mut [T]) {
+pub(crate) fn drag<T: Numeric>(ui: &mut Ui, value: &mut T) {
+    // With no range to go by, a small number moves in small steps.
+    let speed = if T::INTEGRAL { 0.1 } else { (value.to_f64().abs() * 0.01).max(0.01) };
+    let mut shown = *value;
+    if ui.add(egui::DragValue::new(&mut shown).speed(speed)).changed() {
+        *value = shown;
+    }
+}
+
+pub(crate) fn one_of(ui: &mut Ui, label: &str, value: &mut i64, choices: &[i64]) {
     ui.horizontal(|ui| {
-        values.iter_mut().for_each(|value| _ = ui.add(egui::DragValue::new(value).speed(0.1)));
+        choices.iter().for_each(|&choice| _ = ui.selectable_value(value, choice, choice.to_string()));
         ui.label(label);
     });
 }
 
 pub(crate) fn text(ui: &mut Ui, label: &str, value: &mut String) {
-    ui.horizontal(|ui| (ui.add(egui::TextEdit::singleline(value).desired_width(120.0)), ui.label(label)));
-}
-
-pub(crate) fn color(ui: &mut Ui, label: &str, value: &mut (f32, f32, f32)) {
-    let mut bytes = <[f32; 3]>::from(*value).map(|channel| (channel * 255.0).round() as u8);
-    if ui.horizontal(|ui| (ui.color_edit_button_srgb(&mut bytes), ui.label(label))).inner.0.changed() {
-        *value = bytes.map(|byte| f32::from(byte) / 255.0).into();
-    }
-}
-
-/// One of the variants of an enum, each given with the value it starts at.
-pub(crate) fn choice<T: Clone>(ui: &mut Ui, value: &mut T, variants: &[(&str, T)]) {
-    ui.horizontal_wrapped(|ui| {
-        for (name, variant) in variants {
-            let is_chosen = std::mem::discriminant(variant) == std::mem::discriminant(value);
-            if ui.selectable_label(is_chosen, *name).clicked() && !is_chosen {
-                *value = variant.clone();
-            }
+    ui.horizontal(|ui| {
+        ui.add(egui::TextEdit::singleline(value).desired_width(84.0));
+        if !label.is_empty() {
+            ui.label(label);
         }
     });
 }
 
-/// Something that can be switched off.
-pub(crate) fn optional<T>(
-    ui: &mut Ui,
-    label: &str,
-    value: &mut Option<T>,
-    new: impl FnOnce() -> T,
-    edit: impl FnOnce(&mut Ui, &mut T),
-) {
-    let mut on = value.is_some();
-    if ui.checkbox(&mut on, label).changed() {
-        *value = on.then(new);
-    }
-    if let Some(value) = value {
-        ui.indent(label, |ui| edit(ui, value));
-    }
-}
-
-pub(crate) fn list<T>(
-    ui: &mut Ui,
-    items: &mut Vec<T>,
-    new: impl FnOnce(usize) -> T,
-    mut edit: impl FnMut(&mut Ui, &mut T),
-) {
-    let mut number = 0;
-    items.retain_mut(|item| {
-        number += 1;
-        let group = |ui: &mut Ui| {
-            edit(ui, item);
-            !ui.small_button("Remove").clicked()
-        };
-        ui.push_id(number, |ui| ui.group(group).inner).inner
+/// `value` is in sRGB, from 0 to 1.
+pub(crate) fn color(ui: &mut Ui, label: &str, value: &mut [f32; 3]) {
+    let mut bytes = value.map(|channel| (channel * 255.0).round() as u8);
+    ui.horizontal(|ui| {
+        if ui.color_edit_button_srgb(&mut bytes).changed() {
+            *value = bytes.map(|byte| f32::from(byte) / 255.0);
+        }
+        ui.label(label);
     });
-    if ui.button("Add").clicked() {
-        items.push(new(items.len()));
-    }
 }
 
 /// A value as RON text, which takes effect whenever it parses.

@@ -1,76 +1,75 @@
-//! Every field of a recipe that the tuning page leaves out. Structs are taken apart whole, so that a
-//! new field cannot be forgotten here.
+//! Controls for a recipe, made from what serde knows of it, so that a new field needs no code here.
+//!
+//! Each frame the recipe is written as a tree of JSON values, the [`form`] shows that tree by its
+//! [`schema`], and a tree that was changed is read back.
 
-mod places;
-mod shapes;
+mod anchor_names;
+mod form;
+mod hints;
+mod probe;
+mod schema;
 
-use bevy_caves::{
-    Recipe,
-    caves_core::{Extent, Level, Mineral, Palette, Player, RockColors},
-};
+use std::{ops::RangeInclusive, sync::LazyLock};
+
+use bevy_caves::{Recipe, caves_core::Level};
 use bevy_egui::egui::Ui;
+use serde_json::json;
 
-use crate::widgets::{choice, color, list, numbers, optional, slider, text};
+use self::{form::Field, hints::Hints, schema::Schema};
 
-pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: usize) {
-    let defaults = recipe.clone().resolved().levels.swap_remove(number);
-    let size = recipe.grid().sector_size();
-    let Recipe {
-        extent,
-        voxel_size,
-        sector_chunks,
-        player: Player { radius, height, max_slope },
-        attempts,
-        levels,
-    } = recipe;
-    ui.collapsing("Size and player", |ui| {
-        choice(ui, extent, &[("Bounded", Extent::Bounded), ("Endless", Extent::Endless)]);
-        slider(ui, "voxel size, m", voxel_size, 0.25..=1.0);
-        numbers(ui, "chunks in a level", sector_chunks.as_mut());
-        slider(ui, "attempts", attempts, 1..=32);
-        slider(ui, "player's radius, m", radius, 0.1..=2.0);
-        slider(ui, "player's height, m", height, 0.2..=4.0);
-        slider(ui, "steepest floor, °", max_slope, 10.0..=80.0);
+/// The thresholds worth sliding over.
+pub(crate) const THRESHOLDS: RangeInclusive<f32> = -0.5..=1.0;
+
+static SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::of::<Recipe>);
+
+/// Shows the fields of the whole cave, and those of level `number`.
+pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: &mut usize) {
+    edit(recipe, *number, |root| {
+        ui.collapsing("size and player", |ui| root.show_fields(ui, &["levels"]));
+        root.field("levels")?.item(*number)?.show_fields(ui, &[]);
+        Some(())
     });
-    let level = &mut levels[number];
-    shapes::show(ui, level, size.y);
-    places::show(ui, level, &defaults, size);
-    ui.collapsing("Minerals", |ui| list(ui, &mut level.veins.minerals, |_| Mineral::default(), mineral));
-    ui.collapsing("Palette", |ui| palette(ui, &mut level.palette));
+    ui.separator();
     ui.horizontal(|ui| {
         if ui.button("Add a level").clicked() {
-            levels.push(Level::default());
+            *number = recipe.levels.len();
+            recipe.levels.push(Level::default());
         }
-        if levels.len() > 1 && ui.button("Remove this level").clicked() {
-            levels.remove(number);
+        if recipe.levels.len() > 1 && ui.button("Remove this level").clicked() {
+            recipe.levels.remove(*number);
         }
     });
 }
 
-fn mineral(ui: &mut Ui, mineral: &mut Mineral) {
-    let picked = mineral.srgb().into();
-    let Mineral { name, weight, color: tint } = mineral;
-    text(ui, "name", name);
-    slider(ui, "weight", weight, 0.0..=10.0);
-    optional(ui, "own colour", tint, || picked, |ui, tint| color(ui, "", tint));
+/// Shows some fields of level `number`, each given as `walkable` or `worms.radius` is.
+pub(crate) fn show_fields(ui: &mut Ui, recipe: &mut Recipe, number: usize, paths: &[&str]) {
+    edit(recipe, number, |root| {
+        let mut levels = root.field("levels")?;
+        let mut level = levels.item(number)?;
+        for path in paths {
+            match path.split_once('.') {
+                Some((section, name)) => level.field(section)?.field(name)?.show(ui),
+                None => level.field(path)?.show(ui),
+            }
+        }
+        Some(())
+    });
 }
 
-fn palette(ui: &mut Ui, palette: &mut Palette) {
-    let custom = Palette::Custom(palette.colors());
-    choice(
-        ui,
-        palette,
-        &[
-            ("Limestone", Palette::Limestone),
-            ("Ice", Palette::Ice),
-            ("Basalt", Palette::Basalt),
-            ("Custom", custom),
-        ],
-    );
-    if let Palette::Custom(RockColors { wall, strata, floor, ceiling, roughness }) = palette {
-        for (label, value) in [("wall", wall), ("strata", strata), ("floor", floor), ("ceiling", ceiling)] {
-            color(ui, label, value);
-        }
-        slider(ui, "roughness", roughness, 0.0..=1.0);
+fn edit(recipe: &mut Recipe, number: usize, show: impl FnOnce(&mut Field) -> Option<()>) {
+    let mut resolved = recipe.clone().resolved();
+    for mineral in &mut resolved.levels[number].veins.minerals {
+        mineral.color = Some(mineral.srgb().into());
+    }
+    let (before, hints) = (json!(recipe), Hints::new(&resolved, number));
+    let mut value = before.clone();
+    show(&mut Field { path: String::new(), schema: &SCHEMA, value: &mut value, resolved: &json!(resolved), hints: &hints });
+    // A value that its type cannot hold, such as a negative count, is dropped.
+    if value != before
+        && let Ok(edited) = serde_json::from_value(value)
+        && edited != *recipe
+    {
+        *recipe = edited;
+        anchor_names::follow(recipe, number, resolved.levels[number].anchors());
     }
 }

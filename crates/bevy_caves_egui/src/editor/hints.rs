@@ -1,0 +1,143 @@
+//! What a field's type does not say: its unit, the range worth sliding over, and what it starts at.
+//! A field needs no entry here. Without one, a number is dragged and a new value is the type's default.
+
+use std::ops::RangeInclusive;
+
+use bevy::math::{Vec3, Vec3Swizzles};
+use bevy_caves::{
+    Recipe,
+    caves_core::{Anchor, Level, Scatter, navigate::Agent},
+};
+use serde_json::{Value, json};
+
+#[derive(Clone, Default)]
+pub(super) enum Control {
+    /// Whatever suits the type.
+    #[default]
+    Plain,
+    /// Typed values may leave its range.
+    Slider(RangeInclusive<f32>),
+    /// Two sliders, for the least and the most.
+    Span(RangeInclusive<f32>),
+    /// Two sliders, each with its own caption.
+    Pair([&'static str; 2], RangeInclusive<f32>),
+    OneOf(&'static [i64]),
+    /// Red, green and blue in sRGB, from 0 to 1.
+    Color,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Hint {
+    pub unit: &'static str,
+    pub control: Control,
+}
+
+/// The hints for one level. Paths hold fields and variants, with `item` for anything in a list.
+pub(super) struct Hints<'a> {
+    /// With what was left out written in.
+    level: &'a Level,
+    /// In metres.
+    size: Vec3,
+}
+
+/// Whether `path` ends with the whole of `fields`.
+fn ends_with(path: &str, fields: &str) -> bool {
+    path.strip_suffix(fields).is_some_and(|rest| rest.ends_with('.'))
+}
+
+impl<'a> Hints<'a> {
+    pub fn new(resolved: &'a Recipe, level: usize) -> Self {
+        Self { level: &resolved.levels[level], size: resolved.grid().sector_size() }
+    }
+
+    pub fn of(&self, path: &str) -> Hint {
+        use Control::*;
+        let heights = || -self.size.y..=0.0;
+        // The first that matches is used, so the more general come last.
+        let table: &[(&[&str], &str, Control)] = &[
+            (&["voxel_size"], "m", Slider(0.25..=1.0)),
+            (&["attempts"], "", Slider(1.0..=32.0)),
+            (&["player.radius", "Walker.radius", "Flyer.radius", "max_step"], "m", Slider(0.1..=2.0)),
+            (&["player.height", "Walker.height"], "m", Slider(0.2..=4.0)),
+            (&["max_slope"], "°", Slider(10.0..=80.0)),
+            (&["volume_percent"], "", Span(0.0..=60.0)),
+            (&["caverns.wavelength"], "m", Slider(8.0..=96.0)),
+            (&["y_stretch"], "", Slider(0.25..=4.0)),
+            (&["threshold.Fixed"], "", Slider(super::THRESHOLDS)),
+            (&["depth_bias", "Perlin.threshold"], "", Slider(-1.0..=1.0)),
+            (&["entrance_hall"], "m", Slider(0.0..=24.0)),
+            (&["flat_floors.spacing"], "m", Slider(2.0..=24.0)),
+            (&["cell_voxels"], "", OneOf(&[2, 4, 8, 16])),
+            (&["automaton.birth", "automaton.survival"], "of 26", Slider(0.0..=27.0)),
+            (&["cell_size"], "m", Slider(1.5..=8.0)),
+            (&["floor_plan.floor"], "m", Slider(heights())),
+            (&["floor_plan.height"], "m", Slider(3.0..=16.0)),
+            (&["floor_plan.roughness"], "m", Slider(0.0..=2.0)),
+            (&["directions"], "", OneOf(&[4, 8])),
+            (&["terrain.height", "entrance_height"], "m", Span(heights())),
+            (&["terrain.wavelength"], "m", Slider(8.0..=256.0)),
+            (&["cover"], "m", Slider(1.0..=16.0)),
+            (&["join_percent", "floor_percent"], "", Slider(0.0..=100.0)),
+            (&["blind_percent"], "", Slider(0.0..=30.0)),
+            (&["side_tunnels.length"], "m", Span(1.0..=100.0)),
+            (&["dripstone.length"], "m", Span(0.1..=12.0)),
+            (&["girth"], "", Slider(0.05..=0.5)),
+            (&["worms.radius"], "m", Span(1.0..=4.0)),
+            (&["wander"], "m", Slider(0.0..=16.0)),
+            (&["worms.wavelength"], "m", Slider(4.0..=48.0)),
+            (&["Walls", "Floor", "Top"], "m thick", Slider(0.0..=8.0)),
+            (&["veins.spacing"], "m", Slider(1.0..=12.0)),
+            (&["veins.density"], "", Pair(["at the top", "at the floor"], 0.0..=2.0)),
+            (&["crystals"], "", Span(1.0..=16.0)),
+            (&["clearance"], "m", Slider(0.0..=4.0)),
+            (&["place.spacing"], "m", Slider(0.0..=32.0)),
+            (&["place.depth"], "", Span(0.0..=1.0)),
+            (&["color", "Custom.wall", "Custom.strata", "Custom.floor", "Custom.ceiling"], "", Color),
+            (&["position", "center", "min", "max"], "m", Plain),
+            (&["radius"], "m", Slider(0.0..=16.0)),
+            (&["octaves"], "", Slider(1.0..=8.0)),
+            (&["rounds"], "", Slider(0.0..=16.0)),
+            (&["weight"], "", Slider(0.0..=10.0)),
+            (&["density"], "per m²", Slider(0.0..=1.0)),
+            (&["strength", "fill", "stalagmites", "columns", "roughness"], "", Slider(0.0..=1.0)),
+            (&["chance", "loops", "curviness"], "", Slider(0.0..=1.0)),
+        ];
+        let row = table.iter().find(|(fields, ..)| fields.iter().any(|field| ends_with(path, field)));
+        row.map(|(_, unit, control)| Hint { unit, control: control.clone() }).unwrap_or_default()
+    }
+
+    /// What an option, a variant or an item at `path` starts as, where the type's default would not do.
+    pub fn start(&self, path: &str) -> Option<Value> {
+        let (level, is) = (self.level, |fields| ends_with(path, fields));
+        let middle = (self.size * Vec3::new(0.35, -0.5, 0.65)).round();
+        let names = || level.anchors().iter().map(|anchor| anchor.name.as_str());
+        let last_field = path.rsplit('.').find(|&field| field != "item")?;
+        Some(match last_field {
+            "anchors" => json!(Anchor::new(unused("anchor", names()), middle, 2.0)),
+            "links" => json!([names().next(), names().next_back()]),
+            "props" => {
+                let name = unused("prop", level.props.iter().map(|prop| prop.name.as_str()));
+                json!(Scatter { name, ..Scatter::default() })
+            }
+            "reachable_from" => json!(names().next()?),
+            "reachable_by" => json!(Agent::default()),
+            "Walker" => json!(Agent::default())["Walker"].take(),
+            "Flyer" => json!({ "radius": 0.3 }),
+            "Fixed" => json!(0.3),
+            "Cylinder" => json!({ "center": middle.xz(), "radius": 1.5 }),
+            "Sphere" => json!({ "center": middle, "radius": 3.0 }),
+            "Box" => json!({ "min": middle - 2.0, "max": middle + 2.0 }),
+            "entrance_height" => json!(level.terrain?.height),
+            _ if is("floor_plan.floor") => json!(-self.size.y / 2.0),
+            _ if is("Cellular.fill") => json!(0.45),
+            _ if is("palette.Custom") => json!(level.palette.colors()),
+            _ => return None,
+        })
+    }
+}
+
+/// `stem` and the first number that makes a name that is not `taken`.
+fn unused<'a>(stem: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
+    let mut names = (1..).map(|number| format!("{stem} {number}"));
+    names.find(|name| taken.clone().all(|other| other != name)).expect("the numbers never end")
+}
