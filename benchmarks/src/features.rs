@@ -8,14 +8,10 @@ use caves_core::{
 };
 
 use crate::{
-    bench_recipe,
-    timing::{fresh_seed, least, once},
+    caves::{bench_recipe, fresh_seed, preset, small_recipe},
+    report::{Cell, Report, cell},
+    timing::{least, once},
 };
-
-fn preset(name: &str) -> Recipe {
-    let path = format!("{}/../../assets/caves/{name}.cave.ron", env!("CARGO_MANIFEST_DIR"));
-    Recipe::from_ron(std::fs::read(path).expect("the preset exists")).expect("it is valid")
-}
 
 fn bench_with(change: impl FnOnce(&mut Level)) -> Recipe {
     let mut recipe = bench_recipe([8, 4, 8]);
@@ -32,10 +28,10 @@ fn many_anchors(level: &mut Level) {
     level.volume_percent = (14.0, 20.0);
 }
 
-pub fn run() {
+pub fn run(report: &mut Report) {
     let fine = Recipe { voxel_size: 0.25, sector_chunks: [8, 4, 8].into(), ..Recipe::default() };
     let mut caves = vec![
-        ("32 m", Recipe::from_ron("(sector_chunks: (2, 2, 2))").expect("it is valid")),
+        ("32 m", small_recipe()),
         ("default", Recipe::default()),
         ("default, 0.25 m voxels", fine),
         ("bench", bench_recipe([8, 4, 8])),
@@ -47,19 +43,12 @@ pub fn run() {
         ("bench, 5 attempts", bench_with(|level| level.caverns.threshold = Threshold::Fixed(0.2))),
     ];
     caves.extend(["mine", "endless"].map(|name| (name, preset(name))));
-    for (number, (name, recipe)) in caves.iter().enumerate() {
-        let (times, slowest) = measure(recipe, fresh_seed());
-        if number == 0 {
-            let names: Vec<_> = times.iter().map(|time| time.0).collect();
-            println!("\n| ms | {} | slowest stage |\n|{}", names.join(" | "), "---|".repeat(names.len() + 2));
-        }
-        let cells: Vec<_> =
-            times.iter().map(|time| format!("{:.*}", if time.1 < 10.0 { 2 } else { 0 }, time.1)).collect();
-        println!("| {name} | {} | {slowest} |", cells.join(" | "));
+    for (name, recipe) in &caves {
+        report.row("ms", name, measure(recipe, fresh_seed()));
     }
 }
 
-fn measure(recipe: &Recipe, seed: u64) -> (Vec<(&'static str, f64)>, String) {
+fn measure(recipe: &Recipe, seed: u64) -> Vec<Cell> {
     let generator = Generator::new(recipe, seed).expect("it is valid");
     let cave = CaveWorld::generate(recipe, seed).expect("it is valid");
     let first = cave.sector(SectorCoord::default()).expect("it is loaded");
@@ -91,7 +80,7 @@ fn measure(recipe: &Recipe, seed: u64) -> (Vec<(&'static str, f64)>, String) {
             once(|| cave.dig(brush))
         })
     };
-    let times = vec![
+    let times = [
         ("generate", time(&|| _ = CaveWorld::generate(recipe, seed))),
         ("mesh", time(&|| _ = cave.meshes(View::Everything))),
         (
@@ -121,5 +110,7 @@ fn measure(recipe: &Recipe, seed: u64) -> (Vec<(&'static str, f64)>, String) {
     ];
     let again = generator.sector(SectorCoord::default()).expect("it exists");
     let slowest = again.survey().times.iter().max_by_key(|stage| stage.time).expect("stages ran");
-    (times, format!("{} {:.1}", slowest.name, slowest.time.as_secs_f64() * 1000.0))
+    let slowest =
+        [cell("slowest stage", slowest.name.as_str()), cell("its time", slowest.time.as_secs_f64() * 1000.0)];
+    times.into_iter().map(|(name, millis)| cell(name, millis)).chain(slowest).collect()
 }

@@ -1,6 +1,6 @@
 //! What the plugin's own systems take of each frame, in a headless app that makes meshes and colliders.
 //!
-//! `cargo bench --bench plugin`. The systems run one after another, so that their time is theirs alone.
+//! The systems run one after another, so that their time is theirs alone.
 //! While there is background work, frames are paced at sixty a second.
 
 use std::time::{Duration, Instant};
@@ -13,13 +13,20 @@ use bevy_caves::{
 use bevy_rapier3d::prelude::*;
 use cpu_time::ThreadTime;
 
+use crate::{
+    caves::{fresh_seed, preset},
+    report::{Report, cell, quantile},
+};
+
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 #[derive(Resource, Default)]
 struct Clock {
+    /// When this frame's work began, by the clock and in the processor's time.
     started: Option<(Instant, Duration)>,
-    /// By the clock, and then the processor's time, which leaves out the turns of other threads.
-    millis: [Vec<f32>; 2],
+    wall_millis: Vec<f64>,
+    /// This leaves out the turns of other threads.
+    processor_millis: Vec<f64>,
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,8 +38,8 @@ fn app(recipe: &str) -> (App, Entity) {
         |mut clock: ResMut<Clock>| clock.started = Some((Instant::now(), ThreadTime::now().as_duration()));
     let stop = |mut clock: ResMut<Clock>| {
         let (wall, processor) = clock.started.unwrap();
-        clock.millis[0].push(wall.elapsed().as_secs_f32() * 1000.0);
-        clock.millis[1].push((ThreadTime::now().as_duration() - processor).as_secs_f32() * 1000.0);
+        clock.wall_millis.push(wall.elapsed().as_secs_f64() * 1000.0);
+        clock.processor_millis.push((ThreadTime::now().as_duration() - processor).as_secs_f64() * 1000.0);
     };
     app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
         .init_asset::<Mesh>()
@@ -50,10 +57,9 @@ fn app(recipe: &str) -> (App, Entity) {
         .finish();
     let recipe = match recipe {
         "default" => Recipe::default(),
-        name => Recipe::from_ron(std::fs::read(format!("assets/caves/{name}.cave.ron")).unwrap()).unwrap(),
+        name => preset(name),
     };
-    let seed = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
-    let cave = app.world_mut().spawn(Cave::new(seed).with_recipe(recipe)).id();
+    let cave = app.world_mut().spawn(Cave::new(fresh_seed()).with_recipe(recipe)).id();
     (app, cave)
 }
 
@@ -69,53 +75,48 @@ fn settle(app: &mut App, cave: Entity) {
     }
 }
 
-fn report(app: &mut App, what: &str) {
-    let mut millis = std::mem::take(&mut app.world_mut().resource_mut::<Clock>().millis);
-    millis.iter_mut().for_each(|millis| millis.sort_by(f32::total_cmp));
-    let count = millis[0].len();
-    let at = |clock: usize, share: f32| millis[clock][((count - 1) as f32 * share) as usize];
-    println!(
-        "| {what} | {count} | {:.2} | {:.2} | {:.2} | {:.2} |",
-        at(0, 0.5),
-        at(0, 0.99),
-        at(1, 0.99),
-        at(0, 1.0)
-    );
+/// Reports the frames since the clock was last reset.
+fn report_frames(report: &mut Report, app: &mut App, what: &str) {
+    let clock = std::mem::take(&mut *app.world_mut().resource_mut::<Clock>());
+    let cells = [
+        cell("frames", clock.wall_millis.len()),
+        cell("median", quantile(&clock.wall_millis, 0.5)),
+        cell("99th percentile", quantile(&clock.wall_millis, 0.99)),
+        cell("the same, in processor time", quantile(&clock.processor_millis, 0.99)),
+        cell("worst", quantile(&clock.wall_millis, 1.0)),
+    ];
+    report.row("ms a frame", what, cells);
 }
 
-fn main() {
-    println!(
-        "| ms a frame | frames | median | 99th percentile | the same, in processor time | worst |\n|---|---|---|---|---|---|"
-    );
-    let notes = [idle_and_slider(), dig("default"), dig("bench"), flight()];
-    println!("\n{}", notes.join("\n"));
+pub fn run(report: &mut Report) {
+    idle_and_slider(report);
+    dig(report, "default");
+    dig(report, "bench");
+    flight(report);
 }
 
-fn idle_and_slider() -> String {
+fn idle_and_slider(report: &mut Report) {
     let (mut app, cave) = app("default");
     settle(&mut app, cave);
     app.insert_resource(Clock::default());
     (0..1000).for_each(|_| app.update());
-    report(&mut app, "idle");
+    report_frames(report, &mut app, "idle");
     let mut recipe = Recipe { attempts: 1, ..default() };
-    let mut millis: Vec<f32> = (0..40)
+    let millis: Vec<f64> = (0..40)
         .map(|step| {
             recipe.levels[0].caverns.threshold = Threshold::Fixed(0.2 + 0.004 * step as f32);
             app.world_mut().get_mut::<Cave>(cave).unwrap().recipe = recipe.clone().into();
             settle(&mut app, cave);
-            progress(&app, cave).generation_time.as_secs_f32() * 1000.0
+            progress(&app, cave).generation_time.as_secs_f64() * 1000.0
         })
         .collect();
-    report(&mut app, "dragging a slider");
-    millis.sort_by(f32::total_cmp);
-    format!(
-        "A slider's change, from seed to shaded meshes: {:.1} ms median, {:.1} ms worst.",
-        millis[20], millis[39]
-    )
+    report_frames(report, &mut app, "dragging a slider");
+    report.figure("slider_to_shaded_meshes_median_ms", quantile(&millis, 0.5));
+    report.figure("slider_to_shaded_meshes_worst_ms", quantile(&millis, 1.0));
 }
 
 /// A body bores through the cave with a beam, a dig in every frame, opening whatever it meets.
-fn dig(recipe: &str) -> String {
+fn dig(report: &mut Report, recipe: &str) {
     #[derive(Resource, Default)]
     struct Opened(u32);
     let (mut app, cave) = app(recipe);
@@ -137,17 +138,17 @@ fn dig(recipe: &str) -> String {
     };
     app.add_systems(PostUpdate, bore.in_set(Edits));
     (0..6000).for_each(|_| app.update());
-    report(&mut app, &format!("digging and opening, {recipe}"));
-    format!("Digging opened {} sealed caves in {recipe}.", app.world().resource::<Opened>().0)
+    report_frames(report, &mut app, &format!("digging and opening, {recipe}"));
+    report.figure(format!("caves_opened_in_{recipe}"), app.world().resource::<Opened>().0);
 }
 
 /// 10 km at 30 m/s.
-fn flight() -> String {
+fn flight(report: &mut Report) {
     let (mut app, cave) = app("endless");
     let viewer = app.world_mut().spawn((CaveViewer::default(), Transform::from_xyz(0.0, -100.0, 0.0))).id();
     settle(&mut app, cave);
     app.insert_resource(Clock::default());
-    let (mut holes, mut notes) = (0, String::new());
+    let mut holes = 0;
     let mut chunks = app.world_mut().query::<&CaveChunk>();
     for frame in 1..=20_000 {
         let at = Vec3::new(0.0, -100.0, 0.0) + Vec3::new(0.8, -0.1, 0.59) * 0.5 * frame as f32;
@@ -166,14 +167,12 @@ fn flight() -> String {
             let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
             let memory =
                 status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim();
-            notes += &format!(
-                "\n  {} km: {} entities, {} sectors, {memory}",
-                frame / 2000,
-                app.world().entities().count_spawned(),
-                loaded.sectors().len()
-            );
+            let entities = app.world().entities().count_spawned();
+            let cells =
+                [cell("entities", entities), cell("sectors", loaded.sectors().len()), cell("memory", memory)];
+            report.row("km flown", frame / 2000, cells);
         }
     }
-    report(&mut app, "streaming at 30 m/s");
-    format!("In flight, {holes} frames lacked a chunk within 24 m.{notes}")
+    report_frames(report, &mut app, "streaming at 30 m/s");
+    report.figure("frames_lacking_a_chunk_within_24_m", holes);
 }

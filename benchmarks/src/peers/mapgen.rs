@@ -10,7 +10,11 @@ use mapgen::{
 };
 use rand::{SeedableRng, rngs::StdRng};
 
-use crate::timing::{job, least_millis};
+use crate::{
+    peers::Times,
+    report::{Report, cell},
+    timing::{job, least_in_turns},
+};
 
 const SIDE: usize = 1024;
 /// mapgen has no setting for this.
@@ -34,7 +38,7 @@ fn apply(filter: Box<dyn MapFilter>, map: &MapBuffer) -> MapBuffer {
     filter.modify_map(&mut StdRng::seed_from_u64(1), map)
 }
 
-pub fn report() {
+pub fn run(report: &mut Report) {
     // It makes wall of rolls from 0 up to and including 44, of 100.
     let fill = || apply(NoiseGenerator::new(0.445), &MapBuffer::new(SIDE, SIDE));
     let filled = fill();
@@ -58,13 +62,12 @@ pub fn report() {
 
     let [five, fifteen] = [5, MAPGEN_ROUNDS].map(|rounds| job(move || ours(rounds).generate(1)));
     let [five, fifteen, fill, rounds, cull, exit] =
-        least_millis(25, [five, fifteen, job(fill), job(rounds), job(cull), job(exit)]);
-    println!(
-        "mapgen: fill {fill:.1} ms, 15 rounds {rounds:.1} ms, start and cull {cull:.1} ms, exit {exit:.1} ms\n"
-    );
-    println!("| rounds | caves_layouts | mapgen | ratio |\n|---|---|---|---|");
+        least_in_turns(25, [five, fifteen, job(fill), job(rounds), job(cull), job(exit)]);
+    for (step, millis) in [("fill", fill), ("15 rounds", rounds), ("start and cull", cull), ("exit", exit)] {
+        report.row("mapgen's step", step, [cell("ms", millis)]);
+    }
     for (count, ours) in [(5, five), (MAPGEN_ROUNDS, fifteen)] {
         let theirs = fill + rounds * f64::from(count) / f64::from(MAPGEN_ROUNDS) + cull + exit;
-        println!("| {count} | {ours:.1} ms | {theirs:.0} ms | {:.0}× |", theirs / ours);
+        report.row("rounds", count, Times { peer: theirs, ours }.cells());
     }
 }

@@ -1,17 +1,48 @@
-//! One tile of a navmesh, built by rerecast.
+//! From a dig to a path that knows of it, against rebuilding a navmesh there with rerecast.
+//!
+//! The navmesh is charged for neither the dig, nor its triangles, nor a search of it. Where
+//! rerecast gives up on a tile, it is charged only for the time until then.
 
 use caves_core::{CaveWorld, View, glam::Vec3};
 use rerecast::{AreaType, Config, ConfigBuilder, DetailNavmesh, HeightfieldBuilder, TriMesh};
 
+use super::Times;
+use crate::{
+    navigation::{Dig, SEEDS, TITLE, WIDTHS},
+    report::{Report, spread},
+    timing::least_prepared,
+};
+
+pub fn run(report: &mut Report) {
+    let seeds = (0..SEEDS).map(|seed| {
+        let mut dig = Dig::new(seed);
+        let ours = dig.millis();
+        dig.cave.dig(dig.brush()).expect("the brush is valid");
+        let centers = [dig.place, dig.place, dig.cave.grid().sector_size() / 2.0];
+        [0, 1, 2].map(|n| {
+            let tile = Tile::new(&dig.cave, centers[n], WIDTHS[n]);
+            Times { peer: least_prepared([9, 5, 2][n], || tile.clone(), Tile::build), ours: ours[n] }
+        })
+    });
+    let seeds: Vec<_> = seeds.collect();
+    for (n, width) in WIDTHS.into_iter().enumerate() {
+        let over_seeds = |figure: fn(Times) -> f64| spread(seeds.iter().map(|times| figure(times[n])));
+        report.row(TITLE, format!("dig and a path across {width} m, ms"), over_seeds(|times| times.ours));
+        report.row(TITLE, format!("rerecast over {width} m, ms"), over_seeds(|times| times.peer));
+        report.row(TITLE, format!("times faster over {width} m"), over_seeds(Times::ratio));
+    }
+}
+
+/// One tile of a navmesh.
 #[derive(Clone)]
-pub struct Tile {
+struct Tile {
     triangles: TriMesh,
     config: Config,
 }
 
 impl Tile {
     /// The open cave in an upright column `width` metres square, for the recipe's player.
-    pub fn new(cave: &CaveWorld, center: Vec3, width: f32) -> Self {
+    fn new(cave: &CaveWorld, center: Vec3, width: f32) -> Self {
         let mut triangles = TriMesh::default();
         for (chunk, mesh) in cave.meshes(View::Open) {
             let corner = cave.grid().position(chunk.samples().min);
@@ -41,7 +72,7 @@ impl Tile {
     }
 
     /// It fails on a few tiles, late in the work.
-    pub fn build(&mut self) -> Result<DetailNavmesh, Box<dyn std::error::Error>> {
+    fn build(&mut self) -> Result<DetailNavmesh, Box<dyn std::error::Error>> {
         let Self { triangles, config } = self;
         let (climb, height) = (config.walkable_climb, config.walkable_height);
         triangles.mark_walkable_triangles(config.walkable_slope_angle);

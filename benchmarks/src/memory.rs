@@ -43,8 +43,15 @@ unsafe impl GlobalAlloc for Counter {
     }
 }
 
-/// The most bytes in use while `make` runs, and the bytes that its result holds.
-pub fn measure<T>(make: impl FnOnce() -> T) -> (f64, f64) {
+/// In bytes.
+pub struct Memory {
+    /// The most in use while something was made.
+    pub peak: f64,
+    /// What it holds afterwards.
+    pub at_rest: f64,
+}
+
+pub fn measure<T>(make: impl FnOnce() -> T) -> Memory {
     NOW.store(0, Relaxed);
     PEAK.store(0, Relaxed);
     COUNTING.store(true, Relaxed);
@@ -52,5 +59,5 @@ pub fn measure<T>(make: impl FnOnce() -> T) -> (f64, f64) {
     let before = NOW.load(Relaxed);
     drop(made);
     COUNTING.store(false, Relaxed);
-    (PEAK.load(Relaxed) as f64, (before - NOW.load(Relaxed)) as f64)
+    Memory { peak: PEAK.load(Relaxed) as f64, at_rest: (before - NOW.load(Relaxed)) as f64 }
 }

@@ -13,31 +13,39 @@ use caves_core::{
 use fast_surface_nets::{SurfaceNetsBuffer, ndshape::ConstShape3u32, surface_nets};
 use parry3d::shape::{TriMesh, TriMeshFlags};
 
+use super::{Times, fastnoise};
 use crate::{
-    bench_recipe, fastnoise,
-    timing::{fresh_seed, least, once},
+    caves::{bench_recipe, fresh_seed},
+    report::Report,
+    timing::{least, once},
 };
 
+const STEPS: [&str; 6] = [
+    "fill, against FastNoise2",
+    "labels, against cc3d",
+    "meshing, against fast-surface-nets",
+    "seed to meshes, against FastNoise2 and fast-surface-nets",
+    "the same, with our meshes in newly allocated memory",
+    "a dig to mesh and collider, against fast-surface-nets and parry",
+];
 const SEEDS: u64 = 3;
 const RUNS: usize = 7;
 
-pub fn run() {
+pub fn run(report: &mut Report) {
     for (name, limit, level) in [
         ("best instruction set", SimdLimit::Best, fastnoise::BEST),
         ("AVX2", SimdLimit::Avx2, fastnoise::AVX2),
     ] {
         limit.apply();
-        println!("\n| {name} | peer, ms | ours, ms | ratio |\n|---|---|---|---|");
         let seeds: Vec<_> =
             (0..SEEDS).map(|n| compare(fresh_seed() + n, &fastnoise::Fbm::new(level))).collect();
-        for (row, (step, ..)) in seeds[0].iter().enumerate() {
-            let (peer, ours) =
-                seeds.iter().fold((0.0, 0.0), |sum, rows| (sum.0 + rows[row].1, sum.1 + rows[row].2));
-            println!(
-                "| {step} | {:.2} | {:.2} | {:.1}× |",
-                peer / SEEDS as f64,
-                ours / SEEDS as f64,
-                peer / ours
+        for (row, step) in STEPS.into_iter().enumerate() {
+            let mean =
+                |side: fn(Times) -> f64| seeds.iter().map(|rows| side(rows[row])).sum::<f64>() / SEEDS as f64;
+            report.row(
+                name,
+                step,
+                Times { peer: mean(|times| times.peer), ours: mean(|times| times.ours) }.cells(),
             );
         }
     }
@@ -52,7 +60,8 @@ fn peer_mesh(samples: &[f32], buffer: &mut SurfaceNetsBuffer) {
     surface_nets(samples, &ConstShape3u32::<34, 34, 34> {}, [0; 3], [33; 3], buffer);
 }
 
-fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 6] {
+/// The times of each of [`STEPS`].
+fn compare(seed: u64, noise: &fastnoise::Fbm) -> [Times; 6] {
     let recipe = bench_recipe([8, 4, 8]);
     let generate = || CaveWorld::generate(&recipe, seed).expect("it is valid");
     let cave = generate();
@@ -92,14 +101,14 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [(&'static str, f64, f64); 6] {
         best = std::array::from_fn(|n| best[n].min(run[n]));
     }
     let [peer_fill, fill, labels, peer_meshing, meshing, whole, fresh] = best;
-    let (peer_dig, dig) = digs(cave.clone(), seed);
+    let dig = digs(cave.clone(), seed);
     [
-        ("fill, against FastNoise2", peer_fill, fill),
-        ("labels, against cc3d", cc3d(&cave, area).unwrap_or(f64::NAN), labels),
-        ("meshing, against fast-surface-nets", peer_meshing, meshing),
-        ("seed to meshes, against FastNoise2 and fast-surface-nets", peer_fill + peer_meshing, whole),
-        ("the same, with our meshes in newly allocated memory", peer_fill + peer_meshing, fresh),
-        ("a dig to mesh and collider, against fast-surface-nets and parry", peer_dig, dig),
+        Times { peer: peer_fill, ours: fill },
+        Times { peer: cc3d(&cave, area).unwrap_or(f64::NAN), ours: labels },
+        Times { peer: peer_meshing, ours: meshing },
+        Times { peer: peer_fill + peer_meshing, ours: whole },
+        Times { peer: peer_fill + peer_meshing, ours: fresh },
+        dig,
     ]
 }
 
@@ -134,7 +143,7 @@ fn collider(positions: &[[f32; 3]], indices: &[u32]) -> Option<TriMesh> {
 
 /// The mean of forty 1.5 m digs into walls. The peer only remeshes the chunks that the sphere touches.
 /// We also edit the field, relabel, shade, and rebuild every collider tile in the brush's reach.
-fn digs(mut cave: CaveWorld, seed: u64) -> (f64, f64) {
+fn digs(mut cave: CaveWorld, seed: u64) -> Times {
     const COUNT: usize = 40;
     let (mut rng, mut buffer, mut mesh) = (Seed(seed).rng(), SurfaceNetsBuffer::default(), Mesh::default());
     let (mut peer, mut ours) = (0.0, 0.0);
@@ -165,7 +174,7 @@ fn digs(mut cave: CaveWorld, seed: u64) -> (f64, f64) {
                     .colliders
                     .into_iter()
                     .map(|(chunk, cells)| (chunk, cells.overlap(near)))
-                    .filter(|part| part.1.count() > 0)
+                    .filter(|(_, cells)| cells.count() > 0)
                 {
                     for tile in (GridBox { min: cells.min >> 3, max: cells.max >> 3 }).iter() {
                         cave.mesh_into(
@@ -194,5 +203,5 @@ fn digs(mut cave: CaveWorld, seed: u64) -> (f64, f64) {
             })
         });
     }
-    (peer / COUNT as f64, ours / COUNT as f64)
+    Times { peer: peer / COUNT as f64, ours: ours / COUNT as f64 }
 }

@@ -1,0 +1,51 @@
+//! Runs one benchmark by name. `benchmarks/run` builds it with the features that the name needs.
+
+mod caves;
+mod command;
+mod features;
+mod layouts;
+mod memory;
+mod navigation;
+#[cfg(feature = "peers")]
+mod peers;
+#[cfg(feature = "plugin")]
+mod plugin;
+mod report;
+mod scaling;
+mod timing;
+
+use std::process::ExitCode;
+
+use crate::{report::Report, timing::on_threads};
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let mut report = Report::default();
+    let on_one_thread = |run: fn(&mut Report), report: &mut Report| on_threads(1, || run(report));
+    let name = arguments.first().map_or("", String::as_str);
+    match name {
+        "scaling" => on_one_thread(scaling::run, &mut report),
+        "features" => on_one_thread(features::run, &mut report),
+        "navigation" => on_one_thread(navigation::run, &mut report),
+        "layouts" => layouts::run(&mut report),
+        "command" => command::run(&mut report),
+        #[cfg(feature = "plugin")]
+        "plugin" => plugin::run(&mut report),
+        #[cfg(feature = "peers")]
+        "peers" => on_one_thread(peers::kernels::run, &mut report),
+        #[cfg(feature = "peers")]
+        "navmesh" => on_one_thread(peers::navmesh::run, &mut report),
+        #[cfg(feature = "peers")]
+        "mapgen" => peers::mapgen::run(&mut report),
+        _ => {
+            eprintln!("there is no benchmark {name:?} in this build: the top of benchmarks/run lists them");
+            return ExitCode::from(2);
+        }
+    }
+    if arguments.iter().any(|argument| argument == "--json") {
+        println!("{}", report.to_json());
+    } else {
+        println!("## {name}\n\n{report}");
+    }
+    ExitCode::SUCCESS
+}
