@@ -37,12 +37,21 @@ pub(super) fn describe(text: &str, error: &SpannedError) -> RonError {
     let at = error.span.end;
     let line = text.lines().nth(at.line - 1).unwrap_or_default();
     let excerpt: String = line.chars().skip(at.col.saturating_sub(60)).take(90).collect();
+    let (before, after) = text.split_at(offset(text, at));
+    // Word processors and web pages put in curly quotes and no-break spaces, which look right.
+    let lookalike = after.chars().next().filter(|letter| !letter.is_ascii() && !letter.is_alphanumeric());
     let reason = match &error.code {
+        _ if tokens(text).is_empty() => "The text is empty; `()` leaves everything at its default".into(),
+        _ if let Some(letter) = lookalike => {
+            format!("Unexpected {}; use a plain space, quote or minus sign", letter.escape_unicode())
+        }
         Error::ExpectedStructLike => "Expected values in round brackets; a range is `(least, most)`".into(),
-        Error::ExpectedIdentifier => "Expected the name of a field, or of a choice such as `Fixed(0.3)`".into(),
+        Error::ExpectedIdentifier => {
+            "Expected the name of a field, or of a choice such as `Fixed(0.3)`".into()
+        }
         other => other.to_string(),
     };
-    let field = field_at(&text[..offset(text, at)]);
+    let field = field_at(before);
     let cause = if field.is_empty() { reason } else { format!("{field}: {reason}") };
     RonError::Invalid {
         line: at.line,

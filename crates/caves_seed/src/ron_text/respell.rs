@@ -10,7 +10,7 @@ use ron::error::Error;
 
 use super::tokens::{Token, tokens};
 
-/// The text with the fault at byte `at` mended, and every other like it. `None` if it is a true fault.
+/// The text with the fault at byte `at` mended, and any like it. `None` if it is a true fault.
 pub(super) fn respell(text: &str, fault: &Error, at: usize) -> Option<String> {
     let tokens = tokens(text);
     let changes = Some(drop_wrappers(&tokens, fault, at))
@@ -79,8 +79,11 @@ fn wrappers<'a>(tokens: &[Token<'a>]) -> Vec<Wrapper<'a>> {
         let (outer, outer_close) = group(first).filter(|(outer, _)| outer.name.is_some())?;
         let (inner, inner_close) = group(first + 2)?;
         let comma = Some(tokens[inner_close + 1]).filter(|next| next.text == ",");
-        (inner_close + 1 + usize::from(comma.is_some()) == outer_close)
-            .then_some(Wrapper { outer, inner, comma })
+        (inner_close + 1 + usize::from(comma.is_some()) == outer_close).then_some(Wrapper {
+            outer,
+            inner,
+            comma,
+        })
     };
     (0..tokens.len()).filter_map(wrapper).collect()
 }
@@ -121,7 +124,9 @@ fn correct_word<'a>(tokens: &[Token<'a>], fault: &Error, at: usize) -> Option<Ve
         .filter(|(_, token)| (token.start..=token.span().end).contains(&at))
         .find_map(|(index, token)| Some((index, correction(token.text)?)))?;
     // `FLOOR` is `floor` as a field, and `Floor` as a variant.
-    let word_and_role = |index: usize| (tokens[index].text, tokens.get(index + 1).is_some_and(|next| next.text == ":"));
-    let alike = (0..tokens.len()).filter(|&other| word_and_role(other) == word_and_role(index));
+    let word_and_role =
+        |index: usize| (tokens[index].text, tokens.get(index + 1).is_some_and(|next| next.text == ":"));
+    // What comes before the fault has been read, and must stay as it is.
+    let alike = (index..tokens.len()).filter(|&other| word_and_role(other) == word_and_role(index));
     Some(alike.map(|other| Change { span: tokens[other].span(), to }).collect())
 }

@@ -121,12 +121,15 @@ fn a_fault_names_its_field_and_quotes_the_file_in_either_form() {
         ("steps: [Floor, Custom((floor: 1.0, note: 2))]", "column 42: [1].steps[1].note: Expected string"),
         ("settings: Some(Wrong(floor: 1))", "Expected struct `Settings` but found `Wrong`"),
         ("steps: [Nested(Bal(radius: 1))]", "[1].steps[0]: Unexpected variant named `Bal`"),
+        ("band: (1,\u{a0}2)", "[1].band: Unexpected \\u{a0}; use a plain space"),
+        ("settings: (note: “a”)", "[1].settings.note: Unexpected \\u{201c}"),
         ("band: 20", "[1].band: Expected values in round brackets; a range is `(least, most)`"),
     ];
     for (line, expected) in cases {
         let message = read(&format!("[(band: Some((1, 2))), (\n{line}\n)]")).unwrap_err();
         assert!(["line 2,", expected, line].iter().all(|part| message.contains(part)), "{message}");
     }
+    assert!(read("// nothing\n").unwrap_err().contains("The text is empty"));
 }
 
 #[test]

@@ -16,7 +16,8 @@ impl Token<'_> {
     }
 
     pub fn is_name(&self) -> bool {
-        self.text.starts_with(|letter: char| letter.is_ascii_alphabetic()) && self.text.chars().all(is_in_word)
+        self.text.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && self.text.chars().all(is_in_word)
     }
 
     pub fn opens(&self) -> bool {
