@@ -1,17 +1,57 @@
-//! The panel, driven by made-up pointer events.
+//! The panel, driven by made-up pointer events at the words that it draws.
 
 use bevy::{
     input::{ButtonState, InputPlugin, mouse::MouseButtonInput},
     prelude::*,
     window::{PrimaryWindow, WindowEvent},
 };
-use bevy_caves::{caves_core::Threshold, *};
+use bevy_caves::{
+    caves_core::{Level, Palette, Threshold},
+    *,
+};
 use bevy_caves_egui::{Page, Workbench, WorkbenchPlugin};
-use bevy_egui::input::EguiWantsInput;
+use bevy_egui::{EguiContext, EguiFullOutput, EguiPostUpdateSet, egui, input::EguiWantsInput};
 
 use crate::harness::*;
 
-fn with_panel() -> (Game, Entity) {
+/// A small level with two linked anchors.
+const LINKED: &str = r#"(
+    anchors: [(name: "a", position: (8, -8, 8), open: true), (name: "b", position: (24, -20, 8))],
+    links: [("a", "b")], props: [(place: (reachable_from: "b"))],
+)"#;
+
+/// What the panel drew in the last frame.
+#[derive(Resource, Default)]
+struct Drawn {
+    /// From the top down, each with its middle.
+    texts: Vec<(String, Vec2)>,
+}
+
+fn record(mut drawn: ResMut<Drawn>, outputs: Query<&EguiFullOutput>) {
+    drawn.texts.clear();
+    for output in outputs.iter().filter_map(|output| output.0.as_ref()) {
+        for clipped in &output.shapes {
+            if let egui::Shape::Text(text) = &clipped.shape {
+                let middle = text.visual_bounding_rect().center();
+                drawn.texts.push((text.galley.text().into(), Vec2::new(middle.x, middle.y)));
+            }
+        }
+    }
+}
+
+/// So tall that no page scrolls.
+fn camera() -> impl Bundle {
+    let mut camera = Camera::default();
+    camera.computed.target_info =
+        Some(bevy::camera::RenderTargetInfo { physical_size: UVec2::new(1280, 12_000), scale_factor: 1.0 });
+    (camera, CaveViewer::default())
+}
+
+fn small(levels: &str) -> Recipe {
+    Recipe::from_ron(format!("(sector_chunks: (2, 2, 2), levels: [{levels}])")).unwrap()
+}
+
+fn with_panel(recipe: Recipe, page: Page) -> (Game, Entity) {
     let assets = |app: &mut App| {
         _ = app
             .init_asset::<Image>()
@@ -21,14 +61,58 @@ fn with_panel() -> (Game, Entity) {
     let plugins =
         (InputPlugin, WindowPlugin::default(), assets, bevy::gizmos::GizmoPlugin, WorkbenchPlugin::default());
     let mut game = Game::with(AssetPlugin { watch_for_changes_override: Some(false), ..default() }, plugins);
-    let mut camera = Camera::default();
-    camera.computed.target_info =
-        Some(bevy::camera::RenderTargetInfo { physical_size: UVec2::new(1280, 720), scale_factor: 1.0 });
-    game.spawn((camera, CaveViewer::default()));
-    let cave = game.spawn(Cave::default());
+    game.init_resource::<Drawn>().add_systems(
+        PostUpdate,
+        record.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput),
+    );
+    game.world_mut().resource_mut::<Workbench>().page = page;
+    game.spawn(camera());
+    let cave = game.spawn(Cave::default().with_recipe(recipe));
     game.await_event::<CaveReady>();
+    context(&mut game).all_styles_mut(|style| style.animation_time = 0.0);
     game.step(3);
     (game, cave)
+}
+
+fn context(game: &mut Game) -> egui::Context {
+    let world = game.world_mut();
+    world.query::<&mut EguiContext>().single_mut(world).unwrap().get_mut().clone()
+}
+
+/// The middle of each text that starts with `start`.
+fn find(game: &Game, start: &str) -> Vec<Vec2> {
+    let texts = game.world().resource::<Drawn>().texts.iter();
+    texts.filter(|(text, _)| text.starts_with(start)).map(|&(_, at)| at).collect()
+}
+
+/// Clicks the last text that starts with each of `starts`, in turn.
+#[track_caller]
+fn click(game: &mut Game, starts: &[&str]) {
+    for start in starts {
+        let texts = &game.world().resource::<Drawn>().texts;
+        let is_exact = texts.iter().any(|(text, _)| text == start);
+        let found =
+            texts.iter().rfind(|(text, _)| if is_exact { text == start } else { text.starts_with(start) });
+        let Some(&(_, at)) = found else { panic!("{start:?} is not among {texts:?}") };
+        for button in [None, Some(ButtonState::Pressed), Some(ButtonState::Released)] {
+            point(game, at, button);
+        }
+        game.step(2);
+    }
+}
+
+fn type_text(game: &mut Game, text: &str) {
+    let world = game.world_mut();
+    let mut input = world.query::<&mut bevy_egui::EguiInput>().single_mut(world).unwrap();
+    let end = egui::Event::Key {
+        key: egui::Key::End,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: default(),
+    };
+    input.events.extend([end, egui::Event::Text(text.into())]);
+    game.step(2);
 }
 
 fn point(game: &mut Game, position: Vec2, button: Option<ButtonState>) {
@@ -51,7 +135,7 @@ fn recipe(game: &Game, cave: Entity) -> Recipe {
 
 #[test]
 fn looking_at_every_page_changes_nothing() {
-    let (mut game, cave) = with_panel();
+    let (mut game, cave) = with_panel(Recipe::default(), Page::Tune);
     game.caves(|caves| caves.dig(Brush::sphere(ROOM, 2.0)).unwrap());
     for page in [Page::Recipe, Page::Map, Page::Stages, Page::Sweep, Page::Tune] {
         game.world_mut().resource_mut::<Workbench>().page = page;
@@ -62,16 +146,17 @@ fn looking_at_every_page_changes_nothing() {
 
 #[test]
 fn dragging_the_threshold_fixes_it_with_one_attempt_and_is_kept_from_the_game() {
-    let (mut game, cave) = with_panel();
+    let (mut game, cave) = with_panel(Recipe::default(), Page::Tune);
     let wants_pointer = |game: &Game| game.world().resource::<EguiWantsInput>().wants_any_pointer_input();
     point(&mut game, Vec2::new(900.0, 300.0), None);
     assert!(!wants_pointer(&game));
     point(&mut game, Vec2::new(200.0, 660.0), None);
     assert!(wants_pointer(&game));
+    let y = find(&game, "threshold")[0].y;
     for (x, button) in
         [(50.0, None), (50.0, Some(ButtonState::Pressed)), (70.0, None), (80.0, Some(ButtonState::Released))]
     {
-        point(&mut game, Vec2::new(x, 154.0), button);
+        point(&mut game, Vec2::new(x, y), button);
     }
     // Each pause in the drag may have had its own `CaveReady`.
     game.settle(cave);
@@ -79,4 +164,93 @@ fn dragging_the_threshold_fixes_it_with_one_attempt_and_is_kept_from_the_game() 
     assert!(tuned.attempts == 1 && matches!(tuned.levels[0].caverns.threshold, Threshold::Fixed(_)));
     let saved = caves_core::CaveWorld::generate(&Recipe::from_ron(tuned.to_ron()).unwrap(), 0).unwrap();
     assert_eq!(saved.sample_hash(), game.get::<LoadedCave>(cave).sample_hash());
+}
+
+#[test]
+fn every_field_that_a_recipe_writes_has_a_control_and_showing_it_changes_nothing() {
+    let mut features = preset("hillside");
+    let level = &mut features.levels[0];
+    (level.automaton, level.side_tunnels) = (Some(default()), Some(default()));
+    (level.palette, level.props) = (Palette::Custom(default()), vec![default()]);
+    for shown in [features, Recipe::default(), preset("dungeon"), preset("mine")] {
+        let (mut game, cave) = with_panel(small("()"), Page::Recipe);
+        game.get_mut::<Cave>(cave).recipe = shown.clone().into();
+        context(&mut game).memory_mut(|memory| memory.set_everything_is_visible(true));
+        game.step(4);
+        let texts = &game.world().resource::<Drawn>().texts;
+        let written = Recipe { levels: shown.levels[..1].into(), ..shown.clone() }.to_ron();
+        let before_colons = written.split_inclusive(':').filter_map(|part| part.strip_suffix(':'));
+        let fields = before_colons.filter_map(|part| part.rsplit([' ', '(']).next());
+        for field in fields.filter(|&field| field != "levels").map(|field| field.replace('_', " ")) {
+            assert!(texts.iter().any(|(text, _)| text.contains(&field)), "{field} has no control");
+        }
+        assert_eq!(recipe(&game, cave), shown);
+    }
+}
+
+#[test]
+fn whatever_is_switched_on_added_or_chosen_starts_out_valid() {
+    let (mut game, cave) = with_panel(Recipe::default(), Page::Recipe);
+    let level = |game: &Game| recipe(game, cave).levels.remove(0);
+    let cases: [(&[&str], fn(&Level) -> bool); 9] = [
+        (&["automaton"], |level| level.automaton == Some(default())),
+        (&["dripstone"], |level| level.dripstone.is_none()),
+        (&["terrain", "entrance height"], |level| level.terrain.unwrap().entrance_height.is_some()),
+        (&["floor plan", "floor"], |level| level.floor_plan.as_ref().unwrap().floor.is_some()),
+        (&["anchors", "Add"], |level| level.anchors().last().unwrap().name == "anchor 1"),
+        (&["protected", "Add", "Walls", "Sphere"], |level| {
+            format!("{:?}", level.protected().last()).contains("Sphere")
+        }),
+        (&["props", "Add", "place", "reachable from", "reachable by"], |level| {
+            level.props[0].place.reachable_by.is_some()
+        }),
+        (&["Ice", "Custom"], |level| level.palette == Palette::Custom(Palette::Ice.colors())),
+        (&["caverns", "Fixed"], |level| matches!(level.caverns.threshold, Threshold::Fixed(_))),
+    ];
+    for (clicks, holds) in cases {
+        context(&mut game).data_mut(|data| data.clear());
+        game.get_mut::<Cave>(cave).recipe = Recipe::default().into();
+        game.step(3);
+        click(&mut game, clicks);
+        assert!(holds(&level(&game)), "{clicks:?} gave {:?}", level(&game));
+        assert_eq!(recipe(&game, cave).validate(), Ok(()), "{clicks:?}");
+    }
+}
+
+#[test]
+fn links_and_props_follow_an_anchor_that_is_renamed_or_removed() {
+    let above = r#"(anchors: [(name: "top", position: (24, -20, 8), open: true)], links: [("top", "b")])"#;
+    let (mut game, cave) = with_panel(small(&format!("{above}, {LINKED}")), Page::Recipe);
+    click(&mut game, &["1"]);
+    // The arrow that opens a section lies to the left of its checkbox.
+    let arrow = find(&game, "anchors")[0].with_x(14.0);
+    for button in [None, Some(ButtonState::Pressed), Some(ButtonState::Released)] {
+        point(&mut game, arrow, button);
+    }
+    click(&mut game, &["b"]);
+    type_text(&mut game, "ay");
+    assert_eq!(recipe(&game, cave), small(&format!("{above}, {LINKED}").replace("\"b\"", "\"bay\"")));
+    click(&mut game, &["Remove"]);
+    assert!(recipe(&game, cave).levels.iter().all(|level| level.links == Some(Vec::new())));
+}
+
+#[test]
+fn the_panel_moves_to_whichever_camera_draws() {
+    let (mut game, _) = with_panel(small("()"), Page::Map);
+    let holder = |game: &mut Game| {
+        game.step(4);
+        assert_eq!(find(game, "Reroll").len(), 1);
+        game.world_mut().query_filtered::<Entity, With<EguiContext>>().single(game.world()).unwrap()
+    };
+    let first = holder(&mut game);
+    game.world_mut().despawn(first);
+    game.step(2);
+    let second = game.spawn(camera());
+    assert_eq!(holder(&mut game), second);
+    let third = game.spawn(camera());
+    assert_eq!(holder(&mut game), second);
+    game.get_mut::<Camera>(second).is_active = false;
+    assert_eq!(holder(&mut game), third);
+    // Only the workbench's crate asks for the clipboard, which "Copy" needs.
+    assert!(game.world().contains_resource::<bevy_egui::EguiClipboard>());
 }

@@ -17,8 +17,9 @@ pub(crate) fn follow_cameras(
     if is_drawn || !*has_existed || !settings.auto_create_primary_context {
         return;
     }
-    let on_screen =
-        cameras.iter().filter(|(_, camera, target)| camera.is_active && matches!(target, RenderTarget::Window(_)));
+    let on_screen = cameras
+        .iter()
+        .filter(|(_, camera, target)| camera.is_active && matches!(target, RenderTarget::Window(_)));
     let Some((topmost, ..)) = on_screen.max_by_key(|(_, camera, _)| camera.order) else { return };
     for (holder, _) in holders {
         commands.entity(holder).remove_with_requires::<PrimaryEguiContext>();

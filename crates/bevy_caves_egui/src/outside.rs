@@ -84,7 +84,8 @@ pub(crate) fn switch(
             }
         }
     } else if let (None, Some(cave)) = (&orbit.borrowed, wanted)
-        && let Some((camera, _, fog, ambient, _)) = cameras.iter().filter(|(_, camera, ..)| camera.is_active).max_by_key(|&(.., is_viewer)| is_viewer)
+        && let Some((camera, _, fog, ambient, _)) =
+            cameras.iter().filter(|(_, camera, ..)| camera.is_active).max_by_key(|&(.., is_viewer)| is_viewer)
     {
         let light = commands.spawn(DirectionalLight { illuminance: 3000.0, ..default() }).id();
         orbit.borrowed = Some(Borrowed { camera, cave, light, fog: fog.cloned(), ambient: ambient.cloned() });

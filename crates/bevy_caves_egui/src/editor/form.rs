@@ -40,7 +40,12 @@ impl Field<'_> {
         self.part(&format!(".{}", member.name), member.name, &member.schema)
     }
 
-    fn part<'a>(&'a mut self, step: &str, key: impl serde_json::value::Index, schema: &'a Schema) -> Option<Field<'a>> {
+    fn part<'a>(
+        &'a mut self,
+        step: &str,
+        key: impl serde_json::value::Index,
+        schema: &'a Schema,
+    ) -> Option<Field<'a>> {
         let (path, resolved) = (format!("{}{step}", self.path), &self.resolved[&key]);
         Some(Field { path, schema, value: self.value.get_mut(&key)?, resolved, hints: self.hints })
     }
@@ -102,7 +107,9 @@ impl Field<'_> {
         let hint = self.hints.of(&self.path);
         let label = with_unit(name, &hint);
         match (hint.control, self.schema) {
-            (Control::Slider(range), Schema::Whole) => self.edit(|n| _ = widgets::slider(ui, &label, n, whole(range))),
+            (Control::Slider(range), Schema::Whole) => {
+                self.edit(|n| _ = widgets::slider(ui, &label, n, whole(range)))
+            }
             (Control::Slider(range), _) => self.edit(|x| _ = widgets::slider(ui, &label, x, range)),
             (Control::OneOf(choices), _) => self.edit(|n| widgets::one_of(ui, &label, n, choices)),
             _ => _ = ui.horizontal(|ui| (self.drag(ui), ui.label(label))),
@@ -121,7 +128,9 @@ impl Field<'_> {
         let hint = self.hints.of(&self.path);
         let label = with_unit(name, &hint);
         match (hint.control, elements) {
-            (Control::Span(range), [Schema::Whole, _]) => self.edit(|ends| widgets::span(ui, &label, ends, whole(range))),
+            (Control::Span(range), [Schema::Whole, _]) => {
+                self.edit(|ends| widgets::span(ui, &label, ends, whole(range)))
+            }
             (Control::Span(range), [_, _]) => self.edit(|ends| widgets::span(ui, &label, ends, range)),
             (Control::Pair(captions, range), [_, _]) => self.edit(|pair: &mut [f32; 2]| {
                 for (caption, value) in captions.iter().zip(pair) {
@@ -159,7 +168,8 @@ impl Field<'_> {
             ui.horizontal(|ui| (ui.add_space(gap), switch(ui)).1).inner
         } else {
             let path = self.path.clone();
-            let mut inner = Field { path, schema, value: &mut shown, resolved: self.resolved, hints: self.hints };
+            let mut inner =
+                Field { path, schema, value: &mut shown, resolved: self.resolved, hints: self.hints };
             let body = |ui: &mut Ui| inner.controls(ui, "");
             if schema.is_section() {
                 let state = CollapsingState::load_with_default_open(ui.ctx(), section, false);
@@ -207,25 +217,35 @@ impl Field<'_> {
     }
 
     fn choice(&mut self, ui: &mut Ui, name: &str, variants: &[Member]) {
-        let is_current = |variant: &&Member| *self.value == variant.name || self.value.get(variant.name).is_some();
+        let is_current =
+            |variant: &&Member| *self.value == variant.name || self.value.get(variant.name).is_some();
         let Some(current) = variants.iter().find(is_current) else { return };
         let mut chosen = current.name;
         let mut buttons = |ui: &mut Ui| {
-            variants.iter().for_each(|variant| _ = ui.selectable_value(&mut chosen, variant.name, variant.name))
+            variants
+                .iter()
+                .for_each(|variant| _ = ui.selectable_value(&mut chosen, variant.name, variant.name))
         };
         ui.horizontal_wrapped(|ui| {
             if !name.is_empty() {
                 ui.label(name);
             }
             match variants.len() > VARIANTS_IN_A_ROW {
-                true => _ = egui::ComboBox::from_id_salt("variant").selected_text(current.name).height(400.0).show_ui(ui, buttons),
+                true => {
+                    _ = egui::ComboBox::from_id_salt("variant")
+                        .selected_text(current.name)
+                        .height(400.0)
+                        .show_ui(ui, buttons)
+                }
                 false => buttons(ui),
             }
         });
         if let Some(mut contents) = self.member(current) {
             ui.indent(current.name, |ui| contents.controls(ui, ""));
         }
-        if let Some(variant) = variants.iter().find(|variant| variant.name == chosen && chosen != current.name) {
+        if let Some(variant) =
+            variants.iter().find(|variant| variant.name == chosen && chosen != current.name)
+        {
             *self.value = variant.holding(self.start(&format!(".{chosen}"), &variant.schema));
         }
     }

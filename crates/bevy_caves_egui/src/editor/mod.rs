@@ -63,7 +63,13 @@ fn edit(recipe: &mut Recipe, number: usize, show: impl FnOnce(&mut Field) -> Opt
     }
     let (before, hints) = (json!(recipe), Hints::new(&resolved, number));
     let mut value = before.clone();
-    show(&mut Field { path: String::new(), schema: &SCHEMA, value: &mut value, resolved: &json!(resolved), hints: &hints });
+    show(&mut Field {
+        path: String::new(),
+        schema: &SCHEMA,
+        value: &mut value,
+        resolved: &json!(resolved),
+        hints: &hints,
+    });
     // A value that its type cannot hold, such as a negative count, is dropped.
     if value != before
         && let Ok(edited) = serde_json::from_value(value)

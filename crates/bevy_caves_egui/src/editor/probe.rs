@@ -19,7 +19,9 @@ pub(super) enum Step {
     Field(&'static str),
     Variant(&'static str),
     /// Into a tuple, which must first be given the elements `before`.
-    Element { before: Vec<Value> },
+    Element {
+        before: Vec<Value>,
+    },
 }
 
 /// What a type asked for.
@@ -116,7 +118,12 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         }
     }
 
-    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &str, length: usize, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
         self.deserialize_tuple(length, visitor)
     }
 
@@ -199,7 +206,11 @@ impl<'de> de::VariantAccess<'de> for Probe<'_> {
         self.deserialize_tuple(length, visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Error> {
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
         self.deserialize_struct("", fields, visitor)
     }
 }

@@ -81,8 +81,12 @@ impl Schema {
             Self::List(_) => Value::Array(Vec::new()),
             Self::Tuple(elements) => elements.iter().map(Self::blank).collect(),
             Self::Struct { has_defaults: true, .. } | Self::FreeForm => Value::Object(Default::default()),
-            Self::Struct { fields, .. } => fields.iter().map(|field| (field.name, field.schema.blank())).collect(),
-            Self::Enum(variants) => variants.first().map_or(Value::Null, |first| first.holding(first.schema.blank())),
+            Self::Struct { fields, .. } => {
+                fields.iter().map(|field| (field.name, field.schema.blank())).collect()
+            }
+            Self::Enum(variants) => {
+                variants.first().map_or(Value::Null, |first| first.holding(first.schema.blank()))
+            }
         }
     }
 
