@@ -26,8 +26,8 @@ pub fn plugin(app: &mut App) {
         .add_observer(|saved: On<CaveSaved>, mut hud: ResMut<Hud>| {
             hud.tell(format!("Saved {}", saved.path.display()))
         })
-        .add_observer(|failed: On<CaveSaveFailed>, mut hud: ResMut<Hud>| hud.tell(failed.error.clone()))
-        .add_observer(|failed: On<CaveFailed>, mut hud: ResMut<Hud>| hud.tell(failed.error.clone()));
+        .add_observer(|failed: On<CaveSaveFailed>, mut hud: ResMut<Hud>| hud.tell(failed.error.to_string()))
+        .add_observer(|failed: On<CaveFailed>, mut hud: ResMut<Hud>| hud.tell(failed.error.to_string()));
 }
 
 #[derive(Resource, Default)]

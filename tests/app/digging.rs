@@ -57,41 +57,6 @@ fn a_chunk_gains_and_loses_its_mesh_and_never_outgrows_its_bounds() {
 }
 
 #[test]
-fn a_vein_loses_crystals_and_then_its_entity() {
-    let (mut game, cave) = Game::started(quarry());
-    let (entity, vein) = game
-        .world_mut()
-        .query::<(Entity, &CaveVein)>()
-        .iter(game.world())
-        .map(|(entity, vein)| (entity, vein.clone()))
-        .next()
-        .unwrap();
-    let first = game.caves(move |caves| caves.mine(cave, vein.id, 0.5).unwrap());
-    game.update();
-    assert!(first > 0 && game.get::<CaveVein>(entity).crystals == vein.crystals - first);
-    let at = game.position(entity);
-    game.caves(move |caves| caves.dig(Brush::sphere(at, 1.0)).unwrap());
-    game.update();
-    let mined = game.heard::<VeinMined>();
-    assert!(
-        mined.iter().all(|mined| mined.mineral == vein.mineral)
-            && mined.iter().map(|mined| mined.amount).sum::<u8>() == vein.crystals
-    );
-    assert!(game.world().get_entity(entity).is_err());
-}
-
-#[test]
-fn a_prop_whose_rock_is_dug_away_is_reported_and_left_to_the_game() {
-    let (mut game, _) = Game::started(quarry());
-    let prop = game.world_mut().query_filtered::<Entity, With<CaveProp>>().iter(game.world()).next().unwrap();
-    let at = game.position(prop);
-    game.caves(move |caves| caves.dig(Brush::sphere(at, 1.0)).unwrap());
-    game.update();
-    assert!(game.heard::<PropUnsupported>().iter().any(|event| event.prop_entity == Some(prop)));
-    assert_eq!(game.get::<CaveProp>(prop).name, "barrel");
-}
-
-#[test]
 fn starting_in_a_sealed_cave_opens_it() {
     let (mut game, _) = Game::started(quarry());
     let player = game.spawn(StartAt::point(SEALED));

@@ -60,14 +60,22 @@ impl Game {
         app.add_plugins((MinimalPlugins, TransformPlugin, assets))
             .init_asset::<Mesh>()
             .add_plugins((RapierPhysicsPlugin::<NoUserData>::default(), CavePlugin::default()))
-            .add_plugins(more)
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+            .add_plugins(more);
+        Self::of(app)
+    }
+
+    /// An app that already has its plugins.
+    pub fn of(mut app: App) -> Self {
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
         let mut game = Self(app);
         game.listen::<CaveReady>()
             .listen::<CaveFailed>()
             .listen::<CaveOpened>()
             .listen::<CaveDug>()
-            .listen::<VeinMined>();
+            .listen::<VeinMined>()
+            .listen::<CaveEdited>()
+            .listen::<CaveEditFailed>()
+            .listen::<CaveUnmet>();
         game.listen::<CaveSaved>().listen::<CaveSaveFailed>().listen::<PropUnsupported>().finish();
         game
     }
@@ -80,7 +88,7 @@ impl Game {
         (game, cave)
     }
 
-    fn listen<E: Event + Clone>(&mut self) -> &mut Self {
+    pub fn listen<E: Event + Clone>(&mut self) -> &mut Self {
         self.insert_resource(Heard::<E>(Vec::new()))
             .add_observer(|event: On<E>, mut heard: ResMut<Heard<E>>| heard.push(event.clone()));
         self
@@ -142,6 +150,15 @@ impl Game {
 
     pub fn caves<T: 'static>(&mut self, action: impl Fn(&mut Caves) -> T + Send + Sync + 'static) -> T {
         self.world_mut().run_system_once(move |mut caves: Caves| action(&mut caves)).unwrap()
+    }
+
+    /// As one system of a game would. Its `Commands` come last, and so are applied after those of `Caves`.
+    pub fn act<T: 'static>(
+        &mut self,
+        action: impl Fn(&mut Caves, &mut Commands) -> T + Send + Sync + 'static,
+    ) -> T {
+        let system = move |mut caves: Caves, mut commands: Commands| action(&mut caves, &mut commands);
+        self.world_mut().run_system_once(system).unwrap()
     }
 
     /// Whether each chunk's entity has the very mesh that the cave would give now.

@@ -1,7 +1,10 @@
 //! Making, changing and despawning caves.
 
 use bevy::prelude::*;
-use bevy_caves::{caves_core::Threshold, *};
+use bevy_caves::{
+    caves_core::{EditError, Threshold},
+    *,
+};
 
 use crate::harness::*;
 
@@ -81,7 +84,7 @@ fn a_bad_recipe_is_reported_once_and_the_cave_stays() {
     game.get_mut::<Cave>(cave).recipe = Recipe { voxel_size: f32::NAN, ..default() }.into();
     game.step(5);
     assert!(
-        matches!(&game.heard::<CaveFailed>()[..], [failed] if failed.error.contains("voxel_size is NaN"))
+        matches!(&game.heard::<CaveFailed>()[..], [failed] if matches!(&failed.error, CaveError::Recipe(error) if error.to_string().contains("voxel_size is NaN")))
     );
     assert!(game.count::<Mesh3d>() == meshes && game.get::<CaveProgress>(cave).error.is_some());
 }
@@ -105,6 +108,8 @@ fn a_recipe_file_reloads_and_a_broken_one_keeps_the_cave() {
     write("(sector_chunkz: (3, 2, 2))");
     server.reload("é.cave.ron");
     let error = game.await_event::<CaveFailed>().error;
+    assert!(matches!(error, CaveError::RecipeFile { .. }));
+    let error = error.to_string();
     assert!(
         error.starts_with("é.cave.ron: line 1")
             && error.contains("sector_chunkz")
@@ -117,7 +122,7 @@ fn a_recipe_file_reloads_and_a_broken_one_keeps_the_cave() {
     assert!(game.count::<CaveChunk>() == 12 && game.get::<CaveProgress>(cave).error.is_none());
 
     game.spawn(Cave::default().with_recipe(server.load::<RecipeAsset>("none.cave.ron")));
-    assert!(game.await_event::<CaveFailed>().error.contains("none.cave.ron"));
+    assert!(game.await_event::<CaveFailed>().error.to_string().contains("none.cave.ron"));
 }
 
 #[test]
@@ -138,6 +143,20 @@ fn two_caves_keep_to_their_own_transforms() {
     assert!(game.caves(move |caves| !caves.is_solid(room - Vec3::Y * 20.0)
         && caves.is_solid(room - Vec3::Y * 10.0)
         && !caves.is_solid(Vec3::Y * 99.0)));
+}
+
+#[test]
+fn a_cave_that_a_brush_does_not_meet_cannot_refuse_it() {
+    let (mut game, _) = Game::started(quarry());
+    game.spawn((quarry(), Transform::from_xyz(1000.0, 0.0, 0.0).with_scale(Vec3::splat(0.01))));
+    game.await_event::<CaveReady>();
+    let mut dig = |at: Vec3, radius: f32| game.caves(move |caves| caves.dig(Brush::sphere(at, radius)));
+    assert!(dig(ROOM, 5.0).unwrap() > 0.0);
+    assert_eq!((dig(Vec3::Y * 5000.0, 5.0), dig(Vec3::new(1000.0, 9.0, 0.0), 5.0)), (Ok(0.0), Ok(0.0)));
+    assert!(matches!(dig(Vec3::X * 1000.0, 5.0), Err(EditError::TooLarge { .. })));
+    assert!(matches!(dig(ROOM, 40.0), Err(EditError::TooLarge { .. })));
+    assert!(matches!(dig(Vec3::Y * 5000.0, -1.0), Err(EditError::BadAmount { .. })));
+    assert!(matches!(dig(Vec3::NAN, 1.0), Err(EditError::NotFinite(_))));
 }
 
 #[test]

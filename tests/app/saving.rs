@@ -1,7 +1,10 @@
 //! Saves, through the plugin.
 
 use bevy::prelude::*;
-use bevy_caves::{caves_core::save::Form, *};
+use bevy_caves::{
+    caves_core::save::{Form, LoadError},
+    *,
+};
 
 use crate::harness::*;
 
@@ -50,7 +53,7 @@ fn failures_are_events_and_keep_the_cave() {
         game.await_event::<CaveSaved>().path.exists()
             && game.await_event::<CaveSaveFailed>().path.ends_with("under a file")
     );
-    assert!(!game.await_event::<CaveFailed>().error.is_empty());
+    assert!(matches!(game.await_event::<CaveFailed>().error, CaveError::Load(LoadError::Truncated { .. })));
     game.step(10);
     assert!(game.get::<LoadedCave>(cave).edit_count() == 1 && game.get::<CaveProgress>(cave).is_done());
 }

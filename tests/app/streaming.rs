@@ -1,8 +1,13 @@
 //! Endless caves and levels follow the viewer.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
 use bevy::prelude::*;
 use bevy_caves::{
-    caves_core::{ChunkCoord, SectorCoord},
+    caves_core::{ChunkCoord, Draft, Pipeline, SectorCoord, Unmet},
     *,
 };
 
@@ -49,8 +54,7 @@ fn edits_survive_unloading_and_every_viewer_is_served() {
     let (corner, far) = (Vec3::new(-64.0, -64.0, -64.0), Vec3::new(3000.0, -500.0, 3000.0));
     game.caves(move |caves| caves.dig(Brush::sphere(corner, 6.0)).unwrap());
     game.get_mut::<Transform>(viewer).translation = far;
-    game.settle(cave);
-    assert!(game.get::<LoadedCave>(cave).sector(SectorCoord::new(-1, -1, -1)).is_none());
+    game.until(|game| game.get::<LoadedCave>(cave).sector(SectorCoord::new(-1, -1, -1)).is_none());
     game.spawn((CaveViewer { radius: 32.0 }, Transform::from_translation(corner)));
     game.settle(cave);
     assert!(
@@ -92,4 +96,58 @@ fn levels_load_when_approached_asked_for_or_started_in() {
     assert!(levels(&mut game).ends_with(&[3, 7]) && game.position(player) == Vec3::new(8.0, -250.0, 8.0));
     game.get_mut::<Transform>(player).translation.y = -176.0;
     assert!(levels(&mut game).contains(&5) && game.meshes_are_current());
+}
+
+#[test]
+fn a_server_with_no_viewers_makes_each_sector_once_and_frees_it_later() {
+    let made = Arc::new(AtomicUsize::new(0));
+    let counter = made.clone();
+    let count = ("count", move |_: &mut Draft| _ = counter.fetch_add(1, Relaxed));
+    let recipe = Recipe { attempts: 1, ..preset("endless") };
+    let (mut game, cave) =
+        Game::started(Cave::new(1).with_recipe(recipe).with_pipeline(Pipeline::default().with(count)));
+    game.settle(cave);
+    let loaded = |game: &Game| game.get::<LoadedCave>(cave).sectors().len();
+    let at_rest = loaded(&game);
+    // The swings of half the players change nothing.
+    let swing = |game: &mut Game| {
+        game.caves(move |caves| {
+            for player in 0..4 {
+                let at = Vec3::new(1000.0 + 300.0 * player as f32, -100.0, 20.0);
+                caves.dig(Brush::sphere(at, 1.5).gradual([0.0, 0.01][player % 2])).unwrap();
+            }
+        });
+        game.update();
+    };
+    swing(&mut game);
+    let (first, mut freed) = (made.load(Relaxed), 0);
+    for frame in 1..200 {
+        let before = loaded(&game);
+        swing(&mut game);
+        freed += before.saturating_sub(loaded(&game));
+        assert!(loaded(&game) >= at_rest + 4, "a player's sector was unloaded in frame {frame}");
+    }
+    assert_eq!((made.load(Relaxed) - first, freed), (0, 0));
+    game.step(330);
+    assert_eq!(loaded(&game), at_rest);
+}
+
+#[test]
+fn checks_that_fail_on_a_later_level_are_reported_however_it_loads() {
+    let solid = "(caverns: (threshold: Fixed(3)), volume_percent: (40, 50))";
+    let recipe =
+        format!("(sector_chunks: (2, 2, 2), attempts: 1, levels: [(), (), (), {solid}, (), {solid}])");
+    let (mut game, cave) = Game::started(Cave::default().with_recipe(Recipe::from_ron(recipe).unwrap()));
+    game.settle(cave);
+    game.heard::<CaveUnmet>();
+    game.caves(move |caves| caves.load_level(cave, 3));
+    let asked_for = game.await_event::<CaveUnmet>();
+    game.caves(|caves| caves.dig(Brush::sphere(Vec3::new(16.0, -176.0, 16.0), 1.0)).unwrap());
+    let dug_into = game.await_event::<CaveUnmet>();
+    for (event, level) in [(asked_for, 3), (dug_into, 5)] {
+        assert_eq!((event.entity, event.sector), (cave, SectorCoord::new(0, -level, 0)));
+        assert!(event.unmet.iter().any(|unmet| matches!(unmet, Unmet::Volume { .. })));
+    }
+    game.step(10);
+    assert!(game.heard::<CaveUnmet>().is_empty());
 }

@@ -25,38 +25,28 @@
 //! - `render`: meshes, the rock material and crystals.
 //! - `rapier`: colliders, once the app adds `RapierPhysicsPlugin` itself.
 
+mod access;
 mod cave;
-mod caves;
-mod chunks;
-mod events;
-mod fixtures;
-mod generation;
-mod loaded;
+mod changes;
+mod entities;
+mod lifecycle;
 #[cfg(feature = "rapier")]
 mod physics;
 mod plugin;
-mod recipe_asset;
 #[cfg(feature = "render")]
 mod render;
-#[cfg(not(target_arch = "wasm32"))]
-mod save_files;
-mod saving;
-mod start;
 mod streaming;
-mod viewer;
 
-pub use cave::{Cave, CaveProgress, CaveRecipe};
-pub use caves::{CaveHit, Caves};
+pub use access::{CaveHit, Caves, FromSave};
+pub use cave::{
+    Cave, CaveError, CaveProgress, CaveRecipe, CaveSettings, CaveSystems, CaveView, CaveViewer, LoadedCave,
+    RecipeAsset, StartAt, events::*,
+};
 pub use caves_core::{self, Brush, Edit, Recipe, Seed, Shape};
-pub use chunks::{CaveChunk, CaveView};
-pub use events::*;
-pub use fixtures::{CaveProp, CaveVein};
-pub use loaded::LoadedCave;
+pub use changes::{CaveChanged, Change};
+pub use entities::{CaveChunk, CaveProp, CaveVein};
 #[cfg(feature = "rapier")]
 pub use physics::{CaveCollider, CavePhysics, NeedsColliders};
-pub use plugin::{CavePlugin, CaveSettings, CaveSystems};
-pub use recipe_asset::RecipeAsset;
+pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{CaveLook, RockExtension, RockLook, RockMaterial};
-pub use start::StartAt;
-pub use viewer::CaveViewer;

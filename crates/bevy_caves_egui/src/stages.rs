@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_caves::{
     Caves,
-    caves_core::{CaveWorld, Sector, SectorCoord},
+    caves_core::{CaveWorld, Generator, Sector, SectorCoord},
 };
 use bevy_egui::egui::{self, Ui};
 
@@ -14,19 +14,18 @@ use bevy_egui::egui::{self, Ui};
 pub(crate) struct Stages(Option<Visit>);
 
 struct Visit {
-    /// The cave as it was, digs and all, to put back afterwards.
-    original: CaveWorld,
+    generator: Generator,
     level: usize,
     task: Option<Task<Vec<Sector>>>,
     steps: Vec<Sector>,
-    /// The step on screen, if it is not the original.
+    /// The step on screen, if the cave itself is not.
     shown: Option<usize>,
 }
 
 impl Visit {
     /// Whether the cave on screen still has the seed and recipe that this visit began with.
     fn is_current(&self, caves: &Caves, cave: Entity) -> bool {
-        let own = self.original.generator();
+        let own = &self.generator;
         caves
             .get(cave)
             .map(|cave| cave.generator())
@@ -36,10 +35,8 @@ impl Visit {
 
 impl Stages {
     pub fn leave(&mut self, caves: &mut Caves, cave: Entity) {
-        if let Some(visit) =
-            self.0.take().filter(|visit| visit.shown.is_some() && visit.is_current(caves, cave))
-        {
-            caves.replace(cave, visit.original);
+        if self.0.take().is_some_and(|visit| visit.shown.is_some()) {
+            caves.preview(cave, None);
         }
     }
 
@@ -55,7 +52,7 @@ impl Stages {
             let task =
                 AsyncComputeTaskPool::get().spawn(async move { generator.steps(coord).unwrap_or_default() });
             self.0 = Some(Visit {
-                original: (**loaded).clone(),
+                generator: loaded.generator().clone(),
                 level,
                 task: Some(task),
                 steps: Vec::new(),
@@ -71,6 +68,8 @@ impl Stages {
             return;
         };
 
+        // A load or a reset ends the preview.
+        visit.shown = visit.shown.filter(|_| caves.get(cave).is_some_and(|cave| cave.has_preview()));
         let (before, last) = (visit.shown, times.len() - 1);
         let mut step = before.unwrap_or(last);
         let mut moved = crate::widgets::slider(ui, "stage", &mut step, 0..=last);
@@ -81,20 +80,15 @@ impl Stages {
                 ui.end_row();
             }
         });
-        ui.small("The cave is shown as it stood after that stage. Leaving this page puts it back.");
+        ui.small("The level is drawn as it stood after that stage. The cave itself is not changed.");
         if moved
             && before != Some(step)
             && let Some(sector) = visit.steps.get(step)
         {
-            if before.is_none()
-                && let Some(loaded) = caves.get(cave)
-            {
-                visit.original = (**loaded).clone();
-            }
-            let mut world = CaveWorld::new(visit.original.generator().clone());
+            let mut world = CaveWorld::new(visit.generator.clone());
             world.insert(sector.clone());
-            caves.replace(cave, world);
-            visit.shown = Some(step);
+            caves.load_level(cave, level as u8);
+            visit.shown = caves.preview(cave, Some(world)).then_some(step);
         }
     }
 }

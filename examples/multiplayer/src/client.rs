@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_caves::{Cave, Caves, caves_core::save::SequencedEdit};
+use bevy_caves::{Caves, FromSave, caves_core::save::SequencedEdit};
 use bevy_renet::{
     RenetClient, RenetClientPlugin,
     netcode::{ClientAuthentication, NetcodeClientPlugin, NetcodeClientTransport},
@@ -25,21 +25,24 @@ pub fn app(server_addr: SocketAddr) -> Result<App> {
         .insert_resource(RenetClient::new(default()))
         .insert_resource(NetcodeClientTransport::new(now(), authentication, socket)?)
         .add_systems(Update, receive);
-    app.world_mut().spawn(Cave::default());
     Ok(app)
 }
 
 fn receive(
     mut client: ResMut<RenetClient>,
     mut caves: Caves,
-    cave: Single<Entity, With<Cave>>,
+    mut commands: Commands,
+    mut cave: Local<Option<Entity>>,
     mut waiting: Local<VecDeque<SequencedEdit>>,
 ) -> Result {
     while let Some(message) = client.receive_message(CHANNEL) {
         match message.split_first() {
             Some((&SNAPSHOT, bytes)) => {
                 waiting.clear();
-                caves.load_bytes(*cave, bytes.to_vec());
+                match *cave {
+                    Some(cave) => caves.load_bytes(cave, bytes.to_vec()),
+                    None => *cave = Some(commands.spawn(FromSave::bytes(bytes)).id()),
+                }
             }
             Some((&EDIT, bytes)) => waiting.push_back(SequencedEdit::from_bytes(bytes)?),
             _ => return Err("the server sent an unknown message".into()),
@@ -47,7 +50,7 @@ fn receive(
     }
     // Edits wait while the snapshot loads. A gap or a desync is an error here; a game would ask for a
     // new snapshot.
-    while let Some(result) = waiting.front().and_then(|edit| caves.replay(*cave, edit)) {
+    while let Some(result) = waiting.front().and_then(|edit| caves.replay((*cave)?, edit)) {
         waiting.pop_front();
         result?;
     }

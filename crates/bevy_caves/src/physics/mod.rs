@@ -7,7 +7,7 @@ mod tiles;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use crate::{CaveSystems, LoadedCave};
+use crate::cave::{Cave, CaveSystems, keep_while_loaded};
 
 /// How a cave's colliders behave. Every [`Cave`](crate::Cave) has one.
 #[derive(Component, Clone, Copy, Debug, Reflect)]
@@ -59,9 +59,8 @@ pub(crate) fn build(app: &mut App) {
         )
         // Physics in `FixedUpdate` may step several times between frames.
         .add_systems(FixedUpdate, systems().run_if(steps_on_its_own).before(PhysicsSet::SyncBackend))
-        .add_observer(|added: On<Insert, LoadedCave>, mut commands: Commands| {
-            commands.entity(added.entity).try_insert(tiles::Tiles::default());
-        });
+        .register_required_components::<Cave, CavePhysics>();
+    keep_while_loaded::<tiles::Tiles>(app);
 }
 
 /// Takes away the speed that a body gathered while it waited, with no cave under it, to be moved.

@@ -7,7 +7,11 @@ use bevy_rapier3d::prelude::*;
 use caves_core::{CHUNK_SIZE, ChunkCoord, GridBox, SectorCoord, View};
 
 use super::{CaveCollider, CavePhysics, bodies::Reach};
-use crate::{LoadedCave, chunks::Shown, streaming::Requests};
+use crate::{
+    cave::LoadedCave,
+    changes::{CaveChanged, Change},
+    streaming::HeldSectors,
+};
 
 /// A tile is 2³ cells each way.
 const TILE_SHIFT: i32 = 3;
@@ -40,13 +44,19 @@ fn tiles_over(cells: GridBox) -> GridBox {
 pub(super) fn update(
     In(reaches): In<Vec<Reach>>,
     mut commands: Commands,
-    mut caves: Query<(Entity, &mut LoadedCave, &mut Tiles, &mut Shown, &mut Requests, Ref<CavePhysics>)>,
+    mut caves: Query<(Entity, &mut LoadedCave, &mut Tiles, &mut HeldSectors, Ref<CavePhysics>)>,
+    mut changes: MessageReader<CaveChanged>,
     mut mesh: Local<caves_core::Mesh>,
 ) {
-    for (entity, mut cave, mut tiles, mut shown, requests, physics) in &mut caves {
+    let changes: Vec<_> = changes.read().collect();
+    for (entity, mut cave, mut tiles, requests, physics) in &mut caves {
         let Tiles { tiles, now } = &mut *tiles;
         *now = now.wrapping_add(1);
-        for coord in shown.reshaped.drain(..).flat_map(|cells| tiles_over(cells).iter()) {
+        let reshaped = changes.iter().filter_map(|changed| match changed.change {
+            Change::Reshaped { cells } if changed.cave == entity => Some(cells),
+            _ => None,
+        });
+        for coord in reshaped.flat_map(|cells| tiles_over(cells).iter()) {
             if let Some(tile) = tiles.get_mut(&coord) {
                 tile.is_current = false;
             }

@@ -10,7 +10,11 @@ use bevy::{
 use caves_core::Cluster;
 
 use super::{CaveLook, bevy_mesh};
-use crate::{CaveVein, LoadedCave};
+use crate::{
+    cave::LoadedCave,
+    changes::{CaveChanged, Change},
+    entities::{CaveVein, FixtureEntities},
+};
 
 /// The brightness of a crystal's tip, against 1 for white.
 const GLOW: f32 = 6.0;
@@ -33,15 +37,26 @@ pub(super) fn grow(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut images: ResMut<Assets<Image>>,
-    caves: Query<(&LoadedCave, Ref<CaveLook>)>,
-    veins: Query<(Entity, Ref<CaveVein>, &ChildOf, Has<Crystals>)>,
-    changed: Query<Entity, Changed<CaveVein>>,
+    mut changes: MessageReader<CaveChanged>,
+    caves: Query<(&LoadedCave, &FixtureEntities, &CaveLook)>,
+    new_looks: Query<Entity, Changed<CaveLook>>,
+    veins: Query<(Ref<CaveVein>, Has<Crystals>)>,
 ) {
-    let restyled = caves.iter().any(|cave| cave.1.is_changed());
-    let due: Vec<Entity> =
-        if restyled { veins.iter().map(|vein| vein.0).collect() } else { changed.iter().collect() };
-    for (entity, vein, parent, has_crystals) in veins.iter_many(due) {
-        let Ok((cave, look)) = caves.get(parent.parent()) else { continue };
+    let restyled = new_looks.iter().map(|cave| CaveChanged { cave, change: Change::Restyled });
+    let mut due = Vec::new();
+    for CaveChanged { cave, change } in changes.read().copied().chain(restyled) {
+        let Ok((cave, fixtures, look)) = caves.get(cave) else { continue };
+        match change {
+            Change::ChunkShown { chunk } | Change::FixturesChanged { chunk } => {
+                let is_new = |entity: &Entity| veins.get(*entity).is_ok_and(|(vein, _)| vein.is_changed());
+                due.extend(fixtures.in_chunk(chunk).filter(is_new).map(|entity| (entity, cave, look)));
+            }
+            Change::Restyled => due.extend(fixtures.iter().map(|entity| (entity, cave, look))),
+            _ => {}
+        }
+    }
+    for (entity, cave, look) in due {
+        let Ok((vein, has_crystals)) = veins.get(entity) else { continue };
         let Some((data, mineral)) = cave.vein(vein.id).zip(cave.mineral(vein.id)) else { continue };
         let mut entity = commands.entity(entity);
         if !look.crystals {

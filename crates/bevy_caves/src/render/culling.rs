@@ -9,24 +9,37 @@ use bevy::{
 };
 use caves_core::ChunkCoord;
 
-use crate::{CaveChunk, CaveSettings, CaveVein, CaveView, LoadedCave, chunks::Shown};
+use crate::{
+    cave::{CaveSettings, CaveView, LoadedCave},
+    changes::CaveChanged,
+    entities::{CaveChunk, CaveVein, ChunkEntities, FixtureEntities},
+};
 
-/// What one camera can see of one cave, and what that was worked out from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Watch {
+    camera: Entity,
+    cave: Entity,
+}
+
+/// What a camera can see of a cave. It holds until the cave changes, or the camera leaves `cell`.
 pub(super) struct Sight {
     cell: IVec3,
-    revision: u64,
     chunks: Option<Vec<ChunkCoord>>,
 }
 
 pub(super) fn skip_hidden(
     settings: Res<CaveSettings>,
     mut cameras: Query<(Entity, &Camera, &Projection, &GlobalTransform, &mut VisibleEntities)>,
-    caves: Query<(Entity, Ref<LoadedCave>, &Shown, &CaveView)>,
+    caves: Query<(Entity, &LoadedCave, &ChunkEntities, &FixtureEntities, &CaveView)>,
+    mut changes: MessageReader<CaveChanged>,
     parts: Query<&ChildOf, Or<(With<CaveChunk>, With<CaveVein>)>>,
-    mut known: Local<HashMap<(Entity, Entity), Sight>>,
+    mut known: Local<HashMap<Watch, Sight>>,
     mut in_sight: Local<EntityHashSet>,
 ) {
     let mut before = std::mem::take(&mut *known);
+    for changed in changes.read() {
+        before.retain(|watch, _| watch.cave != changed.cave);
+    }
     for (camera, state, projection, transform, mut visible) in &mut cameras {
         // Other projections do not look from one point.
         if !settings.cull_hidden_chunks
@@ -35,34 +48,29 @@ pub(super) fn skip_hidden(
         {
             continue;
         }
-        for (entity, cave, shown, _) in caves.iter().filter(|cave| cave.3.cutaway.is_none()) {
-            let eye = cave.to_cave(transform.translation());
-            let (cell, revision) = (cave.grid().cell(eye), shown.revision);
-            let current = |sight: &Sight| {
-                sight.cell == cell
-                    && sight.revision == revision
-                    && sight.chunks.is_some()
-                    && !cave.is_changed()
-            };
-            let sight = before.remove(&(camera, entity)).filter(current).unwrap_or_else(|| Sight {
+        for (entity, cave, shown, fixtures, view) in &caves {
+            // The rock that would hide things is not the rock that is drawn.
+            if view.cutaway.is_some() || cave.has_preview() {
+                continue;
+            }
+            let (eye, watch) = (cave.to_cave(transform.translation()), Watch { camera, cave: entity });
+            let cell = cave.grid().cell(eye);
+            let current = before.remove(&watch).filter(|sight| sight.cell == cell && sight.chunks.is_some());
+            let sight = current.unwrap_or_else(|| Sight {
                 cell,
-                revision,
-                chunks: cave.chunks_in_sight(eye, |chunk| shown.has(chunk)),
+                chunks: cave.chunks_in_sight(eye, |chunk| shown.get(chunk).is_some()),
             });
             if let Some(chunks) = &sight.chunks {
                 in_sight.clear();
                 in_sight.extend(
-                    chunks
-                        .iter()
-                        .filter_map(|chunk| shown.chunks.get(chunk))
-                        .flat_map(|(chunk, fixtures)| fixtures.entities().chain([*chunk])),
+                    chunks.iter().flat_map(|&chunk| fixtures.in_chunk(chunk).chain(shown.get(chunk))),
                 );
                 let is_ours = |part: Entity| parts.get(part).is_ok_and(|parent| parent.parent() == entity);
                 visible
                     .get_mut(TypeId::of::<Mesh3d>())
                     .retain(|&part| in_sight.contains(&part) || !is_ours(part));
             }
-            known.insert((camera, entity), sight);
+            known.insert(watch, sight);
         }
     }
 }

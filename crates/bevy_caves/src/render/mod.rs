@@ -8,7 +8,10 @@ mod rock;
 use bevy::{asset::embedded_asset, camera::visibility::VisibilitySystems, pbr::PbrPlugin, prelude::*};
 pub use material::{RockExtension, RockMaterial};
 
-use crate::{CaveSystems, chunks};
+use crate::{
+    cave::{Cave, CaveSystems, MakeMeshes},
+    entities,
+};
 
 /// How a cave is drawn. Every [`Cave`](crate::Cave) has one, and a change applies at once.
 #[derive(Component, Clone, Debug, Reflect)]
@@ -40,11 +43,12 @@ pub enum RockLook {
 }
 
 pub(crate) fn build(app: &mut App) {
+    app.register_required_components::<Cave, CaveLook>();
     if !app.world().contains_resource::<Assets<Mesh>>() {
         return;
     }
-    let draw = rock::rebuild_meshes.after(chunks::show).in_set(CaveSystems::Show);
-    app.insert_resource(chunks::MakeMeshes).add_systems(PostUpdate, draw).configure_sets(
+    let draw = rock::rebuild_meshes.after(entities::spawn_chunks).in_set(CaveSystems::Show);
+    app.insert_resource(MakeMeshes).add_systems(PostUpdate, draw).configure_sets(
         PostUpdate,
         (
             CaveSystems::Show
@@ -55,8 +59,9 @@ pub(crate) fn build(app: &mut App) {
     );
     if app.is_plugin_added::<PbrPlugin>() {
         embedded_asset!(app, "rock.wgsl");
-        let dress =
-            (rock::apply_materials, crystals::grow).after(rock::rebuild_meshes).in_set(CaveSystems::Show);
+        let dress = (rock::apply_materials, crystals::grow.after(entities::spawn_fixtures))
+            .after(rock::rebuild_meshes)
+            .in_set(CaveSystems::Show);
         app.add_plugins(MaterialPlugin::<RockMaterial>::default())
             .add_systems(PostUpdate, (dress, culling::skip_hidden.in_set(CaveSystems::Cull)));
     }

@@ -5,77 +5,18 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use caves_core::{Brush, CaveWorld, ChunkCoord, Edit};
 
-use crate::{Caves, chunks::Shown, viewer::Viewers};
-
-/// Moves its entity into a cave once that part of it is ready, and then removes itself. Insert it
-/// again to move again.
-///
-/// An entity that has not been turned is also turned to face the longest view. A place in a sealed
-/// cave is broken into first, with a small dig.
-#[derive(Component, Clone, Debug, Default, Reflect)]
-#[reflect(Component, Default)]
-#[require(Transform)]
-pub struct StartAt {
-    pub(crate) place: Place,
-    cave: Option<Entity>,
-}
-
-#[derive(Clone, Debug, Default, Reflect)]
-pub(crate) enum Place {
-    #[default]
-    Entrance,
-    Anchor(String),
-    Point(Vec3),
-}
-
-impl Place {
-    pub fn find(&self, world: &CaveWorld) -> Option<Vec3> {
-        match self {
-            Self::Entrance => world.entrance(),
-            Self::Anchor(name) => {
-                world.anchors().find(|anchor| anchor.name == *name).map(|anchor| anchor.position)
-            }
-            Self::Point(point) => Some(*point),
-        }
-    }
-}
-
-impl StartAt {
-    /// The first open anchor, or else somewhere open with room to stand.
-    pub fn entrance() -> Self {
-        Self::default()
-    }
-
-    /// The anchor of this name, on the highest level that has one.
-    pub fn anchor(name: impl Into<String>) -> Self {
-        Self { place: Place::Anchor(name.into()), cave: None }
-    }
-
-    /// A point in the cave's own frame, in metres.
-    pub fn point(point: Vec3) -> Self {
-        Self { place: Place::Point(point), cave: None }
-    }
-
-    /// In this cave, where the app has several.
-    #[must_use]
-    pub fn in_cave(self, cave: Entity) -> Self {
-        Self { cave: Some(cave), ..self }
-    }
-
-    pub(crate) fn is_for(&self, cave: Entity) -> bool {
-        self.cave.is_none_or(|own| own == cave)
-    }
-}
+use super::Caves;
+use crate::cave::{ShownChunks, StartAt, Viewers};
 
 pub(crate) fn move_to_start(
     mut commands: Commands,
     mut caves: Caves,
-    shown: Query<(Entity, &Shown, &Viewers)>,
+    shown: Query<(Entity, &ShownChunks, &Viewers)>,
     starts: Query<(Entity, &StartAt, Option<&ChildOf>)>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
 ) {
     for (entity, start, parent) in &starts {
-        let mut candidates = shown.iter().filter(|cave| cave.2.starting.contains(&entity));
+        let mut candidates = shown.iter().filter(|(.., viewers)| viewers.starting.contains(&entity));
         if candidates.clone().next().is_none()
             || candidates.clone().any(|(cave, ..)| caves.is_generating(cave))
         {
@@ -90,7 +31,7 @@ pub(crate) fn move_to_start(
         };
         let Some(loaded) = caves.get(cave) else { continue };
         let chunk = ChunkCoord::of(loaded.grid().cell(position));
-        if !shown.has(chunk) && loaded.generator().check_sector(loaded.grid().sector_of(chunk)).is_ok() {
+        if !shown.contains(chunk) && loaded.generator().check_sector(loaded.grid().sector_of(chunk)).is_ok() {
             continue;
         }
 

@@ -1,7 +1,9 @@
-//! A cave's data, and its place in the world.
+//! A cave's data, once it is ready.
 
-use bevy::{math::Affine3A, prelude::*};
-use caves_core::{Brush, CaveWorld, Shape};
+use bevy::prelude::*;
+use caves_core::{Brush, CaveWorld, ChunkCoord, Shape};
+
+use super::Frame;
 
 /// The data of a [`Cave`](crate::Cave), from when it is first ready.
 ///
@@ -12,9 +14,29 @@ pub struct LoadedCave {
     #[deref]
     pub(crate) world: CaveWorld,
     pub(crate) frame: Frame,
+    pub(crate) preview: Option<CaveWorld>,
+    /// Whether the preview has changed since `CaveChanged` was last written.
+    pub(crate) has_new_preview: bool,
+    /// Whether its palettes or colours have.
+    pub(crate) has_new_style: bool,
 }
 
 impl LoadedCave {
+    pub(crate) fn new(world: CaveWorld, frame: Frame) -> Self {
+        Self { world, frame, preview: None, has_new_preview: false, has_new_style: false }
+    }
+
+    /// Whether a tool has put a [preview](crate::Caves::preview) over it.
+    pub fn has_preview(&self) -> bool {
+        self.preview.is_some()
+    }
+
+    /// The world to mesh `chunk` from: this cave, or the [preview](crate::Caves::preview) that covers it.
+    pub fn drawn(&self, chunk: ChunkCoord) -> &CaveWorld {
+        let covers = |preview: &&CaveWorld| preview.sector(self.grid().sector_of(chunk)).is_some();
+        self.preview.as_ref().filter(covers).unwrap_or(&self.world)
+    }
+
     /// A point of the world, in the cave's frame.
     pub fn to_cave(&self, point: Vec3) -> Vec3 {
         self.frame.local(point)
@@ -45,45 +67,15 @@ impl LoadedCave {
     }
 }
 
-/// A copy of the cave's global transform, so that reading it never conflicts with a game's queries.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Frame {
-    pub to_world: Affine3A,
-    from_world: Affine3A,
-    pub rotation: Quat,
-    pub scale: f32,
+/// Gives each cave a fresh `C` whenever it gets a new world, and takes it away with the last.
+pub(crate) fn keep_while_loaded<C: Component + Default>(app: &mut App) {
+    app.add_observer(|loaded: On<Insert, LoadedCave>, mut commands: Commands| {
+        commands.entity(loaded.entity).try_insert(C::default());
+    })
+    .add_observer(|removed: On<Remove, LoadedCave>, mut commands: Commands| {
+        commands.entity(removed.entity).try_remove::<C>();
+    });
 }
-
-impl Frame {
-    /// Worked out afresh, since `GlobalTransform` is a frame old until transforms propagate.
-    pub fn of(entity: Entity, transforms: &TransformHelper) -> Self {
-        let global = transforms.compute_global_transform(entity).unwrap_or_default();
-        let (scale, rotation, _) = global.to_scale_rotation_translation();
-        Self {
-            to_world: global.affine(),
-            from_world: global.affine().inverse(),
-            rotation,
-            scale: scale.abs().min_element(),
-        }
-    }
-
-    pub fn local(&self, point: Vec3) -> Vec3 {
-        self.from_world.transform_point3(point)
-    }
-
-    pub fn volume_to_world(&self, cubic_metres: f32) -> f32 {
-        cubic_metres * self.scale.powi(3)
-    }
-
-    /// What a child of the cave needs to be in the right place even before transforms propagate.
-    pub fn child(&self, cave: Entity, transform: Transform) -> impl Bundle + use<> {
-        (CavePart, ChildOf(cave), transform, GlobalTransform::from(self.to_world) * transform)
-    }
-}
-
-/// A child that the plugin spawned, and despawns when the cave is replaced.
-#[derive(Component)]
-pub(crate) struct CavePart;
 
 pub(crate) fn follow_transform(mut caves: Query<(Entity, &mut LoadedCave)>, transforms: TransformHelper) {
     for (entity, cave) in &mut caves {

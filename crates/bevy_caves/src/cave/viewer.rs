@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use caves_core::{CHUNK_SIZE, CaveWorld, Grid, GridBox};
 
-use crate::{StartAt, loaded::Frame, start::Place};
+use super::{Frame, StartAt, start_at::Place};
 
 /// Beyond this many chunks a viewer would need gigabytes.
 const MAX_RADIUS_CHUNKS: i32 = 12;
@@ -28,10 +28,17 @@ impl Default for CaveViewer {
     }
 }
 
-/// Every viewer as one cave sees it, with its radius. One that is about to move counts as already there.
+#[derive(Clone)]
+struct Viewpoint {
+    place: Place,
+    /// In the cave's frame.
+    radius: f32,
+}
+
+/// Every viewer as one cave sees it. One that is about to move counts as already there.
 #[derive(Component, Clone, Default)]
 pub(crate) struct Viewers {
-    places: Vec<(Place, f32)>,
+    viewpoints: Vec<Viewpoint>,
     /// Those with `StartAt`. One that is not listed yet may have come with a change that is not seen yet.
     pub starting: Vec<Entity>,
 }
@@ -44,10 +51,10 @@ pub(crate) struct Eye {
 }
 
 impl Eye {
-    /// How far outside the ball a box of samples lies. Negative if they meet.
+    /// How far outside the ball a box of samples lies, in chunks. Negative if they meet.
     pub fn gap(&self, grid: Grid, samples: GridBox) -> f32 {
         let nearest = self.position.clamp(grid.position(samples.min), grid.position(samples.max + 1));
-        nearest.distance(self.position) - self.radius
+        (nearest.distance(self.position) - self.radius) / (CHUNK_SIZE as f32 * grid.voxel_size)
     }
 }
 
@@ -55,7 +62,7 @@ impl Viewers {
     /// Never empty: with no viewer, the cave is seen from its entrance.
     pub fn eyes(&self, world: &CaveWorld) -> Vec<Eye> {
         let most = (MAX_RADIUS_CHUNKS * CHUNK_SIZE) as f32 * world.grid().voxel_size;
-        let eyes = self.places.iter().filter_map(|(place, radius)| {
+        let eyes = self.viewpoints.iter().filter_map(|Viewpoint { place, radius }| {
             Some(Eye {
                 position: place.find(world).filter(|at| at.is_finite())?,
                 radius: radius.max(0.0).min(most),
@@ -69,7 +76,7 @@ impl Viewers {
     }
 }
 
-pub(crate) fn locate(
+pub(crate) fn locate_viewers(
     mut caves: Query<(Entity, &mut Viewers)>,
     viewers: Query<(Entity, AnyOf<(&CaveViewer, &StartAt)>)>,
     transforms: TransformHelper,
@@ -80,12 +87,13 @@ pub(crate) fn locate(
         for (entity, (viewer, start)) in &viewers {
             let radius = viewer.map_or(0.0, |viewer| viewer.radius) / frame.scale;
             if let Some(start) = start.filter(|start| start.is_for(cave)) {
-                found.places.push((start.place.clone(), radius));
+                found.viewpoints.push(Viewpoint { place: start.place.clone(), radius });
                 found.starting.push(entity);
             } else if viewer.is_some()
                 && let Ok(global) = transforms.compute_global_transform(entity)
             {
-                found.places.push((Place::Point(frame.local(global.translation())), radius));
+                let place = Place::Point(frame.local(global.translation()));
+                found.viewpoints.push(Viewpoint { place, radius });
             }
         }
     }

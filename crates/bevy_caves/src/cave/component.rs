@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use bevy::prelude::*;
 use caves_core::{Pipeline, Recipe, Seed};
 
-use crate::{CaveView, RecipeAsset, generation::Generation, streaming::Requests, viewer::Viewers};
+use super::{CaveView, RecipeAsset, Viewers};
 
 /// A cave. It hangs below its `Transform`, which may move, turn and scale it evenly. Its chunks, veins,
 /// props and colliders are its children.
@@ -14,9 +14,8 @@ use crate::{CaveView, RecipeAsset, generation::Generation, streaming::Requests, 
 /// is ready, or for good if the new recipe is refused.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
-#[require(Transform, CaveProgress, CaveView, Generation, Requests, Viewers)]
-#[cfg_attr(feature = "render", require(Visibility, crate::CaveLook))]
-#[cfg_attr(feature = "rapier", require(crate::CavePhysics))]
+#[require(Transform, CaveProgress, CaveView, Viewers)]
+#[cfg_attr(feature = "render", require(Visibility))]
 pub struct Cave {
     /// The world seed.
     pub seed: u64,
@@ -90,7 +89,7 @@ impl From<Handle<RecipeAsset>> for CaveRecipe {
 pub struct CaveProgress {
     /// From 0 to 1. It falls again while a new cave, a level or a viewer's surroundings are loading.
     pub fraction: f32,
-    /// Why the present recipe is refused, if it is.
+    /// Why the present recipe, or the save that the cave was spawned from, is refused, if it is.
     pub error: Option<String>,
     /// How long the last cave took, from seed to meshes.
     pub generation_time: Duration,

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use caves_core::{PropId, RegionId, Unmet, VeinId, save::SequencedEdit};
+use caves_core::{Edit, PropId, RegionId, SectorCoord, Unmet, VeinId, save::SequencedEdit};
+
+use super::CaveError;
 
 /// A cave was generated or loaded. Its meshes, veins and colliders exist.
 #[derive(EntityEvent, Clone, Debug)]
@@ -14,13 +16,25 @@ pub struct CaveReady {
     pub unmet: Vec<Unmet>,
 }
 
-/// A recipe or a save was refused. The cave that was there, if any, stays.
+/// A recipe was refused, or a load, a reset or a request for a level failed. The cave that was there, if any, stays.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct CaveFailed {
     /// The cave.
     pub entity: Entity,
-    /// What was wrong, naming the field and its value.
-    pub error: String,
+    /// What went wrong.
+    pub error: CaveError,
+}
+
+/// A level or a sector that was loaded after [`CaveReady`] failed some of its checks. In an endless cave
+/// it fires each time that the sector loads.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveUnmet {
+    /// The cave.
+    pub entity: Entity,
+    /// The sector. Level `n` is at `y = -n`.
+    pub sector: SectorCoord,
+    /// The checks that it failed.
+    pub unmet: Vec<Unmet>,
 }
 
 /// An edit of any kind was applied. A server sends these on, in order.
@@ -30,6 +44,17 @@ pub struct CaveEdited {
     pub entity: Entity,
     /// The edit in the cave's own frame, ready for [`Caves::replay`](crate::Caves::replay).
     pub message: SequencedEdit,
+}
+
+/// An edit that waited for its cave to be ready was not applied.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct CaveEditFailed {
+    /// The cave.
+    pub entity: Entity,
+    /// The edit, in the cave's own frame.
+    pub edit: Edit,
+    /// What went wrong.
+    pub error: CaveError,
 }
 
 /// A brush moved rock.
@@ -80,7 +105,7 @@ pub struct PropUnsupported {
     pub entity: Entity,
     /// The prop.
     pub prop: PropId,
-    /// Its entity, if it was spawned.
+    /// Its entity, if it has one now.
     pub prop_entity: Option<Entity>,
 }
 
@@ -101,5 +126,5 @@ pub struct CaveSaveFailed {
     /// The file.
     pub path: PathBuf,
     /// What went wrong.
-    pub error: String,
+    pub error: CaveError,
 }

@@ -1,0 +1,48 @@
+//! The system parameter through which a game edits and queries its caves.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::requests::Requests;
+use crate::{
+    cave::LoadedCave,
+    entities::FixtureEntities,
+    lifecycle::Generation,
+    streaming::{HeldSectors, Streaming},
+};
+
+/// Edits and queries for every cave that is ready, in world space.
+///
+/// An edit changes the cave at once, so later queries see it. Meshes and colliders follow later in
+/// the same frame. It conflicts with no query of a game's own.
+///
+/// A method that names a cave may be called at any time, even on an entity that `Commands` has not spawned
+/// yet. Such requests are carried out in order, and an event reports any that fails.
+#[derive(SystemParam)]
+pub struct Caves<'w, 's> {
+    pub(super) commands: Commands<'w, 's>,
+    pub(super) loaded: Query<'w, 's, (Entity, &'static mut LoadedCave)>,
+    pub(super) fixtures: Query<'w, 's, &'static FixtureEntities>,
+    pub(super) streaming: Query<'w, 's, &'static mut Streaming>,
+    pub(super) work: Query<'w, 's, (&'static mut Generation, &'static mut HeldSectors)>,
+    pub(super) requests: ResMut<'w, Requests>,
+}
+
+impl Caves<'_, '_> {
+    /// A cave's data, once it is ready.
+    pub fn get(&self, cave: Entity) -> Option<&LoadedCave> {
+        self.loaded.get(cave).ok().map(|(_, loaded)| loaded)
+    }
+
+    /// Every cave that is ready.
+    pub fn iter(&self) -> impl Iterator<Item = (Entity, &LoadedCave)> {
+        self.loaded.iter()
+    }
+
+    /// The cave whose bounds hold `position`. Of several, one that has air there.
+    pub fn at(&self, position: Vec3) -> Option<(Entity, &LoadedCave)> {
+        let holding = self.iter().filter(|(_, cave)| {
+            cave.generator().check_sector(cave.grid().sector_at(cave.to_cave(position))).is_ok()
+        });
+        holding.min_by_key(|(_, cave)| cave.is_solid(cave.to_cave(position)))
+    }
+}

@@ -1,0 +1,43 @@
+//! A cave's place in the world.
+
+use bevy::{math::Affine3A, prelude::*};
+
+/// A copy of the cave's global transform, so that reading it never conflicts with a game's queries.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Frame {
+    pub to_world: Affine3A,
+    from_world: Affine3A,
+    pub rotation: Quat,
+    pub scale: f32,
+}
+
+impl Frame {
+    /// Worked out afresh, since `GlobalTransform` is a frame old until transforms propagate.
+    pub fn of(entity: Entity, transforms: &TransformHelper) -> Self {
+        let global = transforms.compute_global_transform(entity).unwrap_or_default();
+        let (scale, rotation, _) = global.to_scale_rotation_translation();
+        Self {
+            to_world: global.affine(),
+            from_world: global.affine().inverse(),
+            rotation,
+            scale: scale.abs().min_element(),
+        }
+    }
+
+    pub fn local(&self, point: Vec3) -> Vec3 {
+        self.from_world.transform_point3(point)
+    }
+
+    pub fn volume_to_world(&self, cubic_metres: f32) -> f32 {
+        cubic_metres * self.scale.powi(3)
+    }
+
+    /// What a child of the cave needs to be in the right place even before transforms propagate.
+    pub fn child(&self, cave: Entity, transform: Transform) -> impl Bundle + use<> {
+        (CavePart, ChildOf(cave), transform, GlobalTransform::from(self.to_world) * transform)
+    }
+}
+
+/// A child that the plugin spawned, and despawns when the cave is replaced.
+#[derive(Component)]
+pub(crate) struct CavePart;

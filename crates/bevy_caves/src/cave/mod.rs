@@ -1,0 +1,33 @@
+//! What a cave is: its components, its events, and the places from which it is seen.
+
+mod component;
+mod error;
+pub(crate) mod events;
+mod frame;
+mod loaded;
+mod plan;
+mod recipe_asset;
+mod schedule;
+mod settings;
+mod shown;
+mod start_at;
+mod view;
+mod viewer;
+
+pub use component::{Cave, CaveProgress, CaveRecipe};
+pub use error::CaveError;
+pub(crate) use events::*;
+pub(crate) use frame::{CavePart, Frame};
+pub use loaded::LoadedCave;
+pub(crate) use loaded::{follow_transform, keep_while_loaded};
+pub(crate) use plan::{Plan, can_show, is_endless, sector_reach};
+pub use recipe_asset::RecipeAsset;
+pub(crate) use recipe_asset::RecipeLoader;
+pub use schedule::CaveSystems;
+pub use settings::CaveSettings;
+pub(crate) use shown::ShownChunks;
+pub use start_at::StartAt;
+pub use view::CaveView;
+pub(crate) use view::{MakeMeshes, Surface};
+pub use viewer::CaveViewer;
+pub(crate) use viewer::{Eye, Viewers, locate_viewers};

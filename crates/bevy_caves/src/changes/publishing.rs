@@ -1,0 +1,79 @@
+//! Turning what a cave and its streaming have noted into messages.
+
+use std::mem::take;
+
+use bevy::prelude::*;
+use caves_core::Sector;
+
+use super::{CaveChanged, Change};
+use crate::{
+    cave::{CaveUnmet, CaveView, LoadedCave, ShownChunks},
+    lifecycle::FirstView,
+    streaming::Streaming,
+};
+
+/// What readers have been told of the present world.
+#[derive(Component, Default)]
+pub(crate) struct Published {
+    /// `None` until they have heard of this world at all.
+    view: Option<CaveView>,
+}
+
+/// It may run more than once in a frame, as before each fixed step of physics.
+pub(crate) fn publish(
+    mut commands: Commands,
+    mut messages: MessageWriter<CaveChanged>,
+    mut caves: Query<(
+        Entity,
+        &mut LoadedCave,
+        &mut Published,
+        &mut ShownChunks,
+        &mut Streaming,
+        &FirstView,
+        &CaveView,
+    )>,
+) {
+    for (entity, mut cave, mut published, mut shown, mut streaming, first_view, &view) in &mut caves {
+        let mut tell = |change| _ = messages.write(CaveChanged { cave: entity, change });
+        let is_touched = cave.is_changed();
+        let cave = cave.bypass_change_detection();
+        let mut changes = cave.world.take_changes();
+        let earlier_view = published.view.replace(view);
+        let mut loaded: Vec<_> = Vec::new();
+        if is_touched {
+            loaded.extend(cave.sectors().map(Sector::coord).filter(|&sector| !streaming.knows(sector)));
+        }
+        if earlier_view.is_none() {
+            tell(Change::Replaced);
+            let first = cave.sectors().map(Sector::coord).filter(|sector| !loaded.contains(sector));
+            first.for_each(|sector| tell(Change::SectorLoaded { sector }));
+        }
+        if take(&mut cave.has_new_style) {
+            tell(Change::Restyled);
+        }
+        for sector in loaded {
+            streaming.welcome(cave, sector);
+            tell(Change::SectorLoaded { sector });
+            let unmet = cave.sector(sector).map_or_else(Vec::new, |sector| sector.survey().unmet.clone());
+            if !unmet.is_empty() {
+                unmet.iter().for_each(|unmet| warn!("cave {entity}, sector {sector}: {unmet}"));
+                commands.trigger(CaveUnmet { entity, sector, unmet });
+            }
+        }
+
+        take(&mut shown.departed).into_iter().for_each(|chunk| tell(Change::ChunkHidden { chunk }));
+        take(&mut shown.arrived).into_iter().for_each(|chunk| tell(Change::ChunkShown { chunk }));
+        if take(&mut cave.has_new_preview) || earlier_view.unwrap_or(first_view.view) != view {
+            changes.meshes.extend(shown.iter());
+            changes.fixtures.extend(shown.iter());
+        }
+        let is_shown = |chunk: &_| shown.contains(*chunk);
+        changes.meshes.into_iter().filter(is_shown).for_each(|chunk| tell(Change::ChunkChanged { chunk }));
+        changes
+            .fixtures
+            .into_iter()
+            .filter(is_shown)
+            .for_each(|chunk| tell(Change::FixturesChanged { chunk }));
+        changes.colliders.into_values().for_each(|cells| tell(Change::Reshaped { cells }));
+    }
+}

@@ -1,0 +1,55 @@
+//! Making sectors off the frame.
+
+use std::sync::LazyLock;
+
+use bevy::tasks::{Task, futures::check_ready};
+use caves_core::{CaveWorld, OutsideCave, Sector, SectorCoord};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::lifecycle::pool;
+
+/// Sectors in the making at once. Few, so that the nearest are never queued behind the furthest.
+const MOST_AT_ONCE: usize = 4;
+
+struct SectorTask {
+    coord: SectorCoord,
+    task: Task<Result<Sector, OutsideCave>>,
+}
+
+/// The sectors that are being made.
+#[derive(Default)]
+pub(super) struct Loading(Vec<SectorTask>);
+
+impl Loading {
+    /// Starts on the first of `wanted`, and drops the work on any sector that is not among them.
+    pub fn work_on(&mut self, world: &CaveWorld, wanted: &[SectorCoord]) {
+        self.0.retain(|running| wanted.contains(&running.coord));
+        for &coord in wanted.iter().take(MOST_AT_ONCE) {
+            if self.0.len() < MOST_AT_ONCE && self.0.iter().all(|running| running.coord != coord) {
+                let load = world.loader(coord);
+                self.0.push(SectorTask { coord, task: pool().spawn(async move { in_background(load) }) });
+            }
+        }
+    }
+
+    /// One sector that is finished, if any is.
+    pub fn finished(&mut self) -> Option<Sector> {
+        let mut tasks = self.0.iter_mut().enumerate();
+        let (index, sector) =
+            tasks.find_map(|(index, running)| Some((index, check_ready(&mut running.task)?)))?;
+        self.0.remove(index);
+        sector.ok()
+    }
+}
+
+/// Runs `work` on half the cores. On all of them, it would push the frame off its own.
+fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        ThreadPoolBuilder::new().num_threads((rayon::current_num_threads() / 2).max(1)).build().ok()
+    });
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        // The platform has no threads.
+        None => work(),
+    }
+}
