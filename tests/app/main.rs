@@ -1,5 +1,6 @@
 //! Steps a headless app. It is one binary, because Bevy links slowly.
 
+mod bodies;
 mod changes;
 mod digging;
 mod fixtures;

@@ -79,7 +79,11 @@ fn a_ball_rolls_over_triangle_and_tile_edges_with_no_bump() {
     let [rock, slab] = seen;
     assert!(rock.1 - rock.0 < slab.1 - slab.0 + 0.005 && rock.2 < slab.2 + 0.05, "{seen:?}");
     let ends = balls.map(|ball| game.position(ball).xz());
-    assert!(ends[0].distance(ends[1]) < 0.1 && ends[0].x > 22.0, "{ends:?}");
+    // Rapier adds the skin to whichever collider of a pair comes first. If that is the ball, it rolls as
+    // one 2 cm larger, and so 2 % further.
+    let slabs_way = ends[1] - 5.0;
+    let is_level = |share: f32| (ends[0] - 5.0).distance(slabs_way * share) < 0.1;
+    assert!((is_level(1.0) || is_level(1.02)) && ends[0].x > 22.0, "{ends:?}");
 }
 
 #[test]

@@ -28,10 +28,10 @@
 mod access;
 mod cave;
 mod changes;
+#[cfg(feature = "rapier")]
+mod colliders;
 mod entities;
 mod lifecycle;
-#[cfg(feature = "rapier")]
-mod physics;
 mod plugin;
 #[cfg(feature = "render")]
 mod render;
@@ -44,9 +44,9 @@ pub use cave::{
 };
 pub use caves_core::{self, Brush, Edit, Recipe, Seed, Shape};
 pub use changes::{CaveChanged, Change};
-pub use entities::{CaveChunk, CaveProp, CaveVein};
 #[cfg(feature = "rapier")]
-pub use physics::{CaveCollider, CavePhysics, NeedsColliders};
+pub use colliders::{CaveCollider, CavePhysics, NeedsColliders};
+pub use entities::{CaveChunk, CaveProp, CaveVein};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{CaveLook, RockExtension, RockLook, RockMaterial};

@@ -36,7 +36,7 @@ impl Plugin for CavePlugin {
         #[cfg(feature = "render")]
         crate::render::build(app);
         #[cfg(feature = "rapier")]
-        crate::physics::build(app);
+        crate::colliders::build(app);
     }
 
     fn finish(&self, app: &mut App) {

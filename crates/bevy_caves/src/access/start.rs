@@ -46,7 +46,7 @@ pub(crate) fn move_to_start(
         }
         commands.entity(entity).try_remove::<StartAt>();
         #[cfg(feature = "rapier")]
-        crate::physics::halt(&mut commands, entity);
+        crate::colliders::halt(&mut commands, entity);
         if let Some(edit) = break_in(loaded, position) {
             caves.apply(cave, &edit).expect("a brush of one voxel, inside the cave, is valid");
         }

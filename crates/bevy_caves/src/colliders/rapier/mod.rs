@@ -1,0 +1,91 @@
+//! Tiles and bodies in `bevy_rapier3d`.
+
+mod bodies;
+mod colliders;
+mod keeping;
+mod scene;
+mod stand_ins;
+
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*, transform::systems::mark_dirty_trees};
+use bevy_rapier3d::{plugin::systems::update_character_controls, prelude::*};
+pub(crate) use keeping::halt;
+
+use super::{residents::Sightings, tiles};
+use crate::{
+    cave::{Cave, CaveSystems, keep_while_loaded},
+    changes,
+};
+
+/// How a cave's colliders behave. Every [`Cave`] has one.
+#[derive(Component, Clone, Copy, Debug, Reflect)]
+#[reflect(Component, Default)]
+pub struct CavePhysics {
+    /// What the rock collides with.
+    pub groups: CollisionGroups,
+    /// Its grip.
+    pub friction: Friction,
+    /// Its bounce.
+    pub restitution: Restitution,
+    /// How far bodies stay off the rock, in metres. With none, rapier takes each triangle that a fast
+    /// ball rolls onto for an impact, and the ball stutters.
+    pub skin: f32,
+    /// Whether a body on open terrain is stopped at the cave's sides. Turn it off where the game has
+    /// ground of its own beyond them.
+    pub fence: bool,
+}
+
+impl Default for CavePhysics {
+    fn default() -> Self {
+        let friction = Friction::coefficient(0.8);
+        Self { groups: default(), friction, restitution: default(), skin: 0.02, fence: true }
+    }
+}
+
+pub(crate) fn build(app: &mut App) {
+    keep_while_loaded::<tiles::Tiles>(app);
+    keep_while_loaded::<stand_ins::Simulated>(app);
+    app.register_required_components::<Cave, CavePhysics>()
+        .init_resource::<tiles::ChangesRead>()
+        .init_resource::<Sightings>()
+        .add_systems(PreStartup, join_physics)
+        .add_observer(stand_ins::withdraw);
+}
+
+/// Adds our systems round rapier's, in whichever schedule the game has put those. With no rapier in
+/// the app there are none.
+fn join_physics(mut schedules: ResMut<Schedules>) {
+    let has_rapier = |schedule: &Schedule| {
+        schedule.graph().system_sets.contains(update_character_controls.into_system_set())
+    };
+    let stepping: Vec<_> =
+        schedules.iter().filter(|found| has_rapier(found.1)).map(|found| found.1.label()).collect();
+    let prepare = || {
+        let work =
+            scene::survey.pipe(keeping::before_step).pipe(colliders::update).pipe(stand_ins::aim_controllers);
+        (tiles::follow_changes, work).chain().before(PhysicsSet::SyncBackend)
+    };
+    if !stepping.is_empty() {
+        // A frame may have no step of its own, and casts should still meet the rock that is drawn.
+        schedules.add_systems(PostUpdate, prepare().in_set(CaveSystems::Colliders));
+    }
+    for label in stepping {
+        if label != PostUpdate.intern() {
+            // An edit made since the last step must be heard of before this one.
+            schedules.add_systems(label, (changes::publish, prepare()).chain());
+        }
+        schedules.add_systems(
+            label,
+            (
+                // Rapier propagates transforms without this. It would miss the move of any root that has
+                // children, such as a cave, and write a body's old position back.
+                mark_dirty_trees.after(update_character_controls).before(RapierTransformPropagateSet),
+                stand_ins::hand_over.after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation),
+                scene::survey
+                    .pipe(stand_ins::note_places)
+                    .pipe(keeping::after_step)
+                    .after(PhysicsSet::Writeback)
+                    .before(TransformSystems::Propagate),
+            ),
+        );
+    }
+}
