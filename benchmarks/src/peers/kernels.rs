@@ -7,7 +7,7 @@ use std::{
 };
 
 use caves_core::{
-    Brush, CaveWorld, ChunkCoord, GridBox, Mesh, Seed, SimdLimit, View,
+    Brush, CaveWorld, ChunkCoord, GridBox, Mesh, Seed, View, tools::SimdLimit,
     glam::{IVec3, Vec3},
 };
 use fast_surface_nets::{SurfaceNetsBuffer, ndshape::ConstShape3u32, surface_nets};
@@ -53,7 +53,7 @@ pub fn run(report: &mut Report) {
 }
 
 fn padded(cave: &CaveWorld, chunk: ChunkCoord) -> Vec<f32> {
-    cave.samples(chunk.samples().grown(1)).into_iter().map(|sample| 127.5 - f32::from(sample)).collect()
+    cave.samples(chunk.samples().grown(1)).expect("a chunk is small").into_iter().map(|sample| 127.5 - f32::from(sample)).collect()
 }
 
 fn peer_mesh(samples: &[f32], buffer: &mut SurfaceNetsBuffer) {
@@ -127,7 +127,7 @@ fn cc3d(cave: &CaveWorld, area: GridBox) -> Option<f64> {
         .stdout(Stdio::piped())
         .spawn()
         .ok()?;
-    let sent = python.stdin.take()?.write_all(&cave.samples(area));
+    let sent = python.stdin.take()?.write_all(&cave.samples(area).ok()?);
     let output = python.wait_with_output().ok().filter(|_| sent.is_ok())?;
     str::from_utf8(&output.stdout).ok()?.trim().parse().ok()
 }

@@ -1,7 +1,7 @@
 //! A horizontal slice of the cave.
 
 use bevy::math::Vec3;
-use bevy_caves::{LoadedCave, caves_core::Slice};
+use bevy_caves::{LoadedCave, caves_core::tools::Slice};
 use bevy_egui::egui::{self, Color32, TextureHandle, Ui};
 
 /// A map of a large cave takes a few milliseconds, so it follows digging only this often, in seconds.

@@ -6,7 +6,7 @@ use bevy::{
     platform::time::Instant,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
-use bevy_caves::caves_core::{CaveWorld, Generator, Slice, Unmet};
+use bevy_caves::caves_core::{CaveWorld, Generator, Unmet, tools::Slice};
 use bevy_egui::egui::{self, Color32, TextureHandle, Ui};
 
 const SEEDS: u64 = 100;

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
-use caves_core::{MAX_RON_BYTES, Recipe};
+use caves_core::{Recipe, tools::MAX_RON_BYTES};
 
 /// Parses a file. At most one byte over `limit` is read, which is enough for `parse` to refuse it.
 pub fn read<T>(path: &Path, limit: usize, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {

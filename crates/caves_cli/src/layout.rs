@@ -3,7 +3,7 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
-use caves_core::{MAX_RON_BYTES, Seed};
+use caves_core::{Seed, tools::MAX_RON_BYTES};
 use caves_layouts::LayoutRecipe;
 
 use crate::files;

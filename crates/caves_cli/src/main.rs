@@ -14,7 +14,7 @@ mod sweep;
 
 use std::{io, num::NonZeroU8, process::ExitCode};
 
-use caves_core::SimdLimit;
+use caves_core::tools::SimdLimit;
 use clap::{Parser, Subcommand, ValueEnum};
 
 /// The exit code for a cave that was made, and written, but has unmet checks.

@@ -16,7 +16,7 @@ pub fn write(file: &mut dyn Write, cave: &CaveWorld, area: GridBox) -> io::Resul
     writeln!(file, "{header:117}")?;
     for z in (area.min.z..=area.max.z).step_by(CHUNK_SIZE as usize) {
         let slab = GridBox::sized(area.min.with_z(z), IVec3 { z: CHUNK_SIZE, ..size });
-        file.write_all(&cave.samples(slab.overlap(area)))?;
+        file.write_all(&cave.samples(slab.overlap(area)).map_err(std::io::Error::other)?)?;
     }
     Ok(())
 }

@@ -18,41 +18,42 @@
 //!
 //! Lengths are metres, and y is up. A cave hangs below its origin.
 
-mod capsule;
-mod coords;
-mod crystals;
+mod draft;
 mod edit;
-mod fbm;
 mod field;
 mod generate;
 mod mesh;
 pub mod navigate;
-mod prop;
+mod noise;
+mod query;
 mod recipe;
 mod regions;
+mod replicate;
 pub mod save;
 mod sector;
-mod shape;
+mod setting;
 mod simd;
+mod space;
 mod stages;
-mod surface;
-mod survey;
-mod vein;
+mod store;
+pub mod tools;
+mod view;
 mod world;
 
-pub use caves_seed::{MAX_RON_BYTES, Rng, RonError, Seed};
-pub use coords::{CHUNK_SIZE, ChunkCoord, Grid, GridBox, MAX_REACH, SectorCoord};
-pub use crystals::{Cluster, VeinLook};
+pub use caves_seed::{Rng, RonError, Seed};
+pub use draft::{Draft, Stage};
 pub use edit::{Brush, Edit, EditError, MAX_BRUSH_REACH, Mined, Opened, Outcome};
-pub use field::SOLID;
-pub use generate::{Draft, Generator, OutsideCave, Pipeline, Portal, Stage, UnknownStage};
+pub use field::Hit;
+pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
 pub use glam;
 pub use mesh::Mesh;
-pub use prop::{Prop, PropId};
+pub use navigate::Player;
 pub use recipe::*;
-pub use sector::{Sector, SectorRegion};
-pub use shape::Shape;
-pub use simd::SimdLimit;
-pub use survey::{Route, StageTime, Survey, Unmet};
-pub use vein::{Vein, VeinId};
-pub use world::{CaveWorld, Changes, Hit, Region, RegionId, Slice, View};
+pub use sector::{
+    Fixture, Portal, Prop, PropId, PropState, Route, Sector, Survey, Unmet, Vein, VeinId, VeinState,
+};
+pub use setting::RecipeError;
+pub use space::{CHUNK_SIZE, ChunkCoord, Grid, GridBox, MAX_REACH, SectorCoord, Shape};
+pub use store::{Changes, Region, RegionId};
+pub use view::View;
+pub use world::CaveWorld;

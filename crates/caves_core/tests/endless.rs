@@ -2,6 +2,7 @@
 
 use caves_core::{
     glam::{IVec3, Vec3},
+    tools::*,
     *,
 };
 

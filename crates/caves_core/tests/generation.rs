@@ -1,6 +1,6 @@
 //! What generation promises, through the public API.
 
-use caves_core::{glam::Vec3, *};
+use caves_core::{glam::Vec3, tools::*, *};
 
 fn preset(name: &str) -> Recipe {
     Recipe::from_ron(std::fs::read(format!("../../assets/caves/{name}.cave.ron")).unwrap()).unwrap()

@@ -3,9 +3,10 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use caves_core::{
-    CaveWorld, Extent, GridBox, Level, Recipe, SOLID, Shape, Threshold,
+    CaveWorld, Extent, GridBox, Level, Recipe, Shape, Threshold,
     glam::{IVec3, UVec3, Vec3, vec3},
     navigate::{Agent, Budget, NoPath, Path},
+    tools::SOLID,
 };
 
 const BAT: Agent = Agent::Flyer { radius: 0.3 };

@@ -1,17 +1,18 @@
-//! The same bytes on every platform. A change to one of these hashes changes players' caves, and is
-//! a breaking release.
+//! The same bytes on every platform. The first hash of each line is of players' caves, and never changes.
+//! The second changes only with what an edit does, which replicas of two releases cannot share.
 
 use caves_core::{Brush, CaveWorld, Recipe, Shape, glam::Vec3};
 
-macro_rules! preset {
-    ($name:literal) => {
-        Recipe::from_ron(include_str!(concat!("../../../assets/caves/", $name, ".cave.ron"))).unwrap()
+/// Resolved recipes, since presets may change.
+macro_rules! resolved {
+    ($($name:literal),*) => {
+        [$(include_str!(concat!("fixtures/release_0_1/", $name, ".cave.ron"))),*]
     };
 }
 
 /// The samples as generated; and then the state after a dig, which covers regions and veins too.
-fn hashes(recipe: Recipe) -> String {
-    let mut cave = CaveWorld::generate(&recipe, "moria").unwrap();
+fn hashes(recipe: &str) -> String {
+    let mut cave = CaveWorld::generate(&Recipe::from_ron(recipe).unwrap(), "moria").unwrap();
     let generated = cave.sample_hash();
     let shape = Shape::Box {
         center: Vec3::new(17.3, -17.1, 16.9),
@@ -22,21 +23,15 @@ fn hashes(recipe: Recipe) -> String {
     format!("{generated:016x} {:016x}", cave.state_hash())
 }
 
-pub(crate) const PINNED: &str = include_str!("fixtures/hashes.txt").trim_ascii();
+pub(crate) fn pinned() -> Vec<&'static str> {
+    include_str!("fixtures/hashes.txt").lines().collect()
+}
 
-pub(crate) fn all_hashes() -> String {
-    let recipes = [
-        Recipe::default(),
-        preset!("mine"),
-        preset!("endless"),
-        preset!("walk"),
-        preset!("dungeon"),
-        preset!("hillside"),
-    ];
-    recipes.map(hashes).join("\n")
+pub(crate) fn all_hashes() -> Vec<String> {
+    resolved!("default", "mine", "endless", "walk", "dungeon", "hillside").map(hashes).into()
 }
 
 #[test]
 fn hashes_are_pinned() {
-    assert_eq!(all_hashes(), PINNED);
+    assert_eq!(all_hashes(), pinned());
 }

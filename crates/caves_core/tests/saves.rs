@@ -4,10 +4,11 @@
 mod play;
 
 use caves_core::{
-    Brush, CaveWorld, Draft, Generator, GridBox, Pipeline, PropId, Recipe, Rng, SOLID, SectorCoord, Seed,
-    Shape, Threshold, VeinId, View,
+    Brush, CaveWorld, Draft, Generator, GridBox, Pipeline, PropId, Recipe, Rng, SectorCoord, Seed, Shape,
+    Threshold, VeinId, View,
     glam::{IVec3, Vec3},
     save::{FORMAT_VERSION, FileError, Form, LoadError},
+    tools::SOLID,
 };
 use play::{assert_same, endless, linked_levels, random_edit, random_sector};
 use twox_hash::XxHash3_64;
@@ -15,8 +16,8 @@ use twox_hash::XxHash3_64;
 const FORMS: [Form; 2] = [Form::Durable, Form::Compact];
 const ORIGIN: SectorCoord = SectorCoord::new(0, 0, 0);
 const VERSION_1: &[u8] = include_bytes!("fixtures/version_1.cavesave");
-/// Where the body starts, with the seed.
-const BODY: usize = 20;
+/// Where the seed is: after the header, in the first section.
+const SEED: usize = 28;
 
 fn load(bytes: &[u8]) -> Result<CaveWorld, LoadError> {
     CaveWorld::from_bytes(bytes, Pipeline::default())
@@ -152,7 +153,7 @@ fn under_another_generator(recipe: &Recipe, seed: u8, sectors: &[SectorCoord]) -
         old.mine(VeinId { sector, index: 0 }, 0.5).unwrap();
     }
     let mut bytes = old.to_bytes(Form::Durable);
-    assert_eq!(std::mem::replace(&mut bytes[BODY], seed + 50), seed);
+    assert_eq!(std::mem::replace(&mut bytes[SEED], seed + 50), seed);
     (old, load(&resealed(bytes)).unwrap())
 }
 

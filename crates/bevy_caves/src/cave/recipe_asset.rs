@@ -4,7 +4,7 @@ use bevy::{
     asset::{AssetLoader, AsyncReadExt, LoadContext, io::Reader},
     prelude::*,
 };
-use caves_core::{MAX_RON_BYTES, Recipe};
+use caves_core::{Recipe, tools::MAX_RON_BYTES};
 
 /// A recipe from a `.cave.ron` file.
 #[derive(Asset, TypePath, Clone, Debug, Deref, DerefMut)]

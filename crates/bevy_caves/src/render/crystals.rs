@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
-use caves_core::Cluster;
+use caves_core::tools::Cluster;
 
 use super::{CaveLook, bevy_mesh};
 use crate::{

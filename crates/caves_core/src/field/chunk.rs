@@ -1,11 +1,18 @@
-//! The storage of 32³ samples.
+//! The storage of 32³ samples. Every write goes through this file, which keeps the mask of air true.
 
 use std::sync::Arc;
 
+use fearless_simd::{dispatch, prelude::*, u8x32};
 use glam::IVec3;
+
+use super::{SOLID, sample::air_bits};
+use crate::simd;
 
 /// Rows of 32 samples along x in a chunk.
 pub(crate) const ROWS: usize = 1024;
+
+/// Samples in a chunk.
+pub(crate) const CHUNK_SAMPLES: usize = ROWS * 32;
 
 /// A bit per sample of a chunk: bit `x` of word [`row_of`].
 pub(crate) type Mask = [u32; ROWS];
@@ -41,11 +48,48 @@ pub(crate) fn set_bits(mut word: u32) -> impl Iterator<Item = u32> {
     )
 }
 
-/// Every sample of a chunk. `air` always mirrors `samples`.
+/// Every sample of a chunk, and which of them are air.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Dense {
-    pub samples: [[u8; 32]; ROWS],
-    pub air: Mask,
+    samples: [[u8; 32]; ROWS],
+    air: Mask,
+}
+
+impl Dense {
+    /// By [`row_of`], and then by x.
+    #[inline(always)]
+    pub fn samples(&self) -> &[[u8; 32]; ROWS] {
+        &self.samples
+    }
+
+    /// The samples, x fastest and z slowest.
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        self.samples.as_flattened()
+    }
+
+    #[inline(always)]
+    pub fn air(&self) -> &Mask {
+        &self.air
+    }
+
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, row: usize) -> u8x32<S> {
+        u8x32::from_slice(simd, &self.samples[row])
+    }
+
+    #[inline(always)]
+    pub fn set_row<S: Simd>(&mut self, row: usize, samples: u8x32<S>) {
+        samples.store_slice(&mut self.samples[row]);
+        self.air[row] = air_bits(samples);
+    }
+
+    /// Gives `value` to those samples of `row` whose bits are set in `which`.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, which: u32, value: u8) {
+        set_bits(which).for_each(|x| self.samples[row][x as usize] = value);
+        self.air[row] = if value < SOLID { self.air[row] | which } else { self.air[row] & !which };
+    }
 }
 
 static ROCK: Dense = Dense { samples: [[u8::MAX; 32]; ROWS], air: [0; ROWS] };
@@ -85,6 +129,19 @@ impl Chunk {
     #[inline(always)]
     pub fn get(&self, sample: IVec3) -> u8 {
         self.dense().samples[row_of(sample)][(sample.x & 31) as usize]
+    }
+
+    /// Lets `write` change its samples, x fastest and z slowest.
+    pub fn rewrite<T>(&mut self, write: impl FnOnce(&mut [u8]) -> T) -> T {
+        let dense = self.dense_mut();
+        let result = write(dense.samples.as_flattened_mut());
+        dispatch!(simd::level(), simd => {
+            for (air, row) in dense.air.iter_mut().zip(&dense.samples) {
+                *air = air_bits(u8x32::from_slice(simd, row));
+            }
+        });
+        self.shrink();
+        result
     }
 
     /// Adds the air of `other` to its own.

@@ -1,18 +1,25 @@
-//! The voxel field: storage, reading and sculpting. It imports only coordinates and shapes.
+//! The voxel field: storage, reading and sculpting.
 
 mod chunk;
+mod layer;
 mod probe;
+mod ray;
 mod sample;
 mod sculpt;
+mod wall;
 
-pub(crate) use chunk::{Chunk, Dense, Mask, ROWS, bit_span, offset_of, row_of, set_bits};
+pub(crate) use chunk::{CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, bit_span, offset_of, row_of, set_bits};
 use glam::IVec3;
+pub(crate) use layer::{Layer, Masks};
 pub(crate) use probe::Voxels;
+pub use ray::Hit;
+pub(crate) use ray::raycast;
 pub use sample::SOLID;
-pub(crate) use sample::{BAND, STEPS_PER_VOXEL, air_bits, decode, encode_row};
-pub(crate) use sculpt::Stroke;
+pub(crate) use sample::{BAND, STEPS_PER_VOXEL, decode, encode_row};
+pub(crate) use sculpt::{PARALLEL_SAMPLES, Stroke};
+pub(crate) use wall::distance_to_wall;
 
-use crate::{ChunkCoord, Grid, GridBox, SectorCoord};
+use crate::space::{ChunkCoord, Grid, GridBox, SectorCoord};
 
 /// The samples of one sector, in its level's own frame: as if it were sector (0, 0, 0).
 #[derive(Clone, PartialEq)]

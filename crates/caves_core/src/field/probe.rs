@@ -1,9 +1,9 @@
 //! Reading a field between its samples.
 
-use glam::{IVec3, Vec3};
+use glam::{FloatExt, IVec3, Vec3};
 
 use super::{Chunk, SOLID, decode, row_of};
-use crate::{ChunkCoord, GridBox, coords::split};
+use crate::space::{ChunkCoord, GridBox, split};
 
 /// Anything made of chunks. Where it has none, there is rock.
 pub(crate) trait Voxels {
@@ -25,8 +25,7 @@ pub(crate) trait Voxels {
                 *corner = self.value(cell + IVec3::new(n & 1, n >> 1 & 1, n >> 2));
             }
         } else {
-            let samples =
-                self.chunk(ChunkCoord::of(cell)).unwrap_or(&Chunk::Rock).dense().samples.as_flattened();
+            let samples = self.chunk(ChunkCoord::of(cell)).unwrap_or(&Chunk::Rock).dense().bytes();
             let near = &samples[row_of(cell) * 32 + (cell.x & 31) as usize..][..1058];
             corners = [near[0], near[1], near[32], near[33], near[1024], near[1025], near[1056], near[1057]];
         }
@@ -38,9 +37,9 @@ pub(crate) trait Voxels {
     fn depth(&self, position: Vec3) -> f32 {
         let (cell, at) = split(position / self.voxel_size());
         let corners = self.corners(cell);
-        let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
-        let line = |n: usize| mix(corners[n].into(), corners[n + 1].into(), at.x);
-        decode(mix(mix(line(0), line(2), at.y), mix(line(4), line(6), at.y), at.z)) * self.voxel_size()
+        let line = |n: usize| f32::lerp(corners[n].into(), corners[n + 1].into(), at.x);
+        decode(f32::lerp(f32::lerp(line(0), line(2), at.y), f32::lerp(line(4), line(6), at.y), at.z))
+            * self.voxel_size()
     }
 
     /// The sample of air nearest to `position`, unless that lies in rock.

@@ -33,6 +33,6 @@ fn encode<S: Simd>(steps: f32x16<S>) -> i32x16<S> {
 
 /// A bit for each sample of `row` that is air.
 #[inline(always)]
-pub(crate) fn air_bits<S: Simd>(row: u8x32<S>) -> u32 {
+pub(super) fn air_bits<S: Simd>(row: u8x32<S>) -> u32 {
     row.simd_lt(SOLID).to_bitmask() as u32
 }

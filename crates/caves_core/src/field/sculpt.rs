@@ -4,11 +4,14 @@ use fearless_simd::{dispatch, f32x16, prelude::*, u8x32};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::{BAND, Chunk, Field, STEPS_PER_VOXEL, air_bits, bit_span, encode_row, row_of};
-use crate::{ChunkCoord, GridBox, Shape, simd};
+use super::{BAND, Chunk, Field, STEPS_PER_VOXEL, bit_span, encode_row, row_of};
+use crate::{
+    simd,
+    space::{ChunkCoord, GridBox, Shape},
+};
 
 /// Below this many samples, handing chunks to other threads costs more than it saves.
-const PARALLEL_SAMPLES: usize = 1 << 16;
+pub(crate) const PARALLEL_SAMPLES: usize = 1 << 16;
 
 /// What to do inside a shape.
 #[derive(Clone, Copy)]
@@ -33,13 +36,7 @@ impl Field {
     }
 
     pub fn sculpt_shape(&mut self, stroke: Stroke, shape: &Shape) {
-        let solid = shape.rounded_box();
-        self.sculpt(
-            stroke,
-            self.reach(shape.bounds()),
-            #[inline(always)]
-            move |point| solid.distance(point),
-        );
+        self.sculpt(stroke, self.reach(shape.bounds()), shape.rounded_box().distances());
     }
 
     /// Applies `stroke` to `samples`, where `distance` is in metres and negative inside the shape.
@@ -47,11 +44,7 @@ impl Field {
         let (voxel_size, chunk_box) = (self.grid.voxel_size, self.chunk_box());
         let samples = samples.overlap(self.sample_box());
         let sculpt = |coord: ChunkCoord, chunk: &mut Chunk| {
-            let part = samples.overlap(coord.samples());
-            let settled = if stroke.fill { Chunk::Rock } else { Chunk::Air };
-            if part.count() > 0 && *chunk != settled {
-                dispatch!(simd::level(), simd => sculpt_chunk(simd, chunk, stroke, part, voxel_size, &distance));
-            }
+            chunk.sculpt(stroke, samples.overlap(coord.samples()), voxel_size, &distance);
         };
         if samples.count() < PARALLEL_SAMPLES {
             for coord in samples.chunks() {
@@ -61,6 +54,22 @@ impl Field {
         } else {
             let chunks = self.chunks.par_iter_mut().enumerate();
             chunks.for_each(|(index, chunk)| sculpt(ChunkCoord(chunk_box.at(index)), chunk));
+        }
+    }
+}
+
+impl Chunk {
+    /// As [`Field::sculpt`], for `samples` that all lie in this chunk.
+    pub fn sculpt(
+        &mut self,
+        stroke: Stroke,
+        samples: GridBox,
+        voxel_size: f32,
+        distance: &impl Fn(Vec3) -> f32,
+    ) {
+        let settled = if stroke.fill { Self::Rock } else { Self::Air };
+        if samples.count() > 0 && *self != settled {
+            dispatch!(simd::level(), simd => sculpt_chunk(simd, self, stroke, samples, voxel_size, distance));
         }
     }
 }
@@ -90,7 +99,7 @@ fn sculpt_chunk<S: Simd>(
     for z in part.min.z..part.max.z + 1 {
         for y in part.min.y..part.max.y + 1 {
             let row = row_of(IVec3::new(0, y, z));
-            let old = u8x32::from_slice(simd, &dense.samples[row]);
+            let old = dense.row(simd, row);
             if (old.simd_ne(settled) & inside).all_false() {
                 continue;
             }
@@ -107,8 +116,7 @@ fn sculpt_chunk<S: Simd>(
                 old.min(shape.max(old.saturating_sub(stroke.limit)))
             };
             let new = inside.select(new, old);
-            new.store_slice(&mut dense.samples[row]);
-            dense.air[row] = air_bits(new);
+            dense.set_row(row, new);
         }
     }
 }
@@ -125,7 +133,8 @@ fn half_row<S: Simd>(simd: S, xs: &[f32; 16], y: f32, z: f32, distance: &impl Fn
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Grid, Seed, field::Voxels};
+    use crate::{field::Voxels, space::Grid};
+    use caves_seed::Seed;
 
     #[test]
     fn agrees_with_a_sample_by_sample_reference() {

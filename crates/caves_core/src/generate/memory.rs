@@ -4,8 +4,11 @@ use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::{Draft, has_anchors};
-use crate::{Dripstone, Level, Recipe, SectorCoord, Worms};
+use crate::{
+    draft::Draft,
+    recipe::{Dripstone, Level, Recipe, Worms, has_anchors},
+    space::SectorCoord,
+};
 
 /// Larger caves are not remembered: each checkpoint can cost as much memory as the cave.
 const MOST_CHUNKS: usize = 512;

@@ -1,29 +1,22 @@
 //! From a seed and a recipe to a sector: the pipeline, and the retries round it.
 
-mod anchoring;
-mod bounds;
-mod draft;
-mod ground;
-mod links;
 mod memory;
 mod pipeline;
-mod portals;
 
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use bounds::{Bounds, has_sector};
-pub use draft::Draft;
+use caves_seed::Seed;
 use glam::IVec3;
-pub(crate) use ground::Ground;
-pub(crate) use links::{End, Link};
 use memory::Memory;
-pub use pipeline::{Pipeline, Stage, UnknownStage};
-pub use portals::Portal;
+pub use pipeline::{Pipeline, UnknownStage};
 use web_time::Instant;
 
 use crate::{
-    CHUNK_SIZE, Extent, Grid, GridBox, MAX_REACH, Recipe, RecipeError, Sector, SectorCoord, Seed, StageTime,
-    Unmet,
+    draft::Draft,
+    recipe::{Extent, Recipe},
+    sector::{Sector, StageTime, Unmet},
+    setting::RecipeError,
+    space::{CHUNK_SIZE, Grid, GridBox, MAX_REACH, SectorCoord},
 };
 
 /// Makes the sectors of one cave, each alone and on any thread. Clones are cheap.
@@ -45,11 +38,6 @@ pub struct OutsideCave {
     pub coord: SectorCoord,
     /// The sectors there are.
     pub sectors: GridBox,
-}
-
-/// Anchors are unique places, so the sectors that an endless cave repeats have none.
-pub(crate) fn has_anchors(recipe: &Recipe, SectorCoord(at): SectorCoord) -> bool {
-    at.x == 0 && at.z == 0 && (at.y.unsigned_abs() as usize) < recipe.levels.len()
 }
 
 impl Generator {
@@ -84,6 +72,17 @@ impl Generator {
     #[must_use]
     pub fn with_seed(self, seed: impl Into<Seed>) -> Self {
         Self { seed: seed.into(), memory: None, ..self }
+    }
+
+    /// The same generator with the looks of `recipe`, if that is valid and differs in nothing else.
+    pub(crate) fn restyled(&self, recipe: &Recipe) -> Option<Self> {
+        let recipe = Self::new(recipe, self.seed).ok()?.recipe;
+        (recipe.without_looks() == self.recipe.without_looks()).then(|| Self { recipe, ..self.clone() })
+    }
+
+    /// Its stages.
+    pub(crate) fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
     }
 
     /// The world seed.
@@ -129,7 +128,7 @@ impl Generator {
     pub fn sector(&self, coord: SectorCoord) -> Result<Sector, OutsideCave> {
         self.check_sector(coord)?;
         let (draft, attempts, times) = self.best_attempt(coord, self.memory.as_deref(), |_| ());
-        Ok(Sector::from_draft(draft, attempts, times))
+        Ok(draft.into_sector(attempts, times))
     }
 
     /// The sector as it stood after each stage of the attempt that is kept, for tools. Each is open
@@ -140,9 +139,7 @@ impl Generator {
         let (kept, attempts, times) = self.best_attempt(coord, None, |draft| drafts.push(draft.clone()));
         drafts.iter_mut().for_each(|draft| draft.bounds.forget_ground());
         let drafts = drafts.into_iter().filter(|draft| draft.attempt == kept.attempt).enumerate();
-        Ok(drafts
-            .map(|(stage, draft)| Sector::from_draft(draft, attempts, times[..=stage].to_vec()))
-            .collect())
+        Ok(drafts.map(|(stage, draft)| draft.into_sector(attempts, times[..=stage].to_vec())).collect())
     }
 
     fn best_attempt<'a>(

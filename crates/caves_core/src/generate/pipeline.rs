@@ -4,29 +4,10 @@ use std::{fmt, sync::Arc};
 
 use glam::Vec2;
 
-use super::Draft;
-use crate::stages;
-
-/// One step of generation. It may run several times for a sector, once for each attempt, and must
-/// depend on nothing but the draft if the cave is to be the same everywhere.
-pub trait Stage: Send + Sync {
-    /// What timings and [`Pipeline::with_before`] call it.
-    fn name(&self) -> &str;
-
-    /// Does the work.
-    fn run(&self, draft: &mut Draft);
-}
-
-/// A name and a function are a stage.
-impl<F: Fn(&mut Draft) + Send + Sync> Stage for (&'static str, F) {
-    fn name(&self) -> &str {
-        self.0
-    }
-
-    fn run(&self, draft: &mut Draft) {
-        self.1(draft);
-    }
-}
+use crate::{
+    draft::{Draft, Stage},
+    stages,
+};
 
 /// The stages that shape a sector. Protection, regions, checks, veins and props always follow them, so no
 /// stage can break a promise without it being reported.

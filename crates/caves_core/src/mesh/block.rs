@@ -2,10 +2,12 @@
 //!
 //! A point of the block is named by `z << 12 | y << 6 | x`, counted from the corner of the chunk.
 
+use glam::IVec3;
+
 use crate::{
-    GridBox,
-    field::{Dense, bit_span},
+    field::{Chunk, Dense, Voxels, bit_span},
     regions::OpenAir,
+    space::{ChunkCoord, GridBox},
 };
 
 pub(super) const Y_STEP: usize = 1 << 6;
@@ -18,6 +20,21 @@ pub(crate) struct Neighborhood<'a> {
     pub samples: [Option<&'a Dense>; 27],
     /// The air to draw, from (0, 0, 0) to (1, 1, 1), x fastest.
     pub air: [OpenAir<'a>; 8],
+}
+
+impl<'a> Neighborhood<'a> {
+    /// `air_of` picks the air of a chunk that the wall goes round.
+    pub fn new(
+        voxels: &'a impl Voxels,
+        chunk: ChunkCoord,
+        air_of: impl Fn(ChunkCoord) -> OpenAir<'a>,
+    ) -> Self {
+        let step = |size: i32, n: usize| GridBox::sized(IVec3::ZERO, IVec3::splat(size)).at(n);
+        Self {
+            samples: std::array::from_fn(|n| voxels.chunk(chunk + (step(3, n) - 1)).map(Chunk::dense)),
+            air: std::array::from_fn(|n| air_of(chunk + step(2, n))),
+        }
+    }
 }
 
 pub(super) struct Block {
@@ -88,7 +105,7 @@ impl Block {
                 let find = |y: i32, z: i32| {
                     let (middle, row) =
                         ((13 + (z >> 5) * 9 + (y >> 5) * 3) as usize, ((z & 31) * 32 + (y & 31)) as usize);
-                    Some((middle, row, &around.samples[middle]?.samples[row]))
+                    Some((middle, row, &around.samples[middle]?.samples()[row]))
                 };
                 // Where the cave ends, its last samples repeat.
                 let nearest = || {
@@ -101,8 +118,8 @@ impl Block {
                 if at_ends >> (y + 1) & 1 == 0 {
                     continue;
                 }
-                out[0] = around.samples[middle - 1].map_or(own[0], |dense| dense.samples[row][31]);
-                let next = around.samples[middle + 1].map(|dense| &dense.samples[row]);
+                out[0] = around.samples[middle - 1].map_or(own[0], |dense| dense.samples()[row][31]);
+                let next = around.samples[middle + 1].map(|dense| &dense.samples()[row]);
                 out[33..].copy_from_slice(&next.map_or([own[31]; 2], |next| [next[0], next[1]]));
             }
         }

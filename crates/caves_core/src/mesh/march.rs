@@ -7,7 +7,7 @@ use super::{
     block::{Block, POINTS, Y_STEP, Z_STEP},
     cases, zeroed,
 };
-use crate::GridBox;
+use crate::space::GridBox;
 
 /// Above the 3 × 33³ edges of a chunk.
 const MAX_EDGES: usize = 1 << 17;
@@ -46,6 +46,18 @@ impl Crossing {
     #[inline(always)]
     pub fn axis(self) -> u32 {
         self.0 >> 18 & 3
+    }
+
+    /// The block point it ends at.
+    #[inline(always)]
+    pub fn end(self) -> usize {
+        (self.point() + (1 << (6 * self.axis()))) % POINTS
+    }
+
+    /// Where it starts along `axis`, in samples from the corner of the chunk.
+    #[inline(always)]
+    pub fn start_along(self, axis: usize) -> i32 {
+        (self.0 >> (6 * axis) & 63) as i32
     }
 
     #[inline(always)]

@@ -1,10 +1,10 @@
-//! Marching cubes: indexed, smooth, and seamless between any boxes of cells. It imports the field and
-//! the regions.
+//! Marching cubes: indexed, smooth, and seamless between any boxes of cells.
 
 mod block;
 mod cases;
 mod march;
 mod vertices;
+mod volume;
 
 use std::cell::RefCell;
 
@@ -12,8 +12,9 @@ use block::Block;
 pub(crate) use block::Neighborhood;
 use fearless_simd::dispatch;
 use march::Marcher;
+pub(crate) use volume::rock_lost;
 
-use crate::{GridBox, simd};
+use crate::{simd, space::GridBox};
 
 /// Triangles that face the air, wound anticlockwise.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -77,8 +78,7 @@ mod tests {
         let mut chunk = Chunk::Rock;
         let dense = chunk.dense_mut();
         for at in GridBox::sized(IVec3::ZERO, IVec3::splat(size)).iter() {
-            dense.samples[row_of(at)][at.x as usize] = value(at);
-            dense.air[row_of(at)] |= u32::from(value(at) < 128) << at.x;
+            dense.set(row_of(at), 1 << at.x, value(at));
         }
         let mut around = Neighborhood { samples: [None; 27], air: [OpenAir::all(&Chunk::Rock); 8] };
         (around.samples[13], around.air[0]) = (Some(chunk.dense()), OpenAir::all(&chunk));

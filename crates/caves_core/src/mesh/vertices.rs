@@ -2,7 +2,7 @@
 
 use super::{
     Mesh,
-    block::{Block, POINTS, Y_STEP, Z_STEP},
+    block::{Block, Y_STEP, Z_STEP},
     march::Crossing,
 };
 
@@ -28,9 +28,7 @@ pub(super) fn place(block: &Block, crossings: &[u32], voxel_size: f32, mesh: &mu
         edges[..batch.len()].copy_from_slice(batch);
         for (n, &edge) in edges[..batch.len()].iter().enumerate() {
             let edge = Crossing(edge);
-            for (end, point) in
-                [edge.point(), (edge.point() + (1 << (6 * edge.axis()))) % POINTS].into_iter().enumerate()
-            {
+            for (end, point) in [edge.point(), edge.end()].into_iter().enumerate() {
                 let near = &block.values[point..][..2 * Z_STEP + 2 * Y_STEP];
                 let at = |offset: usize| i32::from(near[offset + 1]);
                 ends.along_x[end][n] = u32::from_le_bytes(near[Z_STEP + Y_STEP..].as_chunks().0[0]);
@@ -50,13 +48,19 @@ pub(super) fn place(block: &Block, crossings: &[u32], voxel_size: f32, mesh: &mu
     }
 }
 
+/// How far along an edge the wall lies, from 0 to 1, given the samples at its ends.
+#[inline(always)]
+pub(super) fn wall_share(start: i32, stop: i32) -> f32 {
+    (127.5 - start as f32) / (stop - start) as f32
+}
+
 #[inline(always)]
 fn vertex(edge: Crossing, ends: &Ends, n: usize) -> ([f32; 3], [f32; 3]) {
     let byte = |end: usize, place: u32| (ends.along_x[end][n] >> (8 * place) & 255) as i32;
     let (start, stop) = (byte(0, 1), byte(1, 1));
     // Both ends are air where hidden air stands in for rock. That cap is flat, and halfway.
     let is_wall = (start ^ stop) & 128 != 0;
-    let share = if is_wall { (127.5 - start as f32) / (stop - start) as f32 } else { 0.5 };
+    let share = if is_wall { wall_share(start, stop) } else { 0.5 };
     let weight = if is_wall { -1.0 } else { 0.0 };
     let fall = |a: i32, b: i32| (a as f32 + (b - a) as f32 * share) * weight;
     let mut normal = [
@@ -68,7 +72,7 @@ fn vertex(edge: Crossing, ends: &Ends, n: usize) -> ([f32; 3], [f32; 3]) {
     let to_air = if edge.starts_in_air() { -1.0 } else { 1.0 };
     for axis in 0..3 {
         let along = edge.axis() == axis as u32;
-        position[axis] = (edge.0 >> (6 * axis) & 63) as i32 as f32 + if along { share } else { 0.0 };
+        position[axis] = edge.start_along(axis) as f32 + if along { share } else { 0.0 };
         // Across a sliver the smoothed gradient can vanish or flip. The edge itself never does.
         let flipped = along & (normal[axis] * to_air < 0.5);
         normal[axis] = if flipped { to_air * 0.5 } else { normal[axis] };

@@ -2,14 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Player,
-    recipe::{Path, Verdict},
-};
+use crate::setting::{Path, Verdict};
+
+/// An upright capsule.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Player {
+    /// In metres, up to 8 voxels.
+    pub radius: f32,
+    /// From sole to crown in metres: at least twice the radius, and up to 32 voxels.
+    pub height: f32,
+    /// The steepest floor it can walk, in degrees from 10 to 80.
+    pub max_slope: f32,
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self { radius: 0.4, height: 1.8, max_slope: 45.0 }
+    }
+}
 
 /// A body, and how it moves. It is sure to find a gap that is a voxel wider than itself on each side.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Agent {
     /// An upright capsule that keeps to the floor. It neither jumps nor drops.
     Walker {

@@ -1,11 +1,10 @@
 //! Floors, read from an upright line through the field.
 
-use glam::{IVec3, Vec3};
+use glam::{FloatExt, IVec3, Vec3};
 
 use crate::{
-    ChunkCoord,
-    coords::split,
     field::{Chunk, Voxels, decode, row_of},
+    space::{ChunkCoord, split},
 };
 
 /// The rise over the run of a slope in degrees.
@@ -36,7 +35,7 @@ impl<'a, V: Voxels> Column<'a, V> {
     pub fn new(voxels: &'a V, point: Vec3) -> Self {
         let (cell, within) = split(point / voxels.voxel_size());
         let chunk = (cell.x & 31 != 31 && cell.z & 31 != 31)
-            .then(|| &voxels.chunk(ChunkCoord::of(cell)).unwrap_or(&Chunk::Rock).dense().samples);
+            .then(|| voxels.chunk(ChunkCoord::of(cell)).unwrap_or(&Chunk::Rock).dense().samples());
         Self { voxels, cell, within, chunk }
     }
 
@@ -49,7 +48,7 @@ impl<'a, V: Voxels> Column<'a, V> {
         let (lowest, highest) = (start - below / voxel, start + above / voxel);
         let mut y = self.cell.y;
         let (mut low, mut high) = (self.layer(y), self.layer(y + 1));
-        let rising = mix(low.0, high.0, self.within.y) >= 0.0;
+        let rising = f32::lerp(low.0, high.0, self.within.y) >= 0.0;
         while low.0 < 0.0 || high.0 >= 0.0 {
             if rising && ((y + 1) as f32) < highest {
                 y += 1;
@@ -62,8 +61,8 @@ impl<'a, V: Voxels> Column<'a, V> {
             }
         }
         let share = low.0 / (low.0 - high.0);
-        let [a, b, c, d] = std::array::from_fn(|n| mix(low.1[n], high.1[n], share));
-        let (east, south) = (mix(b - a, d - c, self.within.z), mix(c - a, d - b, self.within.x));
+        let [a, b, c, d] = std::array::from_fn(|n| f32::lerp(low.1[n], high.1[n], share));
+        let (east, south) = (f32::lerp(b - a, d - c, self.within.z), f32::lerp(c - a, d - b, self.within.x));
         let across = (east * east + south * south).sqrt() * (decode(1.0) - decode(0.0));
         let height = y as f32 + share;
         (lowest..=highest)
@@ -76,12 +75,12 @@ impl<'a, V: Voxels> Column<'a, V> {
     pub fn deepest(&self, bottom: f32, top: f32) -> f32 {
         let (ends, within) = split(Vec3::new(bottom, top, 0.0));
         let (mut low, mut high) = (self.layer(ends.x).0, self.layer(ends.x + 1).0);
-        let mut deepest = mix(low, high, within.x);
+        let mut deepest = f32::lerp(low, high, within.x);
         for y in ends.x + 1..ends.y + 1 {
             (low, high) = (high, self.layer(y + 1).0);
             deepest = deepest.max(low);
         }
-        deepest.max(mix(low, high, within.y))
+        deepest.max(f32::lerp(low, high, within.y))
     }
 
     /// The depth in voxels at the height of a sample, and the four samples round the line there.
@@ -97,7 +96,10 @@ impl<'a, V: Voxels> Column<'a, V> {
             _ => self.across_chunks(at),
         };
         let [a, b, c, d] = samples.map(f32::from);
-        (decode(mix(mix(a, b, self.within.x), mix(c, d, self.within.x), self.within.z)), [a, b, c, d])
+        (
+            decode(f32::lerp(f32::lerp(a, b, self.within.x), f32::lerp(c, d, self.within.x), self.within.z)),
+            [a, b, c, d],
+        )
     }
 
     #[inline(never)]
@@ -105,9 +107,4 @@ impl<'a, V: Voxels> Column<'a, V> {
         let value = |x, z| self.voxels.value(at + IVec3::new(x, 0, z));
         [value(0, 0), value(1, 0), value(0, 1), value(1, 1)]
     }
-}
-
-#[inline(always)]
-fn mix(a: f32, b: f32, share: f32) -> f32 {
-    a + (b - a) * share
 }

@@ -9,13 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Nearby,
+    capsule::{KNOWN_REACH, THINNEST, ball_fits},
     search::{Entry, Graph},
 };
 use crate::{
-    ChunkCoord, GridBox,
-    capsule::{KNOWN_REACH, THINNEST, ball_fits},
-    coords::{FACE_STEPS, split},
     field::{Chunk, SOLID, STEPS_PER_VOXEL, Voxels, row_of},
+    space::{ChunkCoord, FACE_STEPS, GridBox, split},
 };
 
 /// The bits on each face of a block, in the order of `FACE_STEPS`.
@@ -81,7 +80,7 @@ impl<'a> Flyer<'a> {
     /// The samples of a block where the flyer fits.
     fn room(&self, block: IVec3) -> u64 {
         let corner = block * 4;
-        let rows = &self.rock.chunk(ChunkCoord::of(corner)).unwrap_or(&Chunk::Rock).dense().samples;
+        let rows = self.rock.chunk(ChunkCoord::of(corner)).unwrap_or(&Chunk::Rock).dense().samples();
         let mut samples = [[0; 4]; 16];
         for (n, four) in (0..).zip(&mut samples) {
             let row = &rows[row_of(corner + IVec3::new(0, n & 3, n >> 2))];

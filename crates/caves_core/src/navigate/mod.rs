@@ -12,61 +12,63 @@
 //! ```
 
 mod agent;
+mod capsule;
 mod floor;
 mod flyer;
 mod nearby;
 mod path;
 mod search;
 mod smooth;
-mod spots;
 mod walker;
 
-pub use agent::Agent;
+pub use agent::{Agent, Player};
+pub(crate) use capsule::{Capsule, no_wall_within};
 pub(crate) use floor::{Column, grade_of};
 use flyer::Flyer;
 use glam::Vec3;
 use nearby::Nearby;
-pub use path::{Budget, NoPath, Path};
+pub use path::{Budget, NoPath, Path, Spot};
 use search::{Graph, Stopped};
-pub use spots::Spot;
 use walker::Walker;
 
-use crate::{CaveWorld, field::Voxels};
+use crate::{field::Voxels, setting};
 
-impl CaveWorld {
-    /// A short, smoothed way for `agent` through the loaded sectors, as they are now.
-    ///
-    /// The ends are in metres and need not be exact. A walker's drop to the floor beneath them, and
-    /// an end too near a wall moves to the nearest place with room, up to three voxels further off.
-    pub fn find_path(&self, from: Vec3, to: Vec3, agent: &Agent, budget: Budget) -> Result<Path, NoPath> {
-        let voxel = self.voxel_size();
-        agent.validate(&crate::recipe::Path::default().field("agent"), voxel).map_err(NoPath::BadAgent)?;
-        if let Some((name, value)) = [("from", from), ("to", to)].into_iter().find(|end| !end.1.is_finite()) {
-            return Err(NoPath::NotFinite { name, value });
-        }
-        let rock = Nearby::new(self);
-        let in_air = |end: Vec3| {
-            let end = rock.in_air(end / voxel)?;
-            Some((end, self.region_at(end * voxel)?.id))
-        };
-        let (from, to) = (in_air(from).ok_or(NoPath::NoStart)?, in_air(to).ok_or(NoPath::NoGoal)?);
-        if from.1 != to.1 {
-            return Err(NoPath::Separate);
-        }
-        let mut graph = graph(&rock, agent, voxel);
-        let (start, goal) =
-            (graph.enter(from.0).ok_or(NoPath::NoStart)?, graph.enter(to.0).ok_or(NoPath::NoGoal)?);
-        let nodes =
-            graph.shortest(start.node, goal.node, budget).map_err(|Stopped { nearest, exhausted }| {
-                let nearest = graph.center(graph.position(nearest)) * voxel;
-                if exhausted { NoPath::Unreachable { nearest } } else { NoPath::OverBudget { nearest } }
-            })?;
-        let mut points = graph.trace(&nodes, start.at, goal.at);
-        points.splice(0..0, start.exact);
-        points.extend(goal.exact);
-        let points = smooth::smooth(&*graph, points);
-        Ok(Path { points: points.into_iter().map(|point| graph.center(point) * voxel).collect() })
+/// A short, smoothed way for `agent`. `region_at` names the region of a point, so that ends which no air
+/// joins take no search.
+pub(crate) fn find_path<Id: PartialEq>(
+    voxels: &dyn Voxels,
+    region_at: impl Fn(Vec3) -> Option<Id>,
+    from: Vec3,
+    to: Vec3,
+    agent: &Agent,
+    budget: Budget,
+) -> Result<Path, NoPath> {
+    let voxel = voxels.voxel_size();
+    agent.validate(&setting::Path::default().field("agent"), voxel).map_err(NoPath::BadAgent)?;
+    if let Some((name, value)) = [("from", from), ("to", to)].into_iter().find(|end| !end.1.is_finite()) {
+        return Err(NoPath::NotFinite { name, value });
     }
+    let rock = Nearby::new(voxels);
+    let in_air = |end: Vec3| {
+        let end = rock.in_air(end / voxel)?;
+        Some((end, region_at(end * voxel)?))
+    };
+    let (from, to) = (in_air(from).ok_or(NoPath::NoStart)?, in_air(to).ok_or(NoPath::NoGoal)?);
+    if from.1 != to.1 {
+        return Err(NoPath::Separate);
+    }
+    let mut graph = graph(&rock, agent, voxel);
+    let (start, goal) =
+        (graph.enter(from.0).ok_or(NoPath::NoStart)?, graph.enter(to.0).ok_or(NoPath::NoGoal)?);
+    let nodes = graph.shortest(start.node, goal.node, budget).map_err(|Stopped { nearest, exhausted }| {
+        let nearest = graph.center(graph.position(nearest)) * voxel;
+        if exhausted { NoPath::Unreachable { nearest } } else { NoPath::OverBudget { nearest } }
+    })?;
+    let mut points = graph.trace(&nodes, start.at, goal.at);
+    points.splice(0..0, start.exact);
+    points.extend(goal.exact);
+    let points = smooth::smooth(&*graph, points);
+    Ok(Path { points: points.into_iter().map(|point| graph.center(point) * voxel).collect() })
 }
 
 fn graph<'a>(rock: &'a Nearby<'a>, agent: &Agent, voxel: f32) -> Box<dyn Graph + 'a> {

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use glam::{IVec3, Vec3};
 
 use crate::{
-    ChunkCoord,
     field::{Chunk, Voxels},
+    space::ChunkCoord,
 };
 
 /// A field measured in voxels, which remembers where its chunks are.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::RecipeError;
+use crate::setting::RecipeError;
 
 /// A way through the cave.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +29,15 @@ impl Path {
         }
         self.points.last().copied()
     }
+}
+
+/// A place on the rock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    /// In metres.
+    pub position: Vec3,
+    /// The unit direction of the air.
+    pub normal: Vec3,
 }
 
 /// The most places a search may visit. For a walker a place is a voxel of floor, and for a flyer a

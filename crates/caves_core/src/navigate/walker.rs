@@ -5,13 +5,12 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Column, Nearby, grade_of,
+    Column, Nearby,
+    capsule::{KNOWN_REACH, THINNEST, ball_fits},
+    grade_of,
     search::{Entry, Graph},
 };
-use crate::{
-    capsule::{KNOWN_REACH, THINNEST, ball_fits},
-    coords::split,
-};
+use crate::space::split;
 
 /// How far below an end its floor may lie.
 const LONGEST_DROP: f32 = 256.0;

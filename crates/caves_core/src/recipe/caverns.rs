@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Verdict};
+use crate::{
+    noise::Spectrum,
+    setting::{Path, Verdict},
+};
 
 /// The noise that hollows out halls and chambers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,8 +62,7 @@ impl Caverns {
         path.field("depth_bias").within(self.depth_bias, -2.0..=2.0)
     }
 
-    /// Whether both give the same noise from one seed.
-    pub(crate) fn same_noise(&self, other: &Self) -> bool {
-        (self.wavelength, self.octaves, self.y_stretch) == (other.wavelength, other.octaves, other.y_stretch)
+    pub(crate) fn spectrum(&self) -> Spectrum {
+        Spectrum { wavelength: self.wavelength, octaves: self.octaves, y_stretch: self.y_stretch }
     }
 }

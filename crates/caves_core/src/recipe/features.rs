@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Verdict};
+use crate::setting::{Path, Verdict};
 
 /// Level floors under domed ceilings: the caverns settle onto evenly spaced beds of rock.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use caves_layouts::{
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Path, Recipe, RecipeError, Verdict};
-use crate::generate::Bounds;
+use super::{Bounds, Recipe};
+use crate::setting::{Path, RecipeError, Verdict};
 
 /// A 2D layout carved into the middle of a level, with a flat floor and a vaulted ceiling.
 ///

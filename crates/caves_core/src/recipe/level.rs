@@ -3,8 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Anchor, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, Extent, FlatFloors, FloorPlan, GATE, MOUTH,
-    Palette, Path, Protected, Recipe, Scatter, SideTunnels, Terrain, Veins, Verdict,
+    Palette, Protected, Recipe, Scatter, SideTunnels, Terrain, Veins,
 };
+use crate::setting::{Path, Verdict};
 
 /// The recipe for one sector.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,12 @@
 //! What a designer writes. A recipe is plain data; [`Recipe::validate`] says whether it can work.
 
+mod bounds;
 mod caverns;
 mod features;
 mod floor_plan;
+mod gauge;
 mod level;
+mod looks;
 mod ore;
 mod palette;
 mod places;
@@ -11,11 +14,13 @@ mod props;
 mod terrain;
 mod validate;
 
+pub(crate) use bounds::{Bounds, THINNEST_WALL, has_anchors, has_sector};
 pub use caverns::{Caverns, Threshold};
 /// The 2D layouts that a [`FloorPlan`] holds.
 pub use caves_layouts as layouts;
 pub use features::{Automaton, Dripstone, FlatFloors, SideTunnels};
 pub use floor_plan::FloorPlan;
+pub(crate) use gauge::{Gauge, tunnel_radii};
 use glam::UVec3;
 pub use level::{Level, Worms};
 pub use ore::{Mineral, Veins};
@@ -25,10 +30,12 @@ pub(crate) use places::{ENTRANCE, EXIT, GATE, MOUTH};
 pub use props::*;
 use serde::{Deserialize, Serialize};
 pub use terrain::Terrain;
-pub use validate::RecipeError;
-pub(crate) use validate::{Path, Verdict};
 
-use crate::{Grid, SectorCoord};
+use crate::{
+    navigate::Player,
+    setting::RecipeError,
+    space::{Grid, SectorCoord},
+};
 
 /// Everything about a cave but its seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,24 +76,6 @@ pub enum Extent {
     Bounded,
     /// Sectors tile in x and z, and the last level repeats downwards. Portals join them all.
     Endless,
-}
-
-/// An upright capsule.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Player {
-    /// In metres, up to 8 voxels.
-    pub radius: f32,
-    /// From sole to crown in metres: at least twice the radius, and up to 32 voxels.
-    pub height: f32,
-    /// The steepest floor it can walk, in degrees from 10 to 80.
-    pub max_slope: f32,
-}
-
-impl Default for Player {
-    fn default() -> Self {
-        Self { radius: 0.4, height: 1.8, max_slope: 45.0 }
-    }
 }
 
 impl Recipe {

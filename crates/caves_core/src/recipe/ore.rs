@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Verdict};
+use crate::setting::{Path, Verdict};
 
 /// How ore is spread over the walls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl Default for Mineral {
 impl Mineral {
     /// Its colour in sRGB: the one given, or a bright one that is the same for the same name.
     pub fn srgb(&self) -> [f32; 3] {
-        let hue = crate::Seed::from(self.name.as_str()).rng().between(0.0, 6.0);
+        let hue = caves_seed::Seed::from(self.name.as_str()).rng().between(0.0, 6.0);
         let channel = |offset: f32| 0.25 + 0.75 * (((hue + offset) % 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
         self.color.map_or([0.0, 4.0, 2.0].map(channel), Into::into)
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Verdict};
+use crate::setting::{Path, Verdict};
 
 /// What a level's rock looks like. It never changes the cave's shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

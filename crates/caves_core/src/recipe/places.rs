@@ -1,8 +1,8 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Recipe, Verdict};
-use crate::generate::Bounds;
+use super::{Bounds, Recipe};
+use crate::setting::{Path, Verdict};
 
 // The anchors that terrain and floor plans place.
 pub(crate) const ENTRANCE: &str = "entrance";

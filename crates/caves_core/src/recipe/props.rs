@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Level, Path, Verdict};
+use super::Level;
 use crate::navigate::Agent;
+use crate::setting::{Path, Verdict};
 
 /// One kind of thing to scatter through a level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

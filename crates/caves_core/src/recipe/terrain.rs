@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Recipe, Verdict};
+use super::Recipe;
+use crate::setting::{Path, Verdict};
 
 /// Hills and sky in the upper part of the first level. Heights are metres from the level's top, so
 /// they are negative.

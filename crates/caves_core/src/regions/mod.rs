@@ -1,5 +1,8 @@
-//! The 6-connected bodies of air in a sector. Chunks are labelled alone and then joined through their
-//! faces, so an edit relabels only the chunks it changed. It imports only the field.
+//! The 6-connected bodies of air in a sector, or of any other [`Layer`]. Chunks are labelled alone and then
+//! joined through their faces, so an edit relabels only the chunks it changed.
+//!
+//! A region may run through many sectors. What lies in one sector is a [`Part`] of it, and what lies in
+//! one chunk is one or more pieces.
 
 mod open_air;
 mod pieces;
@@ -12,88 +15,110 @@ use pieces::{Pieces, contacts, join, number_sets};
 use rayon::prelude::*;
 
 use crate::{
-    ChunkCoord,
-    coords::FACE_STEPS,
-    field::{Field, Mask, ROWS, Voxels, offset_of, row_of, set_bits},
+    field::{Chunk, Field, Layer, Mask, ROWS, Voxels, offset_of, row_of},
+    space::{ChunkCoord, FACE_STEPS},
 };
 
-/// A region within one sector.
+/// How far players have got into a region. Where two meet, both take the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Access {
+    /// It counts as rock to meshes and colliders.
+    Sealed,
+    /// It is drawn on this machine, because a player was put in it. Edits still take it for sealed, so
+    /// they do the same everywhere.
+    Entered,
+    /// It is drawn on every machine.
+    Open,
+}
+
+/// What lies of a region in one sector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Body {
+pub(crate) struct Part {
     pub samples: u32,
-    pub open: bool,
+    pub access: Access,
     /// One of its samples, in the level's frame.
     pub first: IVec3,
     /// The sector's faces that it touches, a bit each in the order of `FACE_STEPS`.
     pub faces: u8,
 }
 
-/// The labels of a [`Field`]. Every method must be given the field they were made from.
+/// The labels of a [`Layer`]. Every method must be given the layer they were made from.
 #[derive(Clone, Default)]
 pub(crate) struct Regions {
-    pub list: Vec<Body>,
+    pub parts: Vec<Part>,
     pieces: Vec<Pieces>,
     /// For each chunk, the pieces it shares with the next along x, y and z.
     contacts: Vec<[Vec<(u16, u16)>; 3]>,
-    /// Where each chunk's pieces start in `region_of`.
+    /// Where each chunk's pieces start in `part_of`.
     first_piece: Vec<u32>,
     /// `u32::MAX` for a piece that was filled in.
-    region_of: Vec<u32>,
+    part_of: Vec<u32>,
 }
 
 impl Regions {
-    /// Labels a whole field. Every region starts closed.
-    pub fn label(field: &Field) -> Self {
-        let pieces = field.chunks.par_iter().map(|chunk| Pieces::label(&chunk.dense().air)).collect();
+    /// Labels a whole layer. Every part starts sealed.
+    pub fn label(layer: &impl Layer) -> Self {
+        let chunks = || (0..layer.chunks().count()).into_par_iter();
+        let pieces = chunks().map(|index| Pieces::label(layer.mask(index))).collect();
         let mut regions = Self { pieces, ..Self::default() };
-        let faces = |index| [0, 1, 2].map(|axis| regions.contacts_after(field, index, axis));
-        regions.contacts = (0..field.chunks.len()).into_par_iter().map(faces).collect();
-        regions.merge(field);
+        let faces = |index| [0, 1, 2].map(|axis| regions.contacts_after(layer, index, axis));
+        regions.contacts = chunks().map(faces).collect();
+        regions.merge(layer);
         regions
     }
 
-    /// Relabels the chunks that changed, each given with the samples that are open if they are air.
-    /// A region is open if any of it is.
-    pub fn update(&mut self, field: &Field, changed: &[(usize, Box<Mask>)]) {
-        let mut open: Vec<Vec<bool>> = (0..self.pieces.len())
-            .map(|index| self.in_chunk(index).iter().map(|&region| self.is_open(region)).collect())
+    /// Relabels the chunks whose air has `changed`, each given by its index and as it was before. Old air
+    /// keeps its access, and new air is open, wherever it is.
+    pub fn update(&mut self, after: &Field, changed: &[(usize, &Chunk)]) {
+        let mut access: Vec<Vec<Access>> = (0..self.pieces.len())
+            .map(|index| self.in_chunk(index).iter().map(|&part| self.access(part)).collect())
             .collect();
-        for (index, open_air) in changed {
-            let air = &field.chunks[*index].dense().air;
+        let relabelled = changed.iter().map(|&(index, before)| {
+            let (old, air) = (before.dense().air(), after.mask(index));
             let pieces = Pieces::label(air);
-            open[*index] = vec![false; pieces.list.len()];
-            for row in (0..ROWS).filter(|&row| air[row] & open_air[row] != 0) {
-                for (run, piece) in pieces.in_row(air, row) {
-                    open[*index][usize::from(piece)] |= run & open_air[row] != 0;
+            let has_entered = access[index].contains(&Access::Entered);
+            access[index] = vec![Access::Sealed; pieces.list.len()];
+            for least in has_entered.then_some(Access::Entered).into_iter().chain([Access::Open]) {
+                let reached = OpenAir::new(self, before, index, least);
+                for row in (0..ROWS).filter(|&row| air[row] != 0) {
+                    let samples = reached.row(row, air[row]) | air[row] & !old[row];
+                    for (_, piece) in pieces.in_row(air, row).filter(|(run, _)| run & samples != 0) {
+                        access[index][usize::from(piece)] = least;
+                    }
                 }
             }
-            self.pieces[*index] = pieces;
+            pieces
+        });
+        for (&(index, _), pieces) in changed.iter().zip(relabelled.collect::<Vec<_>>()) {
+            self.pieces[index] = pieces;
         }
-        for (index, _) in changed {
+        for &(index, _) in changed {
             for axis in 0..3 {
-                for low in [Some(*index), field.neighbor(*index, -IVec3::AXES[axis])].into_iter().flatten() {
-                    self.contacts[low][axis] = self.contacts_after(field, low, axis);
+                for low in [Some(index), after.neighbor(index, -IVec3::AXES[axis])].into_iter().flatten() {
+                    self.contacts[low][axis] = self.contacts_after(after, low, axis);
                 }
             }
         }
-        self.merge(field);
-        for (&region, _) in self.region_of.iter().zip(open.iter().flatten()).filter(|(_, open)| **open) {
-            self.list[region as usize].open = true;
+        self.merge(after);
+        for (&part, &access) in self.part_of.iter().zip(access.iter().flatten()) {
+            self.parts
+                .get_mut(part as usize)
+                .into_iter()
+                .for_each(|part| part.access = part.access.max(access));
         }
     }
 
-    /// Turns the regions that `doomed` picks to rock. Every region is left closed.
-    pub fn fill(&mut self, field: &mut Field, doomed: impl Fn(&Body) -> bool + Sync) {
+    /// Turns the regions that `doomed` picks to rock. Every other is left sealed.
+    pub fn fill(&mut self, field: &mut Field, doomed: impl Fn(&Part) -> bool + Sync) {
         let chunks = field.chunks.par_iter_mut().zip(&mut self.pieces).zip(&self.first_piece);
         chunks.for_each(|((chunk, pieces), &first)| {
-            let regions = &self.region_of[first as usize..][..pieces.list.len()];
+            let regions = &self.part_of[first as usize..][..pieces.list.len()];
             let doomed: Vec<bool> =
-                regions.iter().map(|&n| self.list.get(n as usize).is_some_and(&doomed)).collect();
+                regions.iter().map(|&n| self.parts.get(n as usize).is_some_and(&doomed)).collect();
             if doomed.contains(&true) {
                 let dense = chunk.dense_mut();
-                for (row, run) in pieces.erase(&dense.air, |piece| doomed[usize::from(piece)]) {
-                    dense.air[row] &= !run;
-                    set_bits(run).for_each(|x| dense.samples[row][x as usize] = u8::MAX);
+                for (row, run) in pieces.erase(dense.air(), |piece| doomed[usize::from(piece)]) {
+                    dense.set(row, run, u8::MAX);
                 }
             }
         });
@@ -102,19 +127,19 @@ impl Regions {
 
     /// The share of the field's samples that are air, from 0 to 100.
     pub fn air_percent(&self, field: &Field) -> f32 {
-        let air: u32 = self.list.iter().map(|body| body.samples).sum();
+        let air: u32 = self.parts.iter().map(|part| part.samples).sum();
         (100.0 * f64::from(air) / field.sample_box().count() as f64) as f32
     }
 
-    /// The region that holds `sample`, if it is air.
-    pub fn at(&self, field: &Field, sample: IVec3) -> Option<u32> {
-        let index = field.chunk_box().index(ChunkCoord::of(sample).0)?;
-        Some(self.in_chunk(index)[usize::from(self.piece_at(field, index, sample)?)])
+    /// The part that holds `sample`, if the layer has it.
+    pub fn at(&self, layer: &impl Layer, sample: IVec3) -> Option<u32> {
+        let index = layer.chunks().index(ChunkCoord::of(sample).0)?;
+        Some(self.in_chunk(index)[usize::from(self.piece_at(layer, index, sample)?)])
     }
 
     /// The piece that holds `sample` of a chunk, if it is air.
-    pub fn piece_at(&self, field: &Field, index: usize, sample: IVec3) -> Option<u16> {
-        let (air, row, x) = (&field.chunks[index].dense().air, row_of(sample), (sample.x & 31) as u32);
+    pub fn piece_at(&self, layer: &impl Layer, index: usize, sample: IVec3) -> Option<u16> {
+        let (air, row, x) = (layer.mask(index), row_of(sample), (sample.x & 31) as u32);
         (air[row] >> x & 1 == 1).then(|| self.pieces[index].at(air, row, x))
     }
 
@@ -137,30 +162,30 @@ impl Regions {
         }
     }
 
-    /// The region at `position`, in metres, if it is air.
+    /// The part at `position`, in metres, if it is air.
     pub fn near(&self, field: &Field, position: Vec3) -> Option<u32> {
         self.at(field, field.air_sample(position)?)
     }
 
-    /// The region of each piece of a chunk.
+    /// The part of each piece of a chunk.
     pub fn in_chunk(&self, index: usize) -> &[u32] {
-        &self.region_of[self.first_piece[index] as usize..][..self.pieces[index].list.len()]
+        &self.part_of[self.first_piece[index] as usize..][..self.pieces[index].list.len()]
     }
 
-    pub fn is_open(&self, region: u32) -> bool {
-        self.list.get(region as usize).is_some_and(|body| body.open)
+    pub fn access(&self, part: u32) -> Access {
+        self.parts.get(part as usize).map_or(Access::Sealed, |part| part.access)
     }
 
-    /// The samples of `region` in a chunk.
-    pub fn mask(&self, field: &Field, index: usize, region: u32) -> Mask {
-        let (air, regions) = (&field.chunks[index].dense().air, self.in_chunk(index));
+    /// The samples of a chunk that lie in the parts that `is_wanted` picks.
+    pub fn mask(&self, layer: &impl Layer, index: usize, is_wanted: impl Fn(u32) -> bool) -> Mask {
+        let (air, parts) = (layer.mask(index), self.in_chunk(index));
         std::array::from_fn(|row| {
             let runs = self.pieces[index].in_row(air, row);
-            runs.filter(|(_, piece)| regions[usize::from(*piece)] == region).map(|(run, _)| run).sum()
+            runs.filter(|(_, piece)| is_wanted(parts[usize::from(*piece)])).map(|(run, _)| run).sum()
         })
     }
 
-    /// The pairs of regions that meet where sector `high` follows sector `low` along `axis`.
+    /// The pairs of parts that meet where sector `high` follows sector `low` along `axis`.
     pub fn border(low: (&Self, &Field), high: (&Self, &Field), axis: usize) -> Vec<(u32, u32)> {
         let chunks = low.1.chunk_box();
         let mut face = chunks;
@@ -179,19 +204,19 @@ impl Regions {
         pairs
     }
 
-    fn labelled<'a>(&'a self, field: &'a Field, index: usize) -> (&'a Pieces, &'a Mask) {
-        (&self.pieces[index], &field.chunks[index].dense().air)
+    fn labelled<'a>(&'a self, layer: &'a impl Layer, index: usize) -> (&'a Pieces, &'a Mask) {
+        (&self.pieces[index], layer.mask(index))
     }
 
-    fn contacts_after(&self, field: &Field, index: usize, axis: usize) -> Vec<(u16, u16)> {
-        let next = field.neighbor(index, IVec3::AXES[axis]);
+    fn contacts_after(&self, layer: &impl Layer, index: usize, axis: usize) -> Vec<(u16, u16)> {
+        let next = layer.chunks().index(layer.chunks().at(index) + IVec3::AXES[axis]);
         next.map_or_else(Vec::new, |next| {
-            contacts(self.labelled(field, index), self.labelled(field, next), axis)
+            contacts(self.labelled(layer, index), self.labelled(layer, next), axis)
         })
     }
 
-    /// Joins the pieces into regions, numbered in the order of their first samples' chunks.
-    fn merge(&mut self, field: &Field) {
+    /// Joins the pieces into parts, numbered in the order of their first samples' chunks.
+    fn merge(&mut self, layer: &impl Layer) {
         let mut count = 0;
         self.first_piece.clear();
         for pieces in &self.pieces {
@@ -199,7 +224,8 @@ impl Regions {
             count += pieces.list.len() as u32;
         }
         let mut sets: Vec<u32> = (0..count).collect();
-        let size = field.grid.sector_chunks.as_usizevec3();
+        let chunks = layer.chunks();
+        let size = chunks.size().as_usizevec3();
         for (index, faces) in self.contacts.iter().enumerate() {
             for (pairs, step) in faces.iter().zip([1, size.x, size.x * size.y]) {
                 for &(a, b) in pairs {
@@ -208,39 +234,39 @@ impl Regions {
                 }
             }
         }
-        let mut region_of_set = vec![u32::MAX; number_sets(&mut sets)];
-        self.list.clear();
-        let chunks = field.chunk_box();
+        let mut part_of_set = vec![u32::MAX; number_sets(&mut sets)];
+        self.parts.clear();
         for ((coord, pieces), &first) in chunks.iter().zip(&self.pieces).zip(&self.first_piece) {
             let outer = (0..6).filter(|&face| !chunks.contains(coord + FACE_STEPS[face]));
             let outer: u8 = outer.map(|face| 1 << face).sum();
             for (piece, &set) in
                 pieces.list.iter().zip(&sets[first as usize..]).filter(|(piece, _)| piece.samples > 0)
             {
-                let region = &mut region_of_set[set as usize];
+                let region = &mut part_of_set[set as usize];
                 if *region == u32::MAX {
-                    *region = self.list.len() as u32;
+                    *region = self.parts.len() as u32;
                     let offset = offset_of(usize::from(piece.first / 32), u32::from(piece.first % 32));
-                    self.list.push(Body {
+                    self.parts.push(Part {
                         samples: 0,
-                        open: false,
+                        access: Access::Sealed,
                         first: ChunkCoord(coord).samples().min + offset,
                         faces: 0,
                     });
                 }
-                let body = &mut self.list[*region as usize];
-                body.samples += u32::from(piece.samples);
-                body.faces |= piece.faces & outer;
+                let part = &mut self.parts[*region as usize];
+                part.samples += u32::from(piece.samples);
+                part.faces |= piece.faces & outer;
             }
         }
-        self.region_of = sets.into_iter().map(|set| region_of_set[set as usize]).collect();
+        self.part_of = sets.into_iter().map(|set| part_of_set[set as usize]).collect();
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Grid, Seed};
+    use crate::space::Grid;
+    use caves_seed::Seed;
 
     /// Flood fill, a sample at a time.
     fn assert_labels_are_right(field: &Field, regions: &Regions) {
@@ -260,11 +286,11 @@ mod tests {
                 size += 1;
                 stack.extend(FACE_STEPS.map(|step| at + step).into_iter().filter(|&next| visit(next)));
             }
-            assert_eq!(regions.list[region as usize].samples, size);
-            assert_eq!(regions.at(field, regions.list[region as usize].first), Some(region));
+            assert_eq!(regions.parts[region as usize].samples, size);
+            assert_eq!(regions.at(field, regions.parts[region as usize].first), Some(region));
             found += 1;
         }
-        assert_eq!(regions.list.len(), found);
+        assert_eq!(regions.parts.len(), found);
     }
 
     #[test]
@@ -275,14 +301,13 @@ mod tests {
             for chunk in &mut field.chunks {
                 let dense = chunk.dense_mut();
                 for (row, x) in (0..ROWS * 32).filter(|_| rng.chance(share)).map(|n| (n / 32, n % 32)) {
-                    dense.samples[row][x] = 0;
-                    dense.air[row] |= 1 << x;
+                    dense.set(row, 1 << x, 0);
                 }
             }
             let mut regions = Regions::label(&field);
             assert_labels_are_right(&field, &regions);
-            regions.fill(&mut field, |body| body.samples < 4);
-            assert!(regions.list.iter().all(|body| body.samples >= 4));
+            regions.fill(&mut field, |part| part.samples < 4);
+            assert!(regions.parts.iter().all(|part| part.samples >= 4));
             assert_labels_are_right(&field, &regions);
         }
     }

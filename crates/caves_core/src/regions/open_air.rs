@@ -1,31 +1,44 @@
-//! A chunk's air as the player meets it: closed regions count as rock.
+//! A chunk's air as the player meets it: sealed regions count as rock.
 
-use super::{Regions, pieces::Pieces};
-use crate::field::{Chunk, Field, Mask};
+use super::{Access, Regions, pieces::Pieces};
+use crate::field::{Chunk, Mask};
 
 /// Some of the air of one chunk.
 #[derive(Clone, Copy)]
 pub(crate) struct OpenAir<'a> {
     air: &'a Mask,
-    /// Set where open and closed regions share the chunk: its labels, and the region of each piece.
-    mixed: Option<(&'a Regions, &'a Pieces, &'a [u32])>,
+    /// Set where only some of the chunk's pieces count.
+    sieve: Option<Sieve<'a>>,
     hidden: Option<&'a Mask>,
+}
+
+/// Tells the pieces of a chunk that have enough access from those that do not.
+#[derive(Clone, Copy)]
+struct Sieve<'a> {
+    regions: &'a Regions,
+    pieces: &'a Pieces,
+    part_of_piece: &'a [u32],
+    least: Access,
 }
 
 impl<'a> OpenAir<'a> {
     /// All the air of `chunk`, open or not.
     pub fn all(chunk: &'a Chunk) -> Self {
-        Self { air: &chunk.dense().air, mixed: None, hidden: None }
+        Self { air: chunk.dense().air(), sieve: None, hidden: None }
     }
 
-    pub fn new(regions: &'a Regions, field: &'a Field, index: usize) -> Self {
-        let (present, all) = (regions.in_chunk(index), Self::all(&field.chunks[index]));
-        if !present.iter().any(|&region| regions.is_open(region)) {
+    /// The air of a chunk whose access is at least `least`.
+    pub fn new(regions: &'a Regions, chunk: &'a Chunk, index: usize, least: Access) -> Self {
+        let (present, all) = (regions.in_chunk(index), Self::all(chunk));
+        if !present.iter().any(|&region| regions.access(region) >= least) {
             Self::all(&Chunk::Rock)
-        } else if present.iter().all(|&region| region == u32::MAX || regions.is_open(region)) {
+        } else if present.iter().all(|&region| region == u32::MAX || regions.access(region) >= least) {
             all
         } else {
-            Self { mixed: Some((regions, &regions.pieces[index], present)), ..all }
+            Self {
+                sieve: Some(Sieve { regions, pieces: &regions.pieces[index], part_of_piece: present, least }),
+                ..all
+            }
         }
     }
 
@@ -41,11 +54,12 @@ impl<'a> OpenAir<'a> {
         if let Some(hidden) = self.hidden {
             bits &= !hidden[row];
         }
-        if let Some((regions, pieces, region_of)) = self.mixed
+        if let Some(Sieve { regions, pieces, part_of_piece, least }) = self.sieve
             && bits != 0
         {
             for (run, piece) in pieces.in_row(self.air, row) {
-                bits &= if regions.is_open(region_of[usize::from(piece)]) { u32::MAX } else { !run };
+                bits &=
+                    if regions.access(part_of_piece[usize::from(piece)]) >= least { u32::MAX } else { !run };
             }
         }
         bits

@@ -1,9 +1,7 @@
 //! Why a save is refused.
 
-use std::fmt::Debug;
-
 use super::FORMAT_VERSION;
-use crate::{RecipeError, SectorCoord};
+use crate::{setting::RecipeError, space::SectorCoord, store::codec::Invalid};
 
 /// Why bytes could not be loaded as a cave.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +18,12 @@ pub enum LoadError {
         /// The format it names.
         version: u32,
     },
+    /// They hold a feature that a later release added. To open them would lose it.
+    #[error("the save has a section {tag:?} that this release does not know; it needs a newer one")]
+    UnknownSection {
+        /// The section's four letters.
+        tag: String,
+    },
     /// They end early.
     #[error("the save is cut short: it has {found} bytes, and needs at least {expected}")]
     Truncated {
@@ -31,16 +35,16 @@ pub enum LoadError {
     /// They are not the bytes that were written.
     #[error("the save is damaged: its contents do not match its length and checksum")]
     Damaged,
-    /// A [compact](super::Form::Compact) save was made by a generator that gives another cave.
+    /// A [compact](super::Form::Compact) save was made with stages that give another cave.
     #[error(
         "the compact save has a different base: sector {sector} does not generate here as it did there; \
-         use the same release and stages, or a durable save"
+         use the stages it was made with"
     )]
     DifferentBase {
         /// A sector that differs.
         sector: SectorCoord,
     },
-    /// Its recipe is not one that this release accepts.
+    /// Its recipe is past a limit that every release keeps.
     #[error("the save's recipe is refused: {0}")]
     Recipe(RecipeError),
     /// Its checksum is right, but it holds something that no cave does.
@@ -53,19 +57,17 @@ pub enum LoadError {
     },
 }
 
-impl LoadError {
-    pub(super) fn invalid(field: &str, value: impl Debug) -> Self {
-        Self::Invalid { field: field.into(), value: format!("{value:?}") }
+impl From<Invalid> for LoadError {
+    fn from(Invalid { field, value }: Invalid) -> Self {
+        Self::Invalid { field, value }
     }
+}
 
+impl LoadError {
     pub(super) fn in_sector(mut self, coord: SectorCoord) -> Self {
         if let Self::Invalid { field, .. } = &mut self {
             *field = format!("sector {coord}: {field}");
         }
         self
     }
-}
-
-pub(super) fn require(holds: bool, field: &str, value: impl Debug) -> Result<(), LoadError> {
-    holds.then_some(()).ok_or_else(|| LoadError::invalid(field, value))
 }

@@ -2,20 +2,19 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::{
-    Form, LoadError,
-    envelope::{HEADER_BYTES, stated_length},
+    LoadError,
+    atomic::write_file,
+    envelope::{HEADER_BYTES, header},
 };
-use crate::{CaveWorld, Pipeline};
 
 /// Why a save could not be written to a file, or loaded from one.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum FileError {
     /// It could not be written. Whatever was there before is whole.
     #[error("cannot write {}: {cause}", path.display())]
@@ -43,38 +42,26 @@ pub enum FileError {
     },
 }
 
-impl CaveWorld {
-    /// Writes [`to_bytes`](Self::to_bytes) to a file, in a folder that exists. Whatever goes wrong,
-    /// even a crash, the file holds the old save or the new one.
-    pub fn to_file(&self, path: impl AsRef<Path>, form: Form) -> Result<(), FileError> {
-        let path = path.as_ref();
-        write(path, &self.to_bytes(form)).map_err(|cause| FileError::Write { path: path.into(), cause })
-    }
-
-    /// The cave in a file. See [`from_bytes`](Self::from_bytes).
-    pub fn from_file(path: impl AsRef<Path>, pipeline: Pipeline) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        let bytes = read(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
-        Self::from_bytes(&bytes, pipeline).map_err(|cause| FileError::Load { path: path.into(), cause })
-    }
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    // A device or a pipe would not give the save back.
+    let written = match fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+        true => Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file")),
+        false => write_file(path, |file| file.write_all(bytes)),
+    };
+    written.map_err(|cause| FileError::Write { path: path.into(), cause })
 }
 
-fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // The new file is renamed over the old, which must not put it in the place of a link or a device.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    if fs::metadata(&path).is_ok_and(|old| !old.is_file()) {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
-    }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    file.commit()
+/// Gives `load` the bytes of a file.
+pub(crate) fn read<T>(path: &Path, load: impl FnOnce(&[u8]) -> Result<T, LoadError>) -> Result<T, FileError> {
+    let bytes = stated_bytes(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
+    load(&bytes).map_err(|cause| FileError::Load { path: path.into(), cause })
 }
 
 /// Reads no further than the header says to, and a byte more to see that the file ends there.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+fn stated_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
-    if let Ok(length) = stated_length(&bytes) {
+    if let Ok((_, length)) = header(&bytes) {
         file.take(length - HEADER_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     }
     Ok(bytes)

@@ -14,28 +14,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod delta;
-mod dormant;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod atomic;
 mod envelope;
 mod error;
 #[cfg(not(target_arch = "wasm32"))]
-mod file;
-mod fitting;
-mod message;
-mod packing;
-mod record;
-mod replication;
+pub(crate) mod file;
+mod format_1;
+mod format_2;
+mod restoring;
+mod sections;
 mod snapshot;
-mod validate;
-mod wire;
 
-pub(crate) use dormant::Dormant;
 pub use envelope::FORMAT_VERSION;
 pub use error::LoadError;
 #[cfg(not(target_arch = "wasm32"))]
 pub use file::FileError;
-pub(crate) use fitting::Seams;
-pub use message::{MAX_EDIT_BYTES, MalformedEdit, SequencedEdit};
-pub use replication::ReplayError;
-pub(crate) use replication::StateHash;
 pub use snapshot::Form;
+use snapshot::Snapshot;
+
+pub use crate::replicate::{MAX_EDIT_BYTES, MalformedEdit, ReplayError, SequencedEdit};
+use crate::{generate::Pipeline, replicate::History, store::Store};
+
+pub(crate) fn to_bytes(store: &Store, history: &History, form: Form) -> Vec<u8> {
+    envelope::seal(|bytes| format_2::write(&Snapshot::of(store, history, form), bytes))
+}
+
+pub(crate) fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<(Store, History), LoadError> {
+    let snapshot = match envelope::unseal(bytes)? {
+        (1, body) => format_1::read(body)?,
+        (_, body) => format_2::read(body)?,
+    };
+    snapshot.restore(pipeline)
+}

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::worms::suits_landing;
 use crate::{
-    ChunkCoord, Draft, Route, Shape,
+    draft::{Draft, End, Link},
     field::{Voxels, offset_of, set_bits},
-    generate::{End, Link},
+    sector::Route,
+    space::{ChunkCoord, Shape},
 };
 
 /// What routes call the far end of an unlinked anchor's tunnel.
@@ -61,9 +62,9 @@ pub(super) fn nearest_cavern(draft: &Draft, from: Vec3, accept: impl Fn(Vec3) ->
         let Some(chunk) = field.chunk(coord).filter(|_| gap < best_gap) else { break };
         let dense = chunk.dense();
         // Roomy air is wider than two samples, so every other one finds it.
-        for row in (0..dense.air.len()).filter(|row| row & 33 == 0) {
-            for x in
-                set_bits(dense.air[row] & 0x5555_5555).filter(|&x| dense.samples[row][x as usize] <= ROOMY)
+        for row in (0..dense.air().len()).filter(|row| row & 33 == 0) {
+            for x in set_bits(dense.air()[row] & 0x5555_5555)
+                .filter(|&x| dense.samples()[row][x as usize] <= ROOMY)
             {
                 let position = grid.position(coord.samples().min + offset_of(row, x));
                 let gap = position.distance_squared(from);

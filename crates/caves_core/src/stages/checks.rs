@@ -5,9 +5,9 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
-    Draft, Route, Unmet,
-    capsule::Capsule,
-    navigate::{Column, grade_of},
+    draft::Draft,
+    navigate::{Capsule, Column, grade_of},
+    sector::{Route, Unmet},
 };
 
 pub(crate) fn checks(draft: &mut Draft) {

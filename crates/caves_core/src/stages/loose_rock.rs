@@ -2,57 +2,31 @@
 
 use glam::Vec3;
 
-use crate::{
-    Draft,
-    field::{Chunk, Field, set_bits},
-    regions::Regions,
-};
+use crate::{draft::Draft, field::Masks, regions::Regions};
 
 pub(crate) fn loose_rock(draft: &mut Draft) {
     if !draft.level().has_features() {
         return;
     }
-    // Labelling reads only which samples are air, so with that reversed it finds the bodies of rock.
-    let field = &mut draft.field;
-    reverse(field);
-    let bodies = Regions::label(field);
+    let rock = Masks::rock(&draft.field);
+    let bodies = Regions::label(&rock);
     // Rock on a face may be held up from beyond it.
-    let mut loose: Vec<bool> = bodies.list.iter().map(|body| body.faces == 0).collect();
-    let mut masks = Vec::new();
-    if loose.contains(&true) {
-        if draft.recipe.level_of(draft.coord).walkable {
-            // A walkway stays, whatever holds it up.
-            let (sole, voxel) = (draft.recipe.player.height / 2.0, field.grid.voxel_size);
-            for point in draft.routes.iter().flat_map(|route| route.every(voxel)) {
-                let underfoot = field.grid.cell(point - Vec3::Y * (sole + voxel));
-                bodies.at(field, underfoot).into_iter().for_each(|body| loose[body as usize] = false);
-            }
-        }
-        for index in 0..field.chunks.len() {
-            let mut doomed = bodies.in_chunk(index).to_vec();
-            doomed.retain(|&body| loose[body as usize]);
-            doomed.sort_unstable();
-            doomed.dedup();
-            masks.extend(doomed.into_iter().map(|body| (index, bodies.mask(field, index, body))));
+    let mut loose: Vec<bool> = bodies.parts.iter().map(|body| body.faces == 0).collect();
+    if !loose.contains(&true) {
+        return;
+    }
+    if draft.level().walkable {
+        // A walkway stays, whatever holds it up.
+        let (sole, grid) = (draft.recipe.player.height / 2.0, draft.field.grid);
+        for point in draft.routes.iter().flat_map(|route| route.every(grid.voxel_size)) {
+            let underfoot = grid.cell(point - Vec3::Y * (sole + grid.voxel_size));
+            bodies.at(&rock, underfoot).into_iter().for_each(|body| loose[body as usize] = false);
         }
     }
-    reverse(field);
-    for (index, mask) in masks {
-        let dense = field.chunks[index].dense_mut();
-        for (row, bits) in mask.into_iter().enumerate() {
-            dense.air[row] |= bits;
-            set_bits(bits).for_each(|x| dense.samples[row][x as usize] = 0);
-        }
-    }
-}
-
-/// Swaps air for rock in the masks, and leaves the samples.
-fn reverse(field: &mut Field) {
-    for chunk in &mut field.chunks {
-        match chunk {
-            Chunk::Rock => *chunk = Chunk::Air,
-            Chunk::Air => *chunk = Chunk::Rock,
-            Chunk::Mixed(_) => chunk.dense_mut().air.iter_mut().for_each(|row| *row = !*row),
+    for (index, chunk) in draft.field.chunks.iter_mut().enumerate() {
+        if bodies.in_chunk(index).iter().any(|&body| loose[body as usize]) {
+            let (doomed, dense) = (bodies.mask(&rock, index, |body| loose[body as usize]), chunk.dense_mut());
+            doomed.into_iter().enumerate().for_each(|(row, samples)| dense.set(row, samples, 0));
         }
     }
 }

@@ -28,4 +28,4 @@ pub(crate) use regions::regions;
 pub(crate) use side_tunnels::side_tunnels;
 pub(crate) use terrain::{ground, terrain};
 pub(crate) use veins::veins;
-pub(crate) use worms::{tunnel_radii, worms};
+pub(crate) use worms::worms;

@@ -4,9 +4,10 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
-    ChunkCoord, Draft, Prop, Scatter,
+    draft::Draft,
     navigate::with_reach,
-    surface::{Spacing, wall_points},
+    recipe::Scatter,
+    sector::{Prop, PropState, Spacing, wall_points},
 };
 
 /// How far a prop keeps from veins and from every other prop, in voxels.
@@ -18,7 +19,7 @@ pub(crate) fn props(draft: &mut Draft) {
     }
     let voxel = draft.recipe.voxel_size;
     let mut all = Spacing::new(ELBOW_ROOM * voxel);
-    draft.veins.iter().for_each(|vein| _ = all.claim(vein.position));
+    draft.fixtures.veins.iter().for_each(|vein| _ = all.claim(vein.position));
     let mut props = Vec::new();
     for (kind, scatter) in (0..).zip(&draft.level().props) {
         // Sectors that an endless cave repeats have no anchors, and are entered by their portals.
@@ -34,9 +35,9 @@ pub(crate) fn props(draft: &mut Draft) {
             props.extend(candidates.into_iter().filter(|prop| fits(prop.position)));
         });
     }
-    props.sort_by_key(|prop| ChunkCoord::of(prop.air.as_ivec3()));
+    props.sort_by_key(Prop::chunk);
     props.shrink_to_fit();
-    draft.props = props;
+    draft.fixtures.props = props;
 }
 
 /// The tries that suit `scatter`, in the air that holds `from`.
@@ -57,14 +58,7 @@ fn candidates(draft: &Draft, kind: u8, scatter: &Scatter, from: Option<Vec3>) ->
         });
         rng.shuffle(&mut points);
         points.into_iter().filter_map(|point| {
-            let normal = point.suits(field, &scatter.place)?;
-            Some(Prop {
-                position: point.position,
-                normal,
-                kind,
-                supported: true,
-                air: point.air.as_i16vec3(),
-            })
+            Some(Prop::new(&point, point.suits(field, &scatter.place)?, PropState::untouched(kind)))
         })
     });
     chunks.collect()

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Draft, field::BAND};
+use crate::{draft::Draft, field::BAND};
 
 pub(crate) fn protection(draft: &mut Draft) {
     let bounds = draft.bounds.clone();

@@ -1,7 +1,12 @@
 //! Labels the air, fills its small pockets, and opens the regions that the player starts with.
 
 use super::anchors::nearest_cavern;
-use crate::{Draft, Extent, field::Chunk, regions::Regions};
+use crate::{
+    draft::Draft,
+    field::Chunk,
+    recipe::Extent,
+    regions::{Access, Regions},
+};
 
 /// In samples.
 const SMALLEST_REGION: u32 = 64;
@@ -12,7 +17,7 @@ pub(crate) fn regions(draft: &mut Draft) {
     let mut regions = Regions::label(&draft.field);
     // A pocket on a shared face may be the edge of something larger.
     let shared: u8 = (0..6).filter(|&face| draft.bounds.neighbors[face]).map(|face| 1 << face).sum();
-    regions.fill(&mut draft.field, |body| body.samples < SMALLEST_REGION && body.faces & shared == 0);
+    regions.fill(&mut draft.field, |part| part.samples < SMALLEST_REGION && part.faces & shared == 0);
     draft.field.chunks.iter_mut().for_each(Chunk::shrink);
 
     let anchors = draft.anchors.iter().filter(|anchor| anchor.open).map(|anchor| anchor.position);
@@ -21,20 +26,21 @@ pub(crate) fn regions(draft: &mut Draft) {
     if entrances.is_empty() && draft.coord.0.y == 0 && draft.recipe.extent == Extent::Bounded {
         let first = draft.anchors.first().map(|anchor| anchor.position);
         entrances.extend(first.or_else(|| {
-            let largest = regions.list.iter().max_by_key(|body| body.samples)?;
+            let largest = regions.parts.iter().max_by_key(|part| part.samples)?;
             let inside = |position| {
-                regions.near(&draft.field, position).map(|n| &regions.list[n as usize]) == Some(largest)
+                regions.near(&draft.field, position).map(|n| &regions.parts[n as usize]) == Some(largest)
             };
             nearest_cavern(draft, draft.bounds.min.midpoint(draft.bounds.max), inside)
         }));
     }
     for &entrance in &entrances {
         if let Some(region) = regions.near(&draft.field, entrance) {
-            regions.list[region as usize].open = true;
+            regions.parts[region as usize].access = Access::Open;
         }
     }
     if draft.bounds.sky.is_some() {
-        regions.list.iter_mut().for_each(|body| body.open |= body.faces & TOP != 0);
+        let outdoors = regions.parts.iter_mut().filter(|part| part.faces & TOP != 0);
+        outdoors.for_each(|part| part.access = Access::Open);
     }
     draft.start = entrances.first().copied();
     draft.regions = Some(regions);

@@ -4,9 +4,9 @@ use glam::{FloatExt, Vec3};
 use rayon::prelude::*;
 
 use crate::{
-    Draft, SOLID, Vein,
-    field::Voxels,
-    surface::{Spacing, WallPoint, wall_points},
+    draft::Draft,
+    field::{SOLID, Voxels},
+    sector::{Spacing, Vein, VeinState, WallPoint, wall_points},
 };
 
 pub(crate) fn veins(draft: &mut Draft) {
@@ -50,19 +50,16 @@ pub(crate) fn veins(draft: &mut Draft) {
             // The tip of a stalactite is too slight to hold ore.
             let is_bedded =
                 |normal: &Vec3| field.depth(point.position - *normal * 1.25 * voxel) > 0.75 * voxel;
-            Some(Vein {
-                position: point.position,
-                normal: point.normal(field).filter(is_bedded)?,
-                mineral: mineral.or(offered.next_back())?.0 as u8,
-                full_crystals: rng.within(veins.crystals.0.into()..=veins.crystals.1.into()) as u8,
-                integrity: 1.0,
-                air: point.air.as_i16vec3(),
-            })
+            let normal = point.normal(field).filter(is_bedded)?;
+            let mineral = mineral.or(offered.next_back())?.0 as u8;
+            let crystals = rng.within(veins.crystals.0.into()..=veins.crystals.1.into()) as u8;
+            Some(Vein::new(&point, normal, VeinState::untouched(mineral, crystals)))
         });
         candidates.collect::<Vec<_>>()
     });
     let candidates: Vec<Vec<Vein>> = candidates.collect();
     let mut taken = Spacing::new(spacing);
-    draft.veins = candidates.into_iter().flatten().filter(|vein| taken.claim(vein.position)).collect();
-    draft.veins.shrink_to_fit();
+    draft.fixtures.veins =
+        candidates.into_iter().flatten().filter(|vein| taken.claim(vein.position)).collect();
+    draft.fixtures.veins.shrink_to_fit();
 }

@@ -1,29 +1,39 @@
-//! Meshes of a cave's chunks.
+//! What an engine draws and collides with.
 
-use glam::IVec3;
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::CaveWorld;
 use crate::{
-    ChunkCoord, GridBox, Mesh, SectorCoord,
-    field::{Chunk, Voxels},
-    mesh::{Neighborhood, mesh_cells},
-    regions::OpenAir,
+    mesh::Mesh,
+    sector::{Prop, PropId, Vein, VeinId},
+    space::{ChunkCoord, GridBox},
+    store::Changes,
+    view::{self, Scene, View},
 };
 
-/// Which air a mesh goes round. The rest counts as rock, so a mesh never has a hole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum View {
-    /// What the player sees: open regions, less the chunks that [wait](CaveWorld::waiting_chunks).
-    #[default]
-    Drawn,
-    /// What bodies collide with: open regions.
-    Open,
-    /// Sealed caves too.
-    Everything,
-}
-
 impl CaveWorld {
+    pub(super) fn scene(&self) -> Scene<'_> {
+        Scene { store: &self.store, reveal: &self.reveal }
+    }
+
+    /// What has changed since this was last called.
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.store.changes)
+    }
+
+    /// The chunks of opened regions that are not drawn yet, in the order they will be.
+    pub fn waiting_chunks(&self) -> Vec<ChunkCoord> {
+        self.reveal.order()
+    }
+
+    /// Lets up to `count` [waiting chunks](Self::waiting_chunks) be drawn, nearest to the breach first.
+    /// Call it once a frame to spread the work of a large cave.
+    pub fn reveal(&mut self, count: usize) {
+        let chunks = self.reveal.order().into_iter().take(count);
+        self.reveal.draw(&mut self.store, chunks);
+    }
+
     /// The mesh of a chunk. It is empty if the chunk has no wall, or is not loaded.
     pub fn mesh(&self, chunk: ChunkCoord, view: View) -> Mesh {
         let mut mesh = Mesh::default();
@@ -34,45 +44,39 @@ impl CaveWorld {
     /// Replaces `mesh` with the wall in those `cells` that lie in `chunk`. A cell is named by its
     /// lowest sample. Meshes of neighbouring boxes meet exactly.
     pub fn mesh_into(&self, chunk: ChunkCoord, cells: GridBox, view: View, mesh: &mut Mesh) {
-        mesh.clear();
-        if self.locate(chunk).is_none() {
-            return;
-        }
-        let last_sample = self.grid.samples_of(SectorCoord(self.generator.sectors().max)).max;
-        let cells =
-            cells.overlap(GridBox { max: chunk.samples().max.min(last_sample - 1), ..chunk.samples() });
-        if cells.count() > 0 {
-            let step = |size: i32, n: usize| GridBox::sized(IVec3::ZERO, IVec3::splat(size)).at(n);
-            let around = Neighborhood {
-                samples: std::array::from_fn(|n| self.chunk(chunk + (step(3, n) - 1)).map(Chunk::dense)),
-                air: std::array::from_fn(|n| self.air_of(chunk + step(2, n), view)),
-            };
-            mesh_cells(&around, cells.moved(-chunk.samples().min), self.grid.voxel_size, mesh);
-        }
-    }
-
-    /// Every loaded chunk, in the order of [`sectors`](Self::sectors).
-    pub fn chunks(&self) -> impl Iterator<Item = ChunkCoord> {
-        self.sectors().flat_map(|sector| self.grid.chunks_of(sector.coord).iter().map(ChunkCoord))
+        self.scene().mesh_into(chunk, cells, view, mesh);
     }
 
     /// The mesh of every loaded chunk that has a wall, made in parallel.
     pub fn meshes(&self, view: View) -> Vec<(ChunkCoord, Mesh)> {
         let chunks: Vec<ChunkCoord> = self.chunks().collect();
-        chunks
-            .into_par_iter()
-            .map(|chunk| (chunk, self.mesh(chunk, view)))
-            .filter(|(_, mesh)| !mesh.is_empty())
-            .collect()
+        let meshes = chunks.into_par_iter().map(|chunk| (chunk, self.mesh(chunk, view)));
+        meshes.filter(|(_, mesh)| !mesh.is_empty()).collect()
     }
 
-    pub(crate) fn air_of(&self, chunk: ChunkCoord, view: View) -> OpenAir<'_> {
-        let Some((sector, index)) = self.locate(chunk) else { return OpenAir::all(&Chunk::Rock) };
-        let open = || OpenAir::new(&sector.regions, &sector.field, index);
-        match view {
-            View::Drawn => open().without(self.waiting.get(&chunk).map(|waiting| &*waiting.air)),
-            View::Open => open(),
-            View::Everything => OpenAir::all(&sector.field.chunks[index]),
-        }
+    /// How much ambient light reaches each vertex of a chunk's `mesh`: 1 on open rock, and towards 0
+    /// in cracks and corners.
+    pub fn ambient_light(&self, chunk: ChunkCoord, mesh: &Mesh) -> Vec<f32> {
+        view::ambient_light(&self.store, chunk, mesh)
+    }
+
+    /// The veins of `chunk` that a player can see: in drawn air, and not mined out.
+    pub fn visible_veins(&self, chunk: ChunkCoord) -> impl Iterator<Item = (VeinId, &Vein)> {
+        self.scene().fixtures(chunk)
+    }
+
+    /// The props of `chunk` that a player can see: in drawn air, supported, and not taken.
+    pub fn visible_props(&self, chunk: ChunkCoord) -> impl Iterator<Item = (PropId, &Prop)> {
+        self.scene().fixtures(chunk)
+    }
+
+    /// The chunks whose meshes, veins or props might be seen from `eye`, looking no further than those
+    /// that `is_drawn` accepts. `None` if the eye is not in open air, from where anything may be seen.
+    pub fn chunks_in_sight(
+        &self,
+        eye: Vec3,
+        is_drawn: impl Fn(ChunkCoord) -> bool,
+    ) -> Option<Vec<ChunkCoord>> {
+        view::chunks_in_sight(&self.store, eye, is_drawn)
     }
 }

@@ -1,169 +1,126 @@
 //! Questions about a cave that need no physics engine.
 
-use std::collections::BTreeSet;
+use caves_seed::Seed;
+use glam::Vec3;
 
-use glam::{IVec3, Vec3};
-use serde::{Deserialize, Serialize};
-
-use super::{CaveWorld, opening::Part};
+use super::CaveWorld;
 use crate::{
-    SectorCoord,
-    field::{BAND, Chunk, Voxels, bit_span, decode, row_of, set_bits},
+    edit,
+    field::{self, Hit},
+    navigate::{self, Agent, Budget, NoPath, Path, Spot},
+    query,
+    recipe::{Anchor, Mineral, Placement},
+    sector::{Prop, PropId, PropState, Vein, VeinId, VeinState},
+    setting::RecipeError,
+    space::SectorCoord,
+    store::Region,
 };
-
-/// The furthest that [`CaveWorld::distance_to_wall`] looks, in voxels.
-const MAX_WALL_SEARCH: f32 = 128.0;
-
-/// Names a region by one of its samples. It holds until the region is reshaped, or more of it is loaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct RegionId(pub IVec3);
-
-/// A 6-connected body of air, over all the sectors that are loaded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Region {
-    /// Equal for two points exactly if air joins them.
-    pub id: RegionId,
-    /// Whether it is drawn, with colliders and veins. A closed region is sealed in the rock.
-    pub open: bool,
-    /// In cubic metres.
-    pub volume_m3: f32,
-}
-
-/// Where a ray met rock.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    /// In metres.
-    pub position: Vec3,
-    /// The unit direction of the air.
-    pub normal: Vec3,
-    /// From the ray's origin, in metres.
-    pub distance: f32,
-}
 
 impl CaveWorld {
     /// Whether `position` is in rock. The air of a sealed cave is not, nor is space outside the cave.
     pub fn is_solid(&self, position: Vec3) -> bool {
-        let (min, max) = self.corners_of_cave();
-        position.clamp(min, max) == position && self.depth(position) >= 0.0
-    }
-
-    /// The lowest and highest samples that the cave has, in metres.
-    fn corners_of_cave(&self) -> (Vec3, Vec3) {
-        let (sectors, samples) =
-            (self.generator.sectors(), |sector| self.grid.samples_of(SectorCoord(sector)));
-        (self.grid.position(samples(sectors.min).min), self.grid.position(samples(sectors.max).max))
+        self.store.is_solid(position)
     }
 
     /// Whether `position` is in rock that cannot be dug.
     pub fn is_protected(&self, position: Vec3) -> bool {
-        let sector = self.sector(self.grid.sector_at(position));
-        sector.is_some_and(|sector| sector.bounds.distance(position - sector.origin()) <= 0.0)
+        edit::is_protected(&self.store, position)
+    }
+
+    /// Whether rock holds something that stands at `position`, as it holds a prop. `normal` points from the
+    /// rock to the air, and the thing may stand up to half a voxel off it.
+    pub fn is_rooted(&self, position: Vec3, normal: Vec3) -> bool {
+        let behind = position - normal.normalize_or_zero() * self.grid().voxel_size / 2.0;
+        edit::holds(&self.store, position) || self.is_solid(behind)
     }
 
     /// The region at `position`, unless it is in rock.
     pub fn region_at(&self, position: Vec3) -> Option<Region> {
-        Some(self.describe(&self.whole_region(self.part_at(self.air_sample(position)?)?)))
-    }
-
-    pub(super) fn describe(&self, parts: &BTreeSet<Part>) -> Region {
-        let first = *parts.first().expect("a region has a part");
-        let samples: u64 = parts.iter().map(|&part| u64::from(self.body(part).samples)).sum();
-        let voxel = self.grid.voxel_size;
-        Region {
-            id: RegionId(self.body(first).first + self.sectors[&first.0].offset()),
-            open: self.body(first).open,
-            volume_m3: samples as f32 * voxel * voxel * voxel,
-        }
+        self.store.region_at(position)
     }
 
     /// The first rock along a ray within `max_distance` metres. A ray that starts in rock hits at once.
     /// Space outside the cave is empty.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Hit> {
-        let direction = direction.try_normalize().filter(|_| origin.is_finite() && max_distance >= 0.0)?;
-        let depth_at = |distance: f32| self.depth(origin + direction * distance);
-        let (enter, leave) = self.span_inside(origin, direction)?;
-        let max_distance = Some(max_distance.min(leave)).filter(|&end| enter <= end)?;
-        let (mut clear, mut distance) = (enter, enter);
-        loop {
-            let depth = depth_at(distance);
-            if depth >= 0.0 {
-                break;
-            } else if distance >= max_distance {
-                return None;
-            }
-            // Samples are only roughly distances, so steps fall short of them.
-            (clear, distance) = (
-                distance,
-                (distance + (-0.7 * depth).max(0.2 * self.grid.voxel_size))
-                    .max(distance.next_up())
-                    .min(max_distance),
-            );
-        }
-        for _ in 0..10 {
-            let middle = clear.midpoint(distance);
-            *(if depth_at(middle) >= 0.0 { &mut distance } else { &mut clear }) = middle;
-        }
-        let position = origin + direction * distance;
-        Some(Hit { position, normal: self.normal(position).normalize_or(-direction), distance })
-    }
-
-    /// The distances between which a ray is among the cave's samples.
-    fn span_inside(&self, origin: Vec3, direction: Vec3) -> Option<(f32, f32)> {
-        let ((min, max), inset) = (self.corners_of_cave(), 0.02 * self.grid.voxel_size);
-        let (min, max) = (min + inset, max - inset);
-        (0..3).try_fold((0.0, f32::MAX), |(enter, leave): (f32, f32), axis| {
-            if direction[axis] == 0.0 {
-                return (min[axis]..=max[axis]).contains(&origin[axis]).then_some((enter, leave));
-            }
-            let [a, b] = [min, max].map(|corner| (corner[axis] - origin[axis]) / direction[axis]);
-            Some((enter.max(a.min(b)), leave.min(a.max(b))))
-        })
+        field::raycast(&self.store, self.store.extent(), origin, direction, max_distance)
     }
 
     /// The distance to the nearest wall in metres, negative in rock. It looks no further than `limit`,
     /// or 128 voxels, and gives that if it finds none.
     pub fn distance_to_wall(&self, position: Vec3, limit: f32) -> f32 {
-        let voxel = self.grid.voxel_size;
-        let limit = limit.max(0.0).min(MAX_WALL_SEARCH * voxel);
-        let depth = self.depth(position);
-        // Even near a wall the sample cannot be trusted: it may remember one that has been dug through.
-        let (mut reach, mut distance) = (voxel, f32::MAX);
-        while distance > reach && reach < limit.max(BAND * voxel) {
-            reach *= 2.0;
-            distance = self.nearest_other_side(position, reach.min(limit) + voxel, depth < 0.0);
-        }
-        if depth.abs() < voxel && distance - depth.abs() < 0.5 * voxel {
-            distance = depth.abs();
-        }
-        distance.max(0.0).min(limit).copysign(-depth)
+        field::distance_to_wall(&self.store, self.grid(), position, limit)
     }
 
-    fn nearest_other_side(&self, position: Vec3, reach: f32, from_air: bool) -> f32 {
-        let samples = self.grid.samples_around(position - reach, position + reach);
-        let (mut nearest, mut best) = (f32::MAX, f32::MAX);
-        for coord in samples.chunks() {
-            let dense = self.chunk(coord).unwrap_or(&Chunk::Rock).dense();
-            let part = samples.overlap(coord.samples());
-            let span = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
-            for start in part.rows() {
-                let row = row_of(start);
-                let other_side = (if from_air { !dense.air[row] } else { dense.air[row] }) & span;
-                if other_side == 0
-                    || self.grid.position(start).with_x(position.x).distance(position)
-                        > nearest + self.grid.voxel_size
-                {
-                    continue;
-                }
-                for x in set_bits(other_side) {
-                    let gap = self.grid.position(start.with_x((start.x & !31) + x as i32)).distance(position);
-                    let beyond_wall = decode(dense.samples[row][x as usize].into()).abs();
-                    nearest = nearest.min(gap);
-                    // A sample's own depth says how far short of it the wall lies, if it is next to the wall.
-                    best = best
-                        .min(gap - if beyond_wall <= 1.0 { beyond_wall * self.grid.voxel_size } else { 0.0 });
-                }
-            }
-        }
-        best
+    /// Every anchor in the cave's frame, from the top level down. Those that stages add, such as a
+    /// layout's entrance, are listed once their level is loaded.
+    pub fn anchors(&self) -> impl Iterator<Item = Anchor> {
+        query::anchors(&self.store)
+    }
+
+    /// Where the middle of the player starts, once sector (0, 0, 0) is loaded: its survey's
+    /// [`start`](crate::Survey::start), or if that is high in the air, over a floor near it.
+    pub fn entrance(&self) -> Option<Vec3> {
+        query::entrance(&self.store)
+    }
+
+    /// A vein, if its sector is loaded.
+    pub fn vein(&self, id: VeinId) -> Option<&Vein> {
+        self.store.fixture(id)
+    }
+
+    /// What a vein is made of, if its sector is loaded.
+    pub fn mineral(&self, id: VeinId) -> Option<&Mineral> {
+        self.store.mineral(id)
+    }
+
+    /// The visible vein nearest to `position`, within `radius`: in metres, and at most 128 voxels.
+    pub fn nearest_vein(&self, position: Vec3, radius: f32) -> Option<VeinId> {
+        self.scene().nearest::<VeinState>(position, radius)
+    }
+
+    /// A prop, if its sector is loaded.
+    pub fn prop(&self, id: PropId) -> Option<&Prop> {
+        self.store.fixture(id)
+    }
+
+    /// What the recipe, or the stage that placed it, calls a prop, if its sector is loaded.
+    pub fn prop_name(&self, id: PropId) -> Option<&str> {
+        self.store.prop_name(id)
+    }
+
+    /// As [`nearest_vein`](Self::nearest_vein), for props.
+    pub fn nearest_prop(&self, position: Vec3, radius: f32) -> Option<PropId> {
+        self.scene().nearest::<PropState>(position, radius)
+    }
+
+    /// A short, smoothed way for `agent` through the loaded sectors, as they are now.
+    ///
+    /// The ends are in metres and need not be exact. A walker's drop to the floor beneath them, and
+    /// an end too near a wall moves to the nearest place with room, up to three voxels further off.
+    pub fn find_path(&self, from: Vec3, to: Vec3, agent: &Agent, budget: Budget) -> Result<Path, NoPath> {
+        let region_at = |position| self.region_at(position).map(|region| region.id);
+        navigate::find_path(&self.store, region_at, from, to, agent, budget)
+    }
+
+    /// Up to `count` places in the open regions of the loaded sectors, as they are now, in random order.
+    /// There are fewer only if no more fit. `reachable_from` names the highest anchor of that name.
+    pub fn find_spots(
+        &self,
+        place: &Placement,
+        count: usize,
+        seed: impl Into<Seed>,
+    ) -> Result<Vec<Spot>, RecipeError> {
+        query::spots_among(&self.store, &self.store.sectors(), place, count, seed.into())
+    }
+
+    /// As [`find_spots`](Self::find_spots), in one sector. There are none if it is not loaded.
+    pub fn find_spots_in(
+        &self,
+        sector: SectorCoord,
+        place: &Placement,
+        count: usize,
+        seed: impl Into<Seed>,
+    ) -> Result<Vec<Spot>, RecipeError> {
+        query::spots_among(&self.store, self.sector(sector).as_slice(), place, count, seed.into())
     }
 }

@@ -1,9 +1,10 @@
 //! Rock and air at one bit a cell. Neighbours are counted 64 cells at a time, in binary across words.
 
+use caves_seed::Seed;
 use glam::IVec3;
 use rayon::prelude::*;
 
-use crate::{Automaton, GridBox, Seed};
+use crate::{recipe::Automaton, space::GridBox};
 
 /// Binary places to which the fill is honoured.
 const FILL_BITS: u32 = 12;

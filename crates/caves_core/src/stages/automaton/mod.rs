@@ -10,9 +10,10 @@ use glam::IVec3;
 
 use super::caverns::{Hollow, hollow};
 use crate::{
-    CHUNK_SIZE, Draft, GridBox,
-    fbm::{Lattice, Spare},
-    generate::Bounds,
+    draft::Draft,
+    noise::{Lattice, Spare},
+    recipe::Bounds,
+    space::{CHUNK_SIZE, GridBox},
 };
 
 /// Cells beyond the sector that interpolation and the last count read.
@@ -56,7 +57,7 @@ fn walls(draft: &Draft, cells: &Cells, origin: IVec3, stride: i32) -> Vec<u64> {
             let above = sample.div_euclid(height) + 1;
             let coord = draft.coord + IVec3::Y * above;
             let bounds = Bounds::new(recipe, coord);
-            crate::generate::has_sector(recipe, coord)
+            crate::recipe::has_sector(recipe, coord)
                 && recipe.level_of(coord).automaton == draft.level().automaton
                 && sides(&bounds) == sides(own)
                 && fits(&bounds, 1, sample - above * height)

@@ -3,7 +3,12 @@
 use glam::{FloatExt, IVec3, Vec3, Vec3Swizzles};
 
 use super::excess::{TAPER, closing, ease};
-use crate::{Draft, FlatFloors, GridBox, fbm::Lattice, generate::Bounds};
+use crate::{
+    draft::Draft,
+    noise::Lattice,
+    recipe::{Bounds, FlatFloors},
+    space::GridBox,
+};
 
 /// What a bed of full strength adds to the noise just above it, and takes away just below.
 const BED_DEPTH: f32 = 0.4;

@@ -11,13 +11,12 @@ use super::{
     bias::{Landmarks, bedding},
 };
 use crate::{
-    CHUNK_SIZE, Draft, GridBox, Level, Threshold,
-    coords::FACE_STEPS,
-    fbm::{Fbm, Lattice, Spare},
+    draft::Draft,
     field::Chunk,
-    generate::Bounds,
+    noise::{Fbm, Lattice, Spare},
+    recipe::{Bounds, Level, Threshold, tunnel_radii},
     simd,
-    stages::tunnel_radii,
+    space::{CHUNK_SIZE, FACE_STEPS, GridBox},
 };
 
 /// Metres over which the interior fades into a shared face.
@@ -62,7 +61,7 @@ impl<'a> Excess<'a> {
     pub fn new<S: Simd>(simd: S, draft: &Draft<'a>) -> Self {
         let (recipe, level, mut bounds) = (draft.recipe, draft.level(), draft.bounds.clone());
         let origin = draft.coord.0 * recipe.grid().sector_chunks * CHUNK_SIZE;
-        let fbm = |seed, level: &Level| Fbm::new(seed, &level.caverns, recipe.voxel_size, origin);
+        let fbm = |seed, level: &Level| Fbm::new(seed, level.caverns.spectrum(), recipe.voxel_size, origin);
         let beyond = |face: usize| recipe.level_of(draft.coord + FACE_STEPS[face]);
         for face in (2..4).filter(|&face| !beyond(face).caverns.enabled) {
             // They could not carry on, so they close up as at a wall.
@@ -70,7 +69,7 @@ impl<'a> Excess<'a> {
         }
         let (retried, shared) = (draft.attempt > 0, (0..6).any(|face| bounds.is_shared(face)));
         let noise = fbm(if retried { draft.seed() } else { draft.world_seed }, level);
-        let differs_above = bounds.is_shared(3) && !beyond(3).caverns.same_noise(&level.caverns);
+        let differs_above = bounds.is_shared(3) && beyond(3).caverns.spectrum() != level.caverns.spectrum();
         let noise_above = differs_above.then(|| fbm(draft.world_seed, beyond(3)));
         let stride = noise.stride().min(noise_above.as_ref().map_or(IVec3::MAX, Fbm::stride));
 
@@ -269,7 +268,7 @@ fn middle_threshold<S: Simd>(simd: S, draft: &Draft, level: &Level) -> f32 {
         return value - caverns.depth_bias / 2.0;
     }
     let span = Vec3::splat(64.0 * caverns.wavelength / draft.recipe.voxel_size);
-    let noise = Fbm::new(draft.world_seed, caverns, draft.recipe.voxel_size, IVec3::ZERO);
+    let noise = Fbm::new(draft.world_seed, caverns.spectrum(), draft.recipe.voxel_size, IVec3::ZERO);
     let air = level.volume_percent.0.midpoint(level.volume_percent.1) / 100.0;
     let (samples, voxel) = (scatter(2048, Vec3::ZERO, span), draft.recipe.voxel_size);
     let mut values = noise.exact(simd, &samples);
@@ -296,7 +295,7 @@ fn carved_share(draft: &Draft) -> f32 {
         kept * (spheres + length * PI * narrow * wide) / draft.field.grid.sector_size().element_product();
     let blind = draft.level().side_tunnels.map_or(0.0, |tunnels| tunnels.blind_percent / 100.0);
     let hollowed = draft.field.chunks.iter().filter(|chunk| **chunk != Chunk::Rock);
-    let air: u32 = hollowed.flat_map(|chunk| &chunk.dense().air).map(|row| row.count_ones()).sum();
+    let air: u32 = hollowed.flat_map(|chunk| chunk.dense().air()).map(|row| row.count_ones()).sum();
     let rock = 1.0 - air as f32 / draft.field.sample_box().count() as f32;
     // Carvings overlap more as there are more of them.
     (1.0 - rock * libm::expf(-share - blind)).min(0.99)

@@ -13,10 +13,11 @@ use glam::IVec3;
 use rayon::prelude::*;
 
 use crate::{
-    CHUNK_SIZE, ChunkCoord, Draft, GridBox,
-    fbm::{Lattice, Spare},
+    draft::Draft,
     field::{Chunk, Field},
+    noise::{Lattice, Spare},
     simd,
+    space::{CHUNK_SIZE, ChunkCoord, GridBox},
 };
 
 /// Lattice points in a tile. More would spill from the processor's cache; fewer, spend more on margins.

@@ -5,9 +5,9 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use glam::IVec3;
 
 use crate::{
-    GridBox,
-    fbm::{Lattice, vectors},
-    field::{Chunk, STEPS_PER_VOXEL, air_bits, encode_row, row_of},
+    field::{Chunk, STEPS_PER_VOXEL, encode_row, row_of},
+    noise::{Lattice, vectors},
+    space::GridBox,
 };
 
 /// Writes `slab` of a line of chunks. `excess` has stride one, and a margin of one round the slab.
@@ -33,8 +33,7 @@ pub(super) fn write<S: Simd>(simd: S, excess: &Lattice, slab: GridBox, least_slo
                     vectors(&values[middle + slice_pitch..], 2),
                 ];
                 let samples = encode_row(depth(simd, around, 0, floor), depth(simd, around, 1, floor));
-                samples.store_slice(&mut dense.samples[row]);
-                dense.air[row] = air_bits(samples);
+                dense.set_row(row, samples);
             }
         }
     }

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3, Vec3Swizzles};
 
 use super::stone::{ROOT, Stone};
-use crate::{Draft, GridBox, Route};
+use crate::{draft::Draft, sector::Route, space::GridBox};
 
 /// Samples along the side of a bucket.
 const BUCKET: i32 = 16;

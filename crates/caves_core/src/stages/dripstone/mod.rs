@@ -6,6 +6,7 @@
 mod clearance;
 mod stone;
 
+use caves_seed::Rng;
 use clearance::Clearance;
 use fearless_simd::dispatch;
 use glam::{FloatExt, IVec3, Vec3};
@@ -13,10 +14,11 @@ use noise::{NoiseFn, Perlin};
 use stone::Stone;
 
 use crate::{
-    CHUNK_SIZE, ChunkCoord, Draft, Dripstone, Rng, SOLID,
-    coords::FACE_STEPS,
-    field::{BAND, Field, Voxels, offset_of, row_of, set_bits},
+    draft::Draft,
+    field::{BAND, Field, SOLID, Voxels, offset_of, row_of, set_bits},
+    recipe::Dripstone,
     simd,
+    space::{CHUNK_SIZE, ChunkCoord, FACE_STEPS},
 };
 
 /// The size of a grove, in lengths of the longest stalactite.
@@ -56,8 +58,8 @@ pub(crate) fn dripstone(draft: &mut Draft) {
 
 /// A random share of the chunk's air that has rock right above it. The sky has none.
 fn drips(field: &Field, index: usize, chance: f32, rng: &mut Rng) -> Vec<IVec3> {
-    let air = &field.chunks[index].dense().air;
-    let above = field.neighbor(index, IVec3::Y).map(|above| &field.chunks[above].dense().air);
+    let air = field.chunks[index].dense().air();
+    let above = field.neighbor(index, IVec3::Y).map(|above| field.chunks[above].dense().air());
     let mut gap = || (-libm::logf(1.0 - rng.unit()) / chance.max(1e-9)) as usize;
     let (corner, mut skip, mut drips) = (field.coord(index).samples().min, gap(), Vec::new());
     for row in (0..air.len()).filter(|&row| air[row] != 0) {
@@ -112,7 +114,7 @@ fn grow(draft: &Draft, settings: &Dripstone, drip: IVec3, vigour: f32, rng: &mut
 /// The bottom of the run of air that holds `sample`, or of the sector.
 fn lowest_air(field: &Field, mut sample: IVec3) -> IVec3 {
     while let Some(chunk) = field.chunk(ChunkCoord::of(sample - IVec3::Y)) {
-        let air = &chunk.dense().air;
+        let air = chunk.dense().air();
         loop {
             if air[row_of(sample - IVec3::Y)] >> (sample.x & 31) & 1 == 0 {
                 return sample;

@@ -1,12 +1,10 @@
 //! One stone: a solid turned about an upright axis.
 
+use caves_seed::Rng;
 use fearless_simd::{prelude::*, u8x32};
 use glam::{IVec3, Vec3};
 
-use crate::{
-    Rng, SOLID,
-    field::{Field, STEPS_PER_VOXEL, air_bits, row_of},
-};
+use crate::field::{Field, SOLID, STEPS_PER_VOXEL, row_of};
 
 /// How many times its radius a stone is where it spreads into its root.
 pub(super) const FLARE: f32 = 1.65;
@@ -112,10 +110,11 @@ impl Stone {
                 }
                 for y in part.min.y..part.max.y + 1 {
                     let (row, peak) = (row_of(IVec3::new(0, y, z)), peaks[y as usize & 31]);
-                    for (sample, gap) in dense.samples[row].iter_mut().zip(&gaps) {
-                        *sample = (*sample).max(peak.saturating_sub(*gap).min(255) as u8);
+                    let mut stone = [0; 32];
+                    for (sample, gap) in stone.iter_mut().zip(&gaps) {
+                        *sample = peak.saturating_sub(*gap).min(255) as u8;
                     }
-                    dense.air[row] = air_bits(u8x32::from_slice(simd, &dense.samples[row]));
+                    dense.set_row(row, dense.row(simd, row).max(u8x32::from_slice(simd, &stone)));
                 }
             }
         }

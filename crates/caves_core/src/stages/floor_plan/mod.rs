@@ -4,18 +4,19 @@ mod outline;
 mod way;
 
 use caves_layouts::Layout;
-use fearless_simd::{dispatch, f32x16, prelude::*, u8x32};
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
 use outline::Outline;
 use rayon::prelude::*;
 
 use crate::{
-    Anchor, CHUNK_SIZE, Caverns, ChunkCoord, Draft, FloorPlan, Route, Shape,
-    fbm::{Fbm, Spare},
-    field::{BAND, STEPS_PER_VOXEL, air_bits, encode_row, row_of},
-    generate::{End, has_anchors},
-    recipe::{ENTRANCE, EXIT, GATE, MOUTH},
+    draft::{Draft, End},
+    field::{BAND, STEPS_PER_VOXEL, encode_row, row_of},
+    noise::{Fbm, Spare, Spectrum},
+    recipe::{Anchor, ENTRANCE, EXIT, FloorPlan, GATE, MOUTH, has_anchors},
+    sector::Route,
     simd,
+    space::{CHUNK_SIZE, ChunkCoord, Shape},
 };
 
 pub(crate) fn floor_plan(draft: &mut Draft) {
@@ -75,9 +76,9 @@ fn carve(draft: &mut Draft, plan: &FloorPlan, layout: &Layout, corner: Vec2) {
     let vault = (plan.height - draft.recipe.player.height - grid.voxel_size).min(1.5 * plan.cell_size);
     let outline = Outline::new(&layout.grid, corner, plan.cell_size, grid);
     let wavelength = (2.0 * plan.cell_size).max(10.0 * grid.voxel_size);
-    let shape = Caverns { wavelength, octaves: 2, y_stretch: 1.0, ..Caverns::default() };
+    let shape = Spectrum { wavelength, octaves: 2, y_stretch: 1.0 };
     let origin = draft.coord.0 * grid.sector_chunks * CHUNK_SIZE;
-    let noise = Fbm::new(draft.seed().derive("walls", []), &shape, grid.voxel_size, origin);
+    let noise = Fbm::new(draft.seed().derive("walls", []), shape, grid.voxel_size, origin);
     let (min, max) = draft.bounds();
     let band = draft.field.reach((min.with_y(floor), max.with_y(floor + plan.height + plan.roughness)));
     let (chunks, voxel) = (draft.field.chunk_box(), grid.voxel_size);
@@ -103,9 +104,8 @@ fn carve(draft: &mut Draft, plan: &FloorPlan, layout: &Layout, corner: Vec2) {
                 }
                 let (low, high) = (f32x16::from_slice(simd, &steps[..16]), f32x16::from_slice(simd, &steps[16..]));
                 let row = row_of(first);
-                let new = u8x32::from_slice(simd, &dense.samples[row]).min(encode_row(low, high));
-                new.store_slice(&mut dense.samples[row]);
-                dense.air[row] = air_bits(new);
+                let new = dense.row(simd, row).min(encode_row(low, high));
+                dense.set_row(row, new);
             }
             spare.give(rough);
         });

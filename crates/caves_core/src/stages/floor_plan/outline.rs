@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3, Vec2, Vec3Swizzles};
 
-use crate::{CHUNK_SIZE, Grid};
+use crate::space::{CHUNK_SIZE, Grid};
 
 /// How far walls are looked for, in cells.
 const REACH: i32 = 2;

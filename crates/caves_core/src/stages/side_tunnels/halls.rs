@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3};
 
-use crate::{Draft, GridBox, field::Voxels};
+use crate::{draft::Draft, field::Voxels, space::GridBox};
 
 /// Samples between cells.
 const STRIDE: i32 = 4;
@@ -33,7 +33,7 @@ impl Halls {
             let (corner, dense) = (field.coord(index).samples().min / STRIDE, chunk.dense());
             for (y, z) in (0..8).flat_map(|z| (0..8).map(move |y| (y, z))) {
                 let start = cells.index(corner + IVec3::new(0, y, z)).expect("the chunk lies in the sector");
-                let row = dense.samples[((z * 32 + y) * STRIDE) as usize].iter().step_by(STRIDE as usize);
+                let row = dense.samples()[((z * 32 + y) * STRIDE) as usize].iter().step_by(STRIDE as usize);
                 for (owner, &sample) in halls.owners[start..start + 8].iter_mut().zip(row) {
                     *owner = if sample <= ROOMY { UNNUMBERED } else { ROCK };
                 }
@@ -57,11 +57,11 @@ impl Halls {
         self.owners[first as usize] = number;
         while let Some(&cell) = members.get(done) {
             done += 1;
-            for (next, step) in self.around(cell).into_iter().zip(crate::coords::FACE_STEPS) {
+            for (next, step) in self.around(cell).into_iter().zip(crate::space::FACE_STEPS) {
                 // A thin wall can stand between two roomy cells.
                 if self.owners[next as usize] == UNNUMBERED
                     && draft.field.value(self.cells.at(cell as usize) * STRIDE + step * (STRIDE / 2))
-                        < crate::SOLID
+                        < crate::field::SOLID
                 {
                     self.owners[next as usize] = number;
                     members.push(next);

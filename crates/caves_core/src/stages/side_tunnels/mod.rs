@@ -2,14 +2,12 @@
 
 mod halls;
 
+use caves_seed::Rng;
 use glam::Vec3;
 use halls::Halls;
 
-use super::{
-    tunnel_radii,
-    worms::{bore, wind},
-};
-use crate::{Draft, Rng, SideTunnels, field::Voxels};
+use super::worms::{bore, wind};
+use crate::{draft::Draft, field::Voxels, recipe::SideTunnels, recipe::tunnel_radii};
 
 /// Turns that a blind tunnel tries, each wider than the last, before it gives up.
 const TURNS: usize = 6;
@@ -69,7 +67,7 @@ fn stray(draft: &Draft, tunnels: &SideTunnels, start: Vec3, most: f32, rng: &mut
 
 /// Bores along `guide`, narrowing rather than touch a face, the ground or protected rock.
 fn dig(draft: &mut Draft, guide: &[Vec3], rng: &mut Rng) {
-    let mut path = wind(draft, guide, crate::Seed(rng.bits()));
+    let mut path = wind(draft, guide, caves_seed::Seed(rng.bits()));
     // Where a tunnel is wide, closer steps would only carve the same rock again.
     let end = path.last().copied();
     path.dedup_by(|step, kept| step.0.distance(kept.0) < kept.1);

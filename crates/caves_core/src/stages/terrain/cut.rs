@@ -1,15 +1,14 @@
 //! Writes the sky, and the cover beneath it, a row at a time.
 
-use fearless_simd::{dispatch, f32x16, prelude::*, u8x32};
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::IVec3;
 use rayon::prelude::*;
 
 use crate::{
-    ChunkCoord,
-    fbm::vectors,
-    field::{BAND, Chunk, Field, STEPS_PER_VOXEL, air_bits, encode_row, row_of},
-    generate::Ground,
+    field::{BAND, Chunk, Field, STEPS_PER_VOXEL, encode_row, row_of},
+    noise::vectors,
     simd,
+    space::{ChunkCoord, Ground},
 };
 
 /// Everything above the ground becomes air, and the `cover` metres below it rock.
@@ -46,9 +45,8 @@ fn cut_chunk<S: Simd>(
             }
             let (dense, row) = (chunk.dense_mut(), row_of(IVec3::new(0, y, z)));
             let covered = encode_row(-low + cover * scale, -high + cover * scale);
-            let new = u8x32::from_slice(simd, &dense.samples[row]).max(covered).min(encode_row(low, high));
-            new.store_slice(&mut dense.samples[row]);
-            dense.air[row] = air_bits(new);
+            let new = dense.row(simd, row).max(covered).min(encode_row(low, high));
+            dense.set_row(row, new);
         }
     }
     chunk.shrink();

@@ -10,10 +10,11 @@ use fearless_simd::dispatch;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use crate::{
-    CHUNK_SIZE, Caverns, Draft, Terrain,
-    fbm::Fbm,
-    generate::{Ground, has_anchors},
+    draft::Draft,
+    noise::{Fbm, Spectrum},
+    recipe::{Terrain, has_anchors},
     simd,
+    space::{CHUNK_SIZE, Ground},
 };
 
 /// A user's heights: metres of the cave's x and z, to its y.
@@ -48,9 +49,9 @@ pub(crate) fn ground(draft: &mut Draft, given: Option<Heights>) {
 
 fn hills(draft: &Draft, terrain: &Terrain) -> Vec<f32> {
     let grid = draft.field.grid;
-    let shape = Caverns { wavelength: terrain.wavelength, octaves: terrain.octaves, ..Caverns::default() };
+    let shape = Spectrum { wavelength: terrain.wavelength, octaves: terrain.octaves, y_stretch: 2.0 };
     let origin = draft.coord.0 * grid.sector_chunks * CHUNK_SIZE;
-    let noise = Fbm::new(draft.world_seed.derive("terrain", []), &shape, grid.voxel_size, origin);
+    let noise = Fbm::new(draft.world_seed.derive("terrain", []), shape, grid.voxel_size, origin);
     let columns: Vec<Vec3> = Ground::columns(grid).iter().map(|at| at.as_vec3()).collect();
     let mut heights = dispatch!(simd::level(), simd => noise.exact(simd, &columns));
     for height in &mut heights {

@@ -3,10 +3,11 @@
 use glam::{IVec3, Vec3, Vec3Swizzles};
 
 use crate::{
-    Anchor, Draft, Route,
-    generate::{End, Ground, Link},
-    recipe::{ENTRANCE, MOUTH},
-    stages::{anchors::nearest_cavern, caverns::ease, tunnel_radii},
+    draft::{Draft, End, Link},
+    recipe::{Anchor, ENTRANCE, MOUTH, tunnel_radii},
+    sector::Route,
+    space::Ground,
+    stages::{anchors::nearest_cavern, caverns::ease},
 };
 
 /// Places on the ground from which a ramp is tried.
@@ -125,7 +126,7 @@ pub(super) fn carve(draft: &mut Draft) {
     let run = (foot - top).with_y(0.0).normalize();
     let up = (Vec3::Y + run * fall).normalize();
     let above_floor = move |point: Vec3| (point - (top - lift)).dot(up).min(point.y - (foot - lift).y);
-    let tube = crate::Shape::Capsule { start: top, end: mouth, radius };
+    let tube = crate::space::Shape::Capsule { start: top, end: mouth, radius };
     let (solid, (min, max)) = (tube.rounded_box(), tube.bounds());
     let sky = draft.bounds.sky.clone().expect("a ramp is planned only under a sky");
     // Caverns may have undermined it.

@@ -3,8 +3,7 @@
 use glam::{IVec3, Vec3};
 use pathfinding::prelude::astar;
 
-use super::tunnel_radii;
-use crate::{Draft, GridBox};
+use crate::{draft::Draft, recipe::tunnel_radii, space::GridBox};
 
 /// The most cells along a sector's longest side in the search round obstacles.
 const CELLS: f32 = 48.0;

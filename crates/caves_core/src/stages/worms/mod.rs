@@ -6,19 +6,12 @@
 mod guide;
 mod walkway;
 
+use caves_seed::Seed;
 use glam::{FloatExt, Vec3};
 use noise::{NoiseFn, Perlin};
 pub(super) use walkway::suits_landing;
 
-use crate::{Draft, Level, Recipe, Route, Seed};
-
-/// The narrowest and widest radius of a level's tunnels, widened so that the player fits.
-pub(crate) fn tunnel_radii(recipe: &Recipe, level: &Level) -> (f32, f32) {
-    let (reach, voxel) = (recipe.player.height / 2.0, recipe.voxel_size);
-    // Between samples a round wall sags inwards by voxel² / 4r. This allows for half as much again.
-    let least = ((reach + (reach * reach + 1.5 * voxel * voxel).sqrt()) / 2.0).max(1.25 * voxel);
-    (level.worms.radius.0.max(least), level.worms.radius.1.max(least))
-}
+use crate::{draft::Draft, recipe::tunnel_radii, sector::Route};
 
 pub(crate) fn worms(draft: &mut Draft) {
     walkway::walkways(draft);

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::Gauge;
-use crate::coords::split;
+use crate::space::split;
 
 /// An upright cylinder round a point of floor. In metres.
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::PI};
 
+use caves_seed::Seed;
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
@@ -11,8 +12,8 @@ use super::{
     claims::{Claim, Claims, Leave},
 };
 use crate::{
-    Draft, Seed,
-    coords::split,
+    draft::Draft,
+    space::split,
     stages::worms::{Sway, guide},
 };
 

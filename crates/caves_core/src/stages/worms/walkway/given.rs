@@ -3,7 +3,10 @@
 use glam::Vec3;
 
 use super::{Gauge, landing::drop_to_floor};
-use crate::{Draft, Portal, Route};
+use crate::{
+    draft::Draft,
+    sector::{Portal, Route},
+};
 
 pub(super) struct Given {
     /// Where the middle of the player is at each end, for links to start from.

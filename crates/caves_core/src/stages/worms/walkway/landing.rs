@@ -6,7 +6,11 @@ use super::{
     Gauge,
     claims::{Claim, Claims, Leave},
 };
-use crate::{Anchor, Draft, generate::End, navigate::Column};
+use crate::{
+    draft::{Draft, End},
+    navigate::Column,
+    recipe::Anchor,
+};
 
 pub(super) struct Landing {
     /// Its middle, and the room that walkways must cross level.

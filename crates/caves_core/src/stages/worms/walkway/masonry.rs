@@ -1,9 +1,10 @@
 //! Builds walkways into the field: rock under their floors, and air over them.
 
+use caves_seed::Seed;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use super::Gauge;
-use crate::{Draft, Seed, navigate::Column, stages::worms::Sway};
+use crate::{draft::Draft, navigate::Column, stages::worms::Sway};
 
 /// A walkway's cross-section at one point. In metres.
 #[derive(Clone, Copy)]
@@ -164,7 +165,7 @@ impl Span {
         let (past, short) = (from_start.dot(self.mitres[0]), to_end.dot(self.mitres[1]));
         let unit = |share: f32| -greater(-greater(share, 0.0), -1.0);
         let share = unit(past / greater(past + short, 1e-6));
-        let mix = |start: f32, end: f32| start + (end - start) * share;
+        let mix = |start: f32, end: f32| glam::FloatExt::lerp(start, end, share);
         let owned = (past >= -self.overhangs[0]) & (short >= -self.overhangs[1]);
         Place {
             aside: from_start

@@ -5,20 +5,22 @@
 
 mod claims;
 mod course;
-mod gauge;
 mod given;
 mod landing;
 mod masonry;
 mod network;
 
-use gauge::Gauge;
 use given::Given;
 use glam::Vec3;
 pub(in crate::stages) use landing::suits_landing;
 use masonry::Post;
 use network::Network;
 
-use crate::{Draft, Route, generate::End};
+use crate::{
+    draft::{Draft, End},
+    recipe::Gauge,
+    sector::Route,
+};
 
 /// Builds the walkable portals, and on a walkable level the links too.
 pub(super) fn walkways(draft: &mut Draft) {

@@ -5,7 +5,10 @@ use pathfinding::prelude::{bfs, bfs_reach};
 use rustc_hash::FxHashMap;
 
 use super::{Gauge, claims::Claims, course::Search, given::Given, landing::Landing};
-use crate::{Draft, generate::End, stages::worms::guide};
+use crate::{
+    draft::{Draft, End},
+    stages::worms::guide,
+};
 
 /// The steps that a sector's searches may try, on top of what each walkway earns by its length.
 const EFFORT: u32 = 300_000;

@@ -1,0 +1,93 @@
+//! Whether a ball or an upright capsule fits at a point of the field.
+
+use glam::{Vec2, Vec3};
+
+use super::Player;
+use crate::{
+    field::{Chunk, Voxels, bit_span, decode, row_of, set_bits},
+    space::GridBox,
+};
+
+/// How far from a wall a sample can be trusted to give the distance, in voxels.
+pub(crate) const KNOWN_REACH: f32 = 1.0;
+/// The least radius that cannot slip through a wall between two looks half a voxel apart, in voxels.
+pub(crate) const THINNEST: f32 = 0.25;
+
+/// Whether a ball is all in air. A small one is taken on the word of the samples at its middle.
+#[inline]
+pub(crate) fn ball_fits(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
+    // Where two hollows barely overlap, samples remember a wall that is gone. So they can only say yes.
+    radius <= KNOWN_REACH * voxels.voxel_size() && voxels.depth(center) <= -radius
+        || no_wall_within(voxels, center, radius)
+}
+
+/// As [`ball_fits`], by looking at all the rock near it. Each sample says how far short of it the wall lies.
+pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
+    if voxels.depth(center) >= 0.0 {
+        return false;
+    }
+    let (center, radius) = (center / voxels.voxel_size(), radius / voxels.voxel_size());
+    // The nearest part of the wall may lie between samples.
+    let radius = radius + (0.25 / radius).min(0.3);
+    let reach = radius + 1.0;
+    let samples =
+        GridBox { min: (center - reach).ceil().as_ivec3(), max: (center + reach).floor().as_ivec3() };
+    samples.chunks().all(|coord| {
+        let (dense, part) =
+            (voxels.chunk(coord).unwrap_or(&Chunk::Rock).dense(), samples.overlap(coord.samples()));
+        let span = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
+        part.rows().all(|start| {
+            let row = row_of(start);
+            let near = || start.as_vec3().with_x(center.x).distance_squared(center) < reach * reach;
+            let rock = !dense.air()[row] & span;
+            rock == 0
+                || !near()
+                || set_bits(rock).all(|x| {
+                    let gap = start.with_x(start.x & !31 | x as i32).as_vec3().distance(center);
+                    gap - decode(dense.samples()[row][x as usize].into()).min(1.0) >= radius
+                })
+        })
+    })
+}
+
+/// Points on the surface of a capsule, close enough that no rock the field can hold passes between them.
+pub(crate) struct Capsule {
+    /// Rings from the sole up, each with its middle's height, its radius and its points.
+    rings: Vec<(f32, f32, Vec<Vec3>)>,
+    voxel_size: f32,
+}
+
+impl Capsule {
+    pub fn new(player: &Player, voxel_size: f32) -> Self {
+        let (radius, spine) = (player.radius, (player.height / 2.0 - player.radius).max(0.0));
+        let gap = 0.7 * voxel_size;
+        let divisions = |length: f32, least: usize| ((length / gap) as usize + 1).max(least);
+        let turn = |share: f32| {
+            let (sin, cos) = libm::sincosf(share * std::f32::consts::TAU);
+            Vec2::new(cos, sin)
+        };
+        let (sides, bends) = (divisions(2.0 * spine, 1), divisions(radius * std::f32::consts::FRAC_PI_2, 2));
+        let side = (0..=sides).map(|n| (spine * (2.0 * n as f32 / sides as f32 - 1.0), radius));
+        let caps = (1..=bends).flat_map(|n| {
+            let on_cap = turn(n as f32 / bends as f32 / 4.0) * radius;
+            [-1.0, 1.0].map(|sign| (sign * (spine + on_cap.y), on_cap.x.max(0.0)))
+        });
+        let rings = side.chain(caps).map(|(y, radius)| {
+            let count = if radius < 1e-4 { 1 } else { divisions(radius * std::f32::consts::TAU, 8) };
+            let ring = (0..count).map(|n| turn(n as f32 / count as f32) * radius);
+            (y, radius, ring.map(|at| Vec3::new(at.x, y, at.y)).collect())
+        });
+        Self { rings: rings.collect(), voxel_size }
+    }
+
+    /// Whether it is all in air when its middle is at `center`, ignoring what lies outside the corners `known`.
+    pub fn fits_within(&self, voxels: &impl Voxels, center: Vec3, known: (Vec3, Vec3)) -> bool {
+        let depth = |point: Vec3| (point.clamp(known.0, known.1) == point).then(|| voxels.depth(point));
+        self.rings.iter().all(|(y, radius, points)| {
+            // Samples are distances, if rough ones: a ring with most of a voxel to spare needs no closer look.
+            let spare = depth(center + Vec3::Y * y).map_or(0.0, |depth| -depth - radius);
+            spare > 0.75 * self.voxel_size
+                || points.iter().all(|&point| depth(center + point).is_none_or(|depth| depth < 0.0))
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! Applying one machine's edits on the others, and noticing when they drift apart.
+
+mod error;
+mod history;
+mod message;
+mod recipe_hash;
+
+pub use error::ReplayError;
+pub(crate) use history::{History, REMEMBERED};
+pub use message::{MAX_EDIT_BYTES, MalformedEdit, SequencedEdit};

@@ -1,0 +1,132 @@
+//! What generation found out about a sector.
+
+use std::time::Duration;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Portal;
+use crate::recipe::Anchor;
+
+/// The record of how a sector was made. Edits do not change it. Positions are metres in the cave's frame.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Survey {
+    /// How many subseeds were tried.
+    pub attempts: u32,
+    /// The share of its samples that were cave air, from 0 to 100.
+    pub volume_percent: f32,
+    /// The share of its samples that were sky above terrain, from 0 to 100.
+    pub sky_percent: f32,
+    /// The threshold used, which `Auto` picked if the recipe left it to.
+    pub threshold: f32,
+    /// The checks that even the best attempt failed. Empty if every promise holds.
+    pub unmet: Vec<Unmet>,
+    /// Its anchors.
+    pub anchors: Vec<Anchor>,
+    /// Its tunnels into neighbouring sectors.
+    pub portals: Vec<Portal>,
+    /// The proof of each link. A link between levels has a route on each, to and from its portal.
+    pub routes: Vec<Route>,
+    /// Open air with room for the player: the first open anchor, if there is one.
+    pub start: Option<Vec3>,
+    /// How long each stage of the kept attempt took.
+    #[serde(skip)]
+    pub times: Vec<StageTime>,
+}
+
+/// How long a stage took.
+#[derive(Clone, Debug)]
+pub struct StageTime {
+    /// The stage.
+    pub name: String,
+    /// Time by the clock.
+    pub time: Duration,
+}
+
+/// A way along which the player's upright capsule fits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// An anchor or a portal.
+    pub from: String,
+    /// An anchor, a portal, or `"cavern"` for an anchor that has no link.
+    pub to: String,
+    /// The capsule's centre, in metres. Empty if no way was found.
+    pub points: Vec<Vec3>,
+}
+
+impl Route {
+    /// Points along it, both ends included, no more than `gap` metres apart.
+    pub(crate) fn every(&self, gap: f32) -> impl Iterator<Item = Vec3> {
+        let legs = self.points.windows(2).flat_map(move |leg| {
+            let steps = (leg[0].distance(leg[1]) / gap) as usize + 1;
+            (0..steps).map(move |step| leg[0].lerp(leg[1], step as f32 / steps as f32))
+        });
+        legs.chain(self.points.last().copied())
+    }
+}
+
+/// A check that failed. Its message says what to change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Unmet {
+    /// There is too much air, or too little.
+    #[error(
+        "the level is {percent:.1} % air, outside {least} to {most} %: {} the threshold, use Auto, or widen volume_percent",
+        if percent < least { "lower" } else { "raise" }
+    )]
+    Volume {
+        /// What there is, from 0 to 100.
+        percent: f32,
+        /// The least allowed.
+        least: f32,
+        /// The most allowed.
+        most: f32,
+    },
+    /// No tunnel could be laid.
+    #[error(
+        "there is no way from {from:?} to {to:?}: move them, shrink the protected rock between, or allow more air"
+    )]
+    NoRoute {
+        /// Where it should start.
+        from: String,
+        /// Where it should end.
+        to: String,
+    },
+    /// The player does not fit along a tunnel.
+    #[error(
+        "the way from {from:?} to {to:?} is too tight at {at:.1}: keep protected rock and added rock away from it"
+    )]
+    TooTight {
+        /// Where it starts.
+        from: String,
+        /// Where it ends.
+        to: String,
+        /// The first place that the player does not fit, in metres in the cave's frame.
+        at: Vec3,
+    },
+    /// A route on a walkable level has nothing to stand on.
+    #[error(
+        "the way from {from:?} to {to:?} has no floor at {at:.1}: move anchors apart, and remove no rock after the worms"
+    )]
+    NoFloor {
+        /// Where it starts.
+        from: String,
+        /// Where it ends.
+        to: String,
+        /// The first place that the player would fall, in metres in the cave's frame.
+        at: Vec3,
+    },
+    /// A route on a walkable level is steeper than the player's `max_slope`.
+    #[error(
+        "the way from {from:?} to {to:?} is too steep at {at:.1}: move anchors apart, and away from protected rock"
+    )]
+    TooSteep {
+        /// Where it starts.
+        from: String,
+        /// Where it ends.
+        to: String,
+        /// The first place that the player cannot climb, in metres in the cave's frame.
+        at: Vec3,
+    },
+}

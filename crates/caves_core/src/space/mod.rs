@@ -1,0 +1,17 @@
+//! Typed coordinates and boxes of them, faces, and shapes.
+
+mod coords;
+mod faces;
+mod grid;
+mod grid_box;
+mod ground;
+mod shape;
+
+pub use coords::{CHUNK_SIZE, ChunkCoord, MAX_CHUNKS, MAX_REACH, SectorCoord};
+pub(crate) use faces::{FACE_STEPS, faces_in};
+pub use grid::Grid;
+pub(crate) use grid::split;
+pub use grid_box::GridBox;
+pub(crate) use ground::Ground;
+pub use shape::Shape;
+pub(crate) use shape::{RoundedBox, turn};

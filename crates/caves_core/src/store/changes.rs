@@ -1,0 +1,69 @@
+//! What an engine must rebuild.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Store;
+use crate::space::{ChunkCoord, GridBox, SectorCoord};
+
+/// How far from a vertex a sample can affect its shade, in samples.
+const SHADE_REACH: i32 = 8;
+
+/// What has changed in loaded chunks since [`take_changes`](crate::CaveWorld::take_changes). Swap all of it in one frame,
+/// and no crack will show. A sector's own chunks are not listed when it is loaded.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Chunks whose [`View::Drawn`](crate::View::Drawn) mesh may differ.
+    pub meshes: BTreeSet<ChunkCoord>,
+    /// For each chunk, the cells in which its [`View::Open`](crate::View::Open) mesh may differ.
+    pub colliders: BTreeMap<ChunkCoord, GridBox>,
+    /// Chunks whose visible [veins](crate::CaveWorld::visible_veins) or [props](crate::CaveWorld::visible_props) may differ.
+    pub fixtures: BTreeSet<ChunkCoord>,
+}
+
+impl Changes {
+    pub(super) fn forget(&mut self, chunks: GridBox) {
+        self.meshes.retain(|chunk| !chunks.contains(chunk.0));
+        self.colliders.retain(|chunk, _| !chunks.contains(chunk.0));
+        self.fixtures.retain(|chunk| !chunks.contains(chunk.0));
+    }
+}
+
+impl Store {
+    fn loaded_chunks(&self, samples: GridBox) -> Vec<ChunkCoord> {
+        samples.chunks().filter(|&chunk| self.locate(chunk).is_some()).collect()
+    }
+
+    /// Notes that the values of `samples` changed.
+    pub fn mark_edited(&mut self, samples: GridBox) {
+        self.changes.meshes.extend(self.loaded_chunks(samples.grown(SHADE_REACH)));
+        self.mark_shown(samples);
+        self.mark_solid(samples);
+    }
+
+    /// Notes that air in `samples` is now drawn.
+    pub fn mark_shown(&mut self, samples: GridBox) {
+        self.changes.meshes.extend(self.loaded_chunks(samples.cells_touching()));
+        self.changes.fixtures.extend(self.loaded_chunks(samples.grown(1)));
+    }
+
+    /// Notes that what bodies collide with in `samples` changed.
+    pub(super) fn mark_solid(&mut self, samples: GridBox) {
+        let cells = samples.cells_touching();
+        for chunk in self.loaded_chunks(cells) {
+            let part = cells.overlap(chunk.samples());
+            self.changes
+                .colliders
+                .entry(chunk)
+                .and_modify(|known| *known = known.union(part))
+                .or_insert(part);
+        }
+    }
+
+    /// Notes that a sector now stands where its neighbours saw rock.
+    pub(super) fn mark_neighbors(&mut self, coord: SectorCoord) {
+        let samples = self.grid.samples_of(coord);
+        self.mark_edited(samples);
+        self.changes.forget(self.grid.chunks_of(coord));
+    }
+}

@@ -1,0 +1,61 @@
+//! A cave's raw samples, for export and for comparing caves.
+
+use std::hash::Hasher;
+
+use glam::IVec3;
+use twox_hash::XxHash3_64;
+
+use crate::{
+    field::{CHUNK_SAMPLES, Chunk, Voxels, row_of},
+    space::{GridBox, MAX_CHUNKS},
+    world::CaveWorld,
+};
+
+/// A box was asked for that holds too many samples to read at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the box from {} to {} holds more than the limit of {limit} samples", area.min, area.max)]
+pub struct TooManySamples {
+    /// The samples asked for.
+    pub area: GridBox,
+    /// The most that may be.
+    pub limit: usize,
+}
+
+impl TooManySamples {
+    pub(super) fn check(area: GridBox, limit: usize) -> Result<(), Self> {
+        (area.count() <= limit).then_some(()).ok_or(Self { area, limit })
+    }
+}
+
+impl CaveWorld {
+    /// One sample: a clamped distance to the wall, in 64ths of a voxel from 127.5. From
+    /// [`SOLID`](super::SOLID) up it is rock.
+    pub fn sample(&self, at: IVec3) -> u8 {
+        self.store.value(at)
+    }
+
+    /// The samples of `area`, x fastest and z slowest. It may hold as many as [`MAX_CHUNKS`] chunks do.
+    pub fn samples(&self, area: GridBox) -> Result<Vec<u8>, TooManySamples> {
+        TooManySamples::check(area, MAX_CHUNKS * CHUNK_SAMPLES)?;
+        let mut samples = vec![0; area.count()];
+        for coord in area.chunks() {
+            let (dense, part) =
+                (self.store.chunk(coord).unwrap_or(&Chunk::Rock).dense(), area.overlap(coord.samples()));
+            let width = part.size().x as usize;
+            for start in part.rows() {
+                let out = &mut samples[area.index(start).expect("the part lies in the area")..][..width];
+                out.copy_from_slice(&dense.samples()[row_of(start)][(start.x & 31) as usize..][..width]);
+            }
+        }
+        Ok(samples)
+    }
+
+    /// A hash of every loaded sample. It is the same on every platform.
+    pub fn sample_hash(&self) -> u64 {
+        let mut hasher = XxHash3_64::new();
+        for chunk in self.sectors().flat_map(|sector| &sector.field.chunks) {
+            hasher.write(chunk.dense().bytes());
+        }
+        hasher.finish()
+    }
+}

@@ -1,0 +1,152 @@
+//! A map of one height of a cave.
+
+use caves_seed::Seed;
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::TooManySamples;
+use crate::{
+    sector::VeinId,
+    space::{CHUNK_SIZE, GridBox, MAX_CHUNKS},
+    store::PartId,
+    world::CaveWorld,
+};
+
+/// The most pixels along a side of [`CaveWorld::slice`], which any graphics card can hold as a texture.
+pub const MAX_SLICE_SIDE: usize = 2048;
+
+const ROCK: [u8; 3] = [30, 28, 32];
+const PROTECTED: [u8; 3] = [110, 44, 44];
+const ROUTE: [u8; 3] = [255, 255, 255];
+/// A route where it runs above or below the slice.
+const FAR_ROUTE: [u8; 3] = [120, 120, 128];
+const ANCHOR: [u8; 3] = [255, 220, 60];
+/// How far above and below the slice a vein or a route counts as in it, in metres.
+const THICKNESS: f32 = 1.5;
+
+/// A picture of a horizontal cut, seen from above with x to the right and z downwards.
+///
+/// Each open region has a bright colour, and each closed one a dim, hatched one. Protected rock is
+/// red, anchors are yellow rings, routes are white where they cross this height and grey elsewhere,
+/// and veins are dots in their mineral's colour.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slice {
+    /// In pixels, one to a sample.
+    pub width: usize,
+    /// In pixels, one to a sample.
+    pub height: usize,
+    /// In sRGB, row by row.
+    pub pixels: Vec<[u8; 3]>,
+    /// Where the middle of the first pixel lies, in metres.
+    pub origin: Vec3,
+    /// Metres from one pixel to the next.
+    pub pixel_size: f32,
+}
+
+impl Slice {
+    fn plot(&mut self, at: Vec2, color: [u8; 3]) {
+        let pixel = ((at - self.origin.xz()) / self.pixel_size).round();
+        if pixel.cmpge(Vec2::ZERO).all()
+            && (pixel.x as usize) < self.width
+            && (pixel.y as usize) < self.height
+        {
+            self.pixels[pixel.y as usize * self.width + pixel.x as usize] = color;
+        }
+    }
+}
+
+impl CaveWorld {
+    /// As [`slice_around`](Self::slice_around) the cave's origin, at the height `y` in metres.
+    pub fn slice(&self, y: f32) -> Option<Slice> {
+        self.slice_around(Vec3::ZERO.with_y(y))
+    }
+
+    /// A map of what is loaded at the height of `center`, or `None` if nothing is. If that is more than
+    /// [`MAX_SLICE_SIDE`] samples across, it shows only what lies round the sector nearest to `center`.
+    pub fn slice_around(&self, center: Vec3) -> Option<Slice> {
+        let (grid, layer) = (self.grid(), self.layer_at(center.y));
+        let boxes = self.sector_coords().map(|coord| grid.samples_of(coord));
+        let boxes = boxes.filter(|samples| (samples.min.y..=samples.max.y).contains(&layer));
+        let mut area = boxes.clone().reduce(GridBox::union)?;
+        if area.size().xz().max_element() > MAX_SLICE_SIDE as i32 {
+            let middles = boxes.clone().map(|samples| (samples.min + samples.max) / 2);
+            let gap = |middle: IVec3| middle.as_i64vec3().distance_squared(grid.cell(center).as_i64vec3());
+            let middle = middles.min_by_key(|&middle| (gap(middle), middle.to_array()))?;
+            let window =
+                GridBox::sized(middle - MAX_SLICE_SIDE as i32 / 2, IVec3::splat(MAX_SLICE_SIDE as i32));
+            area = boxes
+                .map(|samples| samples.overlap(window))
+                .filter(|part| part.count() > 0)
+                .reduce(GridBox::union)?;
+        }
+        self.slice_of(area, center.y).ok()
+    }
+
+    /// A map of the samples of `area` along x and z, at the height `y` in metres. It may cover as much
+    /// ground as [`MAX_CHUNKS`] chunks side by side.
+    pub fn slice_of(&self, area: GridBox, y: f32) -> Result<Slice, TooManySamples> {
+        let layer = self.layer_at(y);
+        let area = GridBox { min: area.min.with_y(layer), max: area.max.with_y(layer) };
+        TooManySamples::check(area, MAX_CHUNKS * (CHUNK_SIZE * CHUNK_SIZE) as usize)?;
+        let mut colors = FxHashMap::default();
+        let length = |axis: usize| if area.count() == 0 { 0 } else { area.size()[axis] as usize };
+        let mut slice = Slice {
+            width: length(0),
+            height: length(2),
+            pixels: area
+                .iter()
+                .take(area.count())
+                .map(|sample| self.sample_color(sample, &mut colors))
+                .collect(),
+            origin: self.grid().position(area.min),
+            pixel_size: self.grid().voxel_size,
+        };
+        self.mark_features(&mut slice);
+        Ok(slice)
+    }
+
+    /// The layer of samples nearest to the height `y`.
+    fn layer_at(&self, y: f32) -> i32 {
+        self.grid().cell(Vec3::ZERO.with_y(y + self.grid().voxel_size / 2.0)).y
+    }
+
+    /// `known` holds the colour of each part met so far, and whether it is open.
+    fn sample_color(&self, sample: IVec3, known: &mut FxHashMap<PartId, ([f32; 3], bool)>) -> [u8; 3] {
+        let Some(part) = self.store.part_at(sample) else {
+            return if self.is_protected(self.grid().position(sample)) { PROTECTED } else { ROCK };
+        };
+        let &mut (color, open) = known.entry(part).or_insert_with(|| {
+            let region = self.store.region_of(part);
+            let mut rng = Seed(0).derive("region", region.id.0.to_array()).rng();
+            ([rng.between(60.0, 150.0), rng.between(130.0, 200.0), rng.between(130.0, 230.0)], region.open)
+        });
+        let hatch = if sample.x.wrapping_add(sample.z) & 3 == 0 { 0.3 } else { 0.5 };
+        color.map(|channel| (channel * if open { 1.0 } else { hatch }) as u8)
+    }
+
+    fn mark_features(&self, slice: &mut Slice) {
+        let (y, step) = (slice.origin.y, slice.pixel_size);
+        let level = self.grid().sector_at(slice.origin + step / 2.0).0.y;
+        for sector in self.sectors().filter(|sector| sector.coord.0.y == level) {
+            for point in sector.survey.routes.iter().flat_map(|route| route.every(step)) {
+                slice.plot(point.xz(), if (point.y - y).abs() < THICKNESS { ROUTE } else { FAR_ROUTE });
+            }
+            for anchor in &sector.survey.anchors {
+                let dots = (8.0 * anchor.radius / step) as usize + 1;
+                for angle in (0..dots).map(|n| n as f32 / dots as f32 * std::f32::consts::TAU) {
+                    slice.plot(
+                        anchor.position.xz() + Vec2::from(libm::sincosf(angle)) * anchor.radius,
+                        ANCHOR,
+                    );
+                }
+            }
+            for (index, vein) in (0..).zip(sector.veins()).filter(|(_, vein)| vein.integrity > 0.0) {
+                if (vein.position.y - y).abs() < THICKNESS
+                    && let Some(mineral) = self.mineral(VeinId { sector: sector.coord, index })
+                {
+                    slice.plot(vein.position.xz(), mineral.srgb().map(|channel| (channel * 255.0) as u8));
+                }
+            }
+        }
+    }
+}

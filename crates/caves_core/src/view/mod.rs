@@ -1,0 +1,14 @@
+//! What a player sees: which air is drawn, its meshes and their shade, and what is in sight.
+
+mod crystals;
+mod drawing;
+mod reveal;
+mod shading;
+mod sight;
+
+pub use crystals::{Cluster, VeinLook};
+pub(crate) use drawing::Scene;
+pub use drawing::View;
+pub(crate) use reveal::Reveal;
+pub(crate) use shading::ambient_light;
+pub(crate) use sight::chunks_in_sight;
