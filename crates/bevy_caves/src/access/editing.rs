@@ -96,6 +96,8 @@ impl Caves<'_, '_> {
                 sectors_under(loaded, brush).iter().for_each(|sector| streaming.keep(SectorCoord(sector)));
             }
             Edit::Mine { vein, .. } => streaming.keep(vein.sector),
+            Edit::Take { prop } => streaming.keep(prop.sector),
+            _ => {}
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Changes {
     pub colliders: BTreeMap<ChunkCoord, GridBox>,
     /// Chunks whose visible [veins](crate::CaveWorld::visible_veins) or [props](crate::CaveWorld::visible_props) may differ.
     pub fixtures: BTreeSet<ChunkCoord>,
+    /// Sectors that were loaded, on request or because an edit needed them, and still are.
+    pub loaded: BTreeSet<SectorCoord>,
 }
 
 impl Changes {
@@ -65,5 +67,6 @@ impl Store {
         let samples = self.grid.samples_of(coord);
         self.mark_edited(samples);
         self.changes.forget(self.grid.chunks_of(coord));
+        self.changes.loaded.insert(coord);
     }
 }

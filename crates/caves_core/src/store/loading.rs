@@ -69,6 +69,7 @@ impl Store {
     pub fn unload(&mut self, coord: SectorCoord) {
         let Some(sector) = self.loaded.remove(&coord) else { return };
         self.borders.forget(coord);
+        self.changes.loaded.remove(&coord);
         self.changes.forget(self.grid.chunks_of(coord));
         if sector.touched {
             self.sleeps += 1;
