@@ -4,7 +4,8 @@
 mod play;
 
 use caves_core::{
-    Brush, CaveWorld, Edit, EditError, Generator, GridBox, Pipeline, SectorCoord, Seed, Shape, VeinId,
+    Brush, CaveWorld, Edit, EditError, Generator, GridBox, Palette, Pipeline, PropId, SectorCoord, Seed,
+    Shape, VeinId, View,
     glam::{IVec3, Vec3},
     save::{Form, MAX_EDIT_BYTES, ReplayError, SequencedEdit},
 };
@@ -60,6 +61,99 @@ fn gaps_and_repeats_are_named_and_change_nothing() {
     assert_same(&client, &before);
     messages[1..].iter().for_each(|message| drop(client.replay(message).unwrap()));
     assert_same(&client, &server);
+}
+
+#[test]
+fn another_edit_under_the_same_number_is_no_repeat() {
+    let mut server = CaveWorld::generate(&endless(), 3).unwrap();
+    let mut client = server.clone();
+    client.dig(Brush::sphere(Vec3::new(3.0, -3.0, 3.0), 1.0)).unwrap();
+    let (_, message) = server.publish(&dig(8.0)).unwrap();
+    let reloaded =
+        |cave: &CaveWorld| CaveWorld::from_bytes(&cave.to_bytes(Form::Compact), Pipeline::default()).unwrap();
+    for mut client in [reloaded(&client), client] {
+        assert_eq!(client.replay(&message), Err(ReplayError::Conflict { sequence: 0 }));
+    }
+    // A player who joins may be sent any number of edits that their snapshot already has.
+    let later: Vec<_> = (0..1100).map(|_| server.publish(&dig(8.0)).unwrap().1).collect();
+    let mut joiner = reloaded(&server);
+    assert!(later.iter().all(|message| matches!(joiner.replay(message), Err(ReplayError::Repeat { .. }))));
+}
+
+/// A point in each sealed cave of the playground.
+fn sealed_places(cave: &CaveWorld) -> Vec<Vec3> {
+    let parts = cave
+        .sectors()
+        .filter(|sector| playground(cave).contains(sector.coord().0))
+        .flat_map(|sector| sector.regions());
+    parts.filter(|part| !part.open && part.samples > 30).map(|part| part.point).collect()
+}
+
+#[test]
+fn a_player_put_in_a_sealed_cave_sees_it_and_stays_in_step() {
+    let (mut entered, mut opened) = (0, 0);
+    for seed in 0..6 {
+        let (mut server, mut rng) = (CaveWorld::generate(&endless(), seed).unwrap(), Seed(seed).rng());
+        server.load_within(playground(&server).grown(1));
+        let (mut client, places) = (server.clone(), sealed_places(&server));
+        for &place in &places {
+            entered += usize::from(client.enter(place));
+            assert!(!client.enter(place) && !server.region_at(place).unwrap().open);
+        }
+        assert_eq!((client.edit_count(), client.state_hash()), (0, server.state_hash()));
+        client.reveal(usize::MAX);
+        assert!(places.is_empty() || client.meshes(View::Drawn) != server.meshes(View::Drawn));
+        for round in 0..60 {
+            let Ok((outcome, message)) = server.publish(&random_edit(&server, &mut rng)) else { continue };
+            opened += outcome.opened.len();
+            assert_eq!(client.replay(&message), Ok(outcome), "seed {seed}");
+            (0..rng.below(6)).for_each(|_| client.unload(random_sector(&client, &mut rng)));
+            if round % 20 == 5 {
+                let form = [Form::Durable, Form::Compact][rng.below(2)];
+                client = CaveWorld::from_bytes(&client.to_bytes(form), Pipeline::default()).unwrap();
+            }
+            client.load_within(playground(&client));
+            assert!(places.iter().all(|&place| client.region_at(place).is_none_or(|region| region.open)));
+        }
+    }
+    assert!(entered > 10 && opened > 3, "{entered} entered, {opened} opened");
+}
+
+#[test]
+fn a_prop_is_taken_once_and_stays_gone() {
+    let mut cave = CaveWorld::generate(&endless(), 3).unwrap();
+    let id = cave.nearest_prop(cave.entrance().unwrap(), 20.0).unwrap();
+    let (position, mut replica) = (cave.prop(id).unwrap().position, cave.clone());
+    cave.take_changes();
+    let (outcome, message) = cave.publish(&Edit::Take { prop: id }).unwrap();
+    assert_eq!((outcome.taken, cave.take_changes().fixtures.len()), (vec![id], 1));
+    replica.replay(&SequencedEdit::from_bytes(&message.to_bytes()).unwrap()).unwrap();
+    let mut streamed = cave.clone();
+    streamed.unload(id.sector);
+    let saved = [Form::Durable, Form::Compact]
+        .map(|form| CaveWorld::from_bytes(&streamed.to_bytes(form), Pipeline::default()).unwrap());
+    for mut cave in [cave, replica, streamed].into_iter().chain(saved) {
+        cave.load_within(GridBox::sized(id.sector.0, IVec3::ONE));
+        assert!(cave.prop(id).unwrap().taken && cave.nearest_prop(position, 1.0) != Some(id));
+        assert_eq!(cave.take(id).unwrap().taken, []);
+        assert!(!cave.dig(Brush::sphere(position, 1.0)).unwrap().unsupported.contains(&id));
+        let missing = PropId { index: 99_999, ..id };
+        assert_eq!(cave.take(missing), Err(EditError::NoSuchProp(missing)));
+    }
+}
+
+#[test]
+fn looks_change_neither_the_digs_nor_the_hash() {
+    let (mut server, mut recipe) = (CaveWorld::generate(&endless(), 3).unwrap(), endless());
+    recipe.levels[1].palette = Palette::Ice;
+    recipe.levels[0].veins.minerals[0].color = None;
+    let mut client = CaveWorld::generate(&recipe, 3).unwrap();
+    client.replay(&server.publish(&dig(8.0)).unwrap().1).unwrap();
+    assert!(server.restyle(&recipe));
+    assert_same(&server, &client);
+    recipe.levels[0].veins.minerals[0].name = "tin".into();
+    assert!(!server.restyle(&recipe));
+    assert_same(&server, &client);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use caves_core::{
     Threshold, VeinId, View,
     glam::{IVec3, Vec3},
     save::{FORMAT_VERSION, FileError, Form, LoadError},
-    tools::SOLID,
+    tools::{SOLID, check_writable},
 };
 use play::{assert_same, endless, linked_levels, random_edit, random_sector};
 use twox_hash::XxHash3_64;
@@ -265,6 +265,15 @@ fn a_newer_format_and_other_files_are_named() {
     assert_eq!(load(&[VERSION_1, b"\n"].concat()).err(), Some(LoadError::Damaged));
 }
 
+#[test]
+fn a_section_from_a_later_release_is_refused_by_name_and_not_dropped() {
+    let mut bytes = load(VERSION_1).unwrap().to_bytes(Form::Durable);
+    bytes.splice(20..20, *b"LAVA\x02\0\0\0\x07\x07");
+    let length = bytes.len() as u64;
+    bytes[12..20].copy_from_slice(&length.to_le_bytes());
+    assert_eq!(load(&resealed(bytes)).err(), Some(LoadError::UnknownSection { tag: "LAVA".into() }));
+}
+
 fn small_saves() -> [Vec<u8>; 2] {
     let mut cave = CaveWorld::generate(&endless(), 5).unwrap();
     cave.dig(Brush::sphere(Vec3::new(8.0, -8.0, 8.0), 3.0)).unwrap();
@@ -343,6 +352,40 @@ fn files_come_back_and_failures_name_them() {
         cave.to_file(&link, Form::Compact).unwrap();
         assert!(link.is_symlink() && std::fs::read(&path).unwrap() == cave.to_bytes(Form::Compact));
     }
+}
+
+#[test]
+fn a_read_only_file_is_left_alone() {
+    let (cave, folder) = (load(VERSION_1).unwrap(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("slot.cavesave");
+    std::fs::write(&path, "precious").unwrap();
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    assert!(cave.to_file(&path, Form::Durable).unwrap_err().to_string().ends_with("it is read-only"));
+    assert!(check_writable(&path).is_err() && check_writable(folder.path().join("new")).is_ok());
+    assert_eq!(
+        (std::fs::read(&path).unwrap(), std::fs::read_dir(&folder).unwrap().count()),
+        ("precious".into(), 1)
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_to_a_file_that_is_not_there_yet() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let (cave, folder) = (load(VERSION_1).unwrap(), tempfile::tempdir().unwrap());
+    let at = |name: &str| folder.path().join(name);
+    std::fs::create_dir(at("saves")).unwrap();
+    for (target, link) in [("saves/latest", "slot"), ("../real", "saves/latest"), ("ring", "ring")] {
+        symlink(target, at(link)).unwrap();
+    }
+    cave.to_file(at("slot"), Form::Durable).unwrap();
+    assert!(at("slot").is_symlink() && at("saves/latest").is_symlink());
+    assert!(std::fs::read(at("real")).unwrap() == cave.to_bytes(Form::Durable));
+    assert_eq!(at("real").metadata().unwrap().permissions().mode() & 0o111, 0);
+    assert!(cave.to_file(at("ring"), Form::Durable).is_err() && at("ring").is_symlink());
 }
 
 mod killed {
