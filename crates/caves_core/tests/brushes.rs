@@ -46,7 +46,11 @@ fn the_volume_reported_is_the_volume_that_the_meshes_gain_or_lose() {
         let brush = Brush { shape, strength: rng.chance(0.3).then_some(0.7) };
         let edit = if rng.chance(0.4) { Edit::Fill(brush) } else { Edit::Dig(brush) };
         let (removed, after) = (cave.apply(&edit).unwrap().removed_m3, enclosed(&cave));
-        assert!((f64::from(removed) - (after - before)).abs() < 0.02, "{removed} for {}: {edit:?}", after - before);
+        assert!(
+            (f64::from(removed) - (after - before)).abs() < 0.02,
+            "{removed} for {}: {edit:?}",
+            after - before
+        );
         before = after;
     }
 }
@@ -102,7 +106,11 @@ fn a_thin_slab_is_a_wall_at_every_height_and_angle() {
     let (hall, mut rng) = (hall(), Seed(3).rng());
     for step in 0..40 {
         let center = Vec3::new(16.0, -16.0 + step as f32 * 0.025, 16.0);
-        let rotation = if step < 20 { Vec3::ZERO } else { Vec3::new(rng.between(-0.8, 0.8), 0.0, rng.between(-0.8, 0.8)) };
+        let rotation = if step < 20 {
+            Vec3::ZERO
+        } else {
+            Vec3::new(rng.between(-0.8, 0.8), 0.0, rng.between(-0.8, 0.8))
+        };
         let slab = Shape::Box { center, half_size: Vec3::new(18.0, [0.15, 0.01][step % 2], 18.0), rotation };
         let mut cave = hall.clone();
         assert!(cave.fill(slab).unwrap().removed_m3 < -100.0);
@@ -120,9 +128,14 @@ fn a_brush_smaller_than_a_voxel_does_its_job_anywhere() {
         let mut vector = || Vec3::from([(); 3].map(|()| rng.between(-3.0, 3.0)));
         let at = Vec3::new(16.0, -16.0, 16.0) + if round < 3 { Vec3::splat(0.25) } else { vector() };
         let end = at + vector();
-        let brush = [Brush::sphere(at, 0.05), Brush::capsule(at, end, 0.05), Brush::cuboid(at, Vec3::splat(0.05))][round % 3];
+        let brush =
+            [Brush::sphere(at, 0.05), Brush::capsule(at, end, 0.05), Brush::cuboid(at, Vec3::splat(0.05))]
+                [round % 3];
         let (mut dug, mut built) = (rock.clone(), hall.clone());
-        assert!(dug.dig(brush).unwrap().removed_m3 > 0.0 && built.fill(brush).unwrap().removed_m3 < 0.0, "{brush:?}");
+        assert!(
+            dug.dig(brush).unwrap().removed_m3 > 0.0 && built.fill(brush).unwrap().removed_m3 < 0.0,
+            "{brush:?}"
+        );
         if round % 3 < 2 {
             assert!(!dug.is_solid(at) && built.is_solid(at), "{brush:?}");
         }
@@ -151,7 +164,10 @@ fn no_dig_opens_onto_the_void() {
     ] {
         let mut cave = CaveWorld::generate(&Recipe::from_ron(&recipe).unwrap(), 1).unwrap();
         let (before, all) = (cave.clone(), cave.loaded_samples().unwrap());
-        assert!(cave.dig(Brush::cuboid(Vec3::new(16.0, -16.0, 16.0), Vec3::splat(20.0))).unwrap().removed_m3 > 1e4);
+        assert!(
+            cave.dig(Brush::cuboid(Vec3::new(16.0, -16.0, 16.0), Vec3::splat(20.0))).unwrap().removed_m3
+                > 1e4
+        );
         for at in all.iter().filter(|&at| !all.grown(-1).contains(at)) {
             let position = cave.grid().position(at);
             assert_eq!(cave.is_solid(position), before.is_solid(position), "{recipe} at {position}");

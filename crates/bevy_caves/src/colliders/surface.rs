@@ -1,7 +1,7 @@
 //! The triangles that bodies meet: the walls, and the outside of the rock where the cave ends.
 
 use bevy::prelude::*;
-use caves_core::{CaveWorld, ChunkCoord, GridBox, Mesh, SOLID, SectorCoord, View};
+use caves_core::{CaveWorld, ChunkCoord, GridBox, Mesh, SectorCoord, View, tools::SOLID};
 
 /// Every sample that a cave has, loaded or not.
 pub(super) fn all_samples(world: &CaveWorld) -> GridBox {
