@@ -254,3 +254,23 @@ fn the_panel_moves_to_whichever_camera_draws() {
     // Only the workbench's crate asks for the clipboard, which "Copy" needs.
     assert!(game.world().contains_resource::<bevy_egui::EguiClipboard>());
 }
+
+#[test]
+fn the_map_fits_a_texture_however_far_apart_the_viewers_are() {
+    let recipe = Recipe::from_ron("(extent: Endless, levels: [(anchors: [])])").unwrap();
+    let (mut game, cave) = with_panel(small("()"), Page::Map);
+    let world = game.world_mut();
+    world.query::<&mut CaveViewer>().single_mut(world).unwrap().radius = 8.0;
+    game.spawn((CaveViewer { radius: 8.0 }, Transform::from_xyz(3000.0, -8.0, 0.0)));
+    game.get_mut::<Cave>(cave).recipe = recipe.into();
+    game.until(|game| game.get::<LoadedCave>(cave).loaded_samples().is_some_and(|all| all.size().x > 6000));
+    game.step(30);
+    let textures = context(&mut game).tex_manager();
+    let maps = textures
+        .read()
+        .allocated()
+        .filter(|(_, meta)| meta.name == "cave slice")
+        .map(|(_, meta)| meta.size)
+        .collect::<Vec<_>>();
+    assert!(matches!(maps[..], [[1..=2048, 1..=2048]]), "{maps:?}");
+}

@@ -1,9 +1,8 @@
 //! Saving the recipe as a file.
 
-use std::{io::Write, path::Path};
+use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-use bevy_caves::Recipe;
+use bevy_caves::{Recipe, caves_core::tools::write_file};
 use bevy_egui::egui;
 
 pub(crate) struct Export {
@@ -46,7 +45,5 @@ fn save(path: &Path, recipe: &Recipe, seed: u64) -> Result<(), Box<dyn std::erro
     // Never write what could not be read back.
     Recipe::from_ron(&text)?;
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(text.as_bytes())?;
-    Ok(file.commit()?)
+    Ok(write_file(path, |file| file.write_all(text.as_bytes()))?)
 }

@@ -49,8 +49,9 @@ impl Map {
 
         let now = ui.input(|input| input.time);
         if moved || self.drawn.as_ref().is_none_or(|drawn| now - drawn.time > REFRESH) {
-            self.drawn =
-                cave.slice(self.height).map(|slice| Drawn { texture: texture(ui, &slice), slice, time: now });
+            self.drawn = cave
+                .slice_around(viewer.unwrap_or_default().with_y(self.height))
+                .map(|slice| Drawn { texture: texture(ui, &slice), slice, time: now });
         }
         let Drawn { slice, texture, .. } = self.drawn.as_ref()?;
         let scale = ui.available_width() / slice.width.max(slice.height) as f32;

@@ -1,7 +1,7 @@
 //! The JSON file of edits.
 
 use anyhow::{Context, Result, bail, ensure};
-use caves_core::{Brush, Edit, SectorCoord, Shape, VeinId, glam::Vec3};
+use caves_core::{Brush, Edit, PropId, SectorCoord, Shape, VeinId, glam::Vec3};
 use serde::Deserialize;
 
 /// Room for about half a million edits.
@@ -13,6 +13,7 @@ enum Entry {
     Dig(BrushEntry),
     Fill(BrushEntry),
     Mine { sector: [Whole; 3], vein: Whole, damage: f32 },
+    Take { sector: [Whole; 3], prop: Whole },
 }
 
 /// A whole number, which scripts often write as `3.0`.
@@ -27,6 +28,17 @@ impl TryFrom<f64> for Whole {
         let whole = Some(number as i32).filter(|&whole| f64::from(whole) == number);
         whole.map(Self).ok_or_else(|| format!("{number} is not a whole number that fits in 32 bits"))
     }
+}
+
+impl Whole {
+    /// As a place in the list called `name`.
+    fn index(self, name: &str) -> Result<u32> {
+        u32::try_from(self.0).ok().with_context(|| format!("{name} is {}: it counts from 0", self.0))
+    }
+}
+
+fn sector_coord([Whole(x), Whole(y), Whole(z)]: [Whole; 3]) -> SectorCoord {
+    SectorCoord::new(x, y, z)
 }
 
 /// The fields that are given decide the shape.
@@ -64,10 +76,12 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Edit>> {
     let edits = entries.into_iter().map(|entry| match entry {
         Entry::Dig(brush) => brush.brush().map(Edit::Dig),
         Entry::Fill(brush) => brush.brush().map(Edit::Fill),
-        Entry::Mine { sector: [x, y, z], vein: Whole(vein), damage } => {
-            let index =
-                u32::try_from(vein).ok().with_context(|| format!("vein is {vein}: it counts from 0"))?;
-            Ok(Edit::Mine { vein: VeinId { sector: SectorCoord::new(x.0, y.0, z.0), index }, damage })
+        Entry::Mine { sector, vein, damage } => Ok(Edit::Mine {
+            vein: VeinId { sector: sector_coord(sector), index: vein.index("vein")? },
+            damage,
+        }),
+        Entry::Take { sector, prop } => {
+            Ok(Edit::Take { prop: PropId { sector: sector_coord(sector), index: prop.index("prop")? } })
         }
     });
     (1..).zip(edits).map(|(number, edit)| edit.with_context(|| format!("edit {number}"))).collect()
@@ -82,7 +96,8 @@ mod tests {
         const CLEAN: &str = r#"[{"dig": {"center": [10, -8, 10], "radius": 1.5, "strength": 0.3}},
             {"fill": {"start": [1, -2, 3], "end": [9, -8, 7], "radius": 1}},
             {"dig": {"center": [9, -9, 9], "half_size": [1, 2, 3], "rotation": [0, 1, 0]}},
-            {"mine": {"sector": [0, 0, 0], "vein": 3, "damage": 0.25}}]"#;
+            {"mine": {"sector": [0, 0, 0], "vein": 3, "damage": 0.25}},
+            {"take": {"sector": [0, 0, 0], "prop": 0}}]"#;
         const PIECES: [&str; 12] =
             ["", "0", "-", "e38", "e-44", "999", "2147483647", ".", "null", "[", "\"", "é"];
         let mut cave =

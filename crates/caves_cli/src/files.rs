@@ -1,14 +1,16 @@
 //! Reading and writing files, with errors that name them.
 
 use std::{
-    fs::{self, File},
-    io::{BufWriter, Read, Write},
+    fs::File,
+    io::{self, Read, Write},
     path::Path,
 };
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
-use caves_core::{Recipe, tools::MAX_RON_BYTES};
+use caves_core::{
+    Recipe,
+    tools::{MAX_RON_BYTES, write_file},
+};
 
 /// Parses a file. At most one byte over `limit` is read, which is enough for `parse` to refuse it.
 pub fn read<T>(path: &Path, limit: usize, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
@@ -27,18 +29,8 @@ pub fn read_recipe(path: Option<&Path>) -> Result<Recipe> {
 }
 
 /// Writes a file whole, or leaves what was there.
-pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let attempt = || -> Result<()> {
-        // The new file is renamed over the old, which must not put it in the place of a link or a device.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        if fs::metadata(&path).is_ok_and(|old| !old.is_file()) {
-            return contents(&mut File::options().write(true).open(path)?);
-        }
-        let mut file = BufWriter::with_capacity(1 << 18, AtomicWriteFile::open(path)?);
-        contents(&mut file)?;
-        Ok(file.into_inner().map_err(|error| error.into_error())?.commit()?)
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_file(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Writes sRGB pixels, row by row.
@@ -53,7 +45,10 @@ pub fn write_png(path: &Path, width: usize, pixels: &[[u8; 3]]) -> Result<()> {
     })
 }
 
-/// Prints one line of JSON.
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(writeln!(std::io::stdout(), "{}", serde_json::to_string(value)?)?)
+/// Prints to stdout. It is no failure if the reader of a pipe stops early, as `head` does.
+pub fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to stdout"),
+    }
 }

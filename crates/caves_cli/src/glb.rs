@@ -1,8 +1,7 @@
 //! Binary glTF.
 
-use std::io::Write;
+use std::io::{Error, Result, Write};
 
-use anyhow::{Context, Result};
 use caves_core::{Mesh, glam::Vec3};
 use gltf_json::{
     Accessor, Buffer, Index, Material, Node, Root, Scene,
@@ -22,6 +21,14 @@ struct Glb<'a> {
     root: Root,
     parts: Vec<&'a [u8]>,
     length: usize,
+}
+
+/// One of the two parts of a GLB file: its JSON, or its buffer.
+struct Chunk<'a> {
+    kind: [u8; 4],
+    /// In bytes.
+    length: usize,
+    parts: Vec<&'a [u8]>,
 }
 
 pub fn write(file: &mut dyn Write, models: &[scene::Model]) -> Result<()> {
@@ -145,16 +152,17 @@ impl<'a> Glb<'a> {
                 extensions: None,
                 extras: Default::default(),
             });
-            chunks.push((b"BIN\0", self.length, self.parts));
+            chunks.push(Chunk { kind: *b"BIN\0", length: self.length, parts: self.parts });
         }
         let mut json = self.root.to_vec()?;
         json.resize(json.len().next_multiple_of(4), b' ');
-        chunks.insert(0, (b"JSON", json.len(), vec![&json]));
-        let total: usize = chunks.iter().map(|chunk| 8 + chunk.1).sum();
-        let total = u32::try_from(12 + total).ok().context("the mesh is over GLB's limit of 4 GB")?;
+        chunks.insert(0, Chunk { kind: *b"JSON", length: json.len(), parts: vec![&json] });
+        let total: usize = chunks.iter().map(|chunk| 8 + chunk.length).sum();
+        let total =
+            u32::try_from(12 + total).map_err(|_| Error::other("the mesh is over GLB's limit of 4 GB"))?;
         file.write_all([*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].as_flattened())?;
-        for (kind, length, parts) in chunks {
-            file.write_all([(length as u32).to_le_bytes(), *kind].as_flattened())?;
+        for Chunk { kind, length, parts } in chunks {
+            file.write_all([(length as u32).to_le_bytes(), kind].as_flattened())?;
             parts.iter().try_for_each(|part| file.write_all(part))?;
         }
         Ok(())

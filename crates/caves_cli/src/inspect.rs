@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use caves_core::{CaveWorld, Pipeline};
 
-use crate::generate::Options;
+use crate::options::{Options, Source};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,5 +18,6 @@ pub struct Arguments {
 
 /// Says whether every check was met.
 pub fn run(arguments: Arguments) -> Result<bool> {
+    arguments.options.check_files(Source::Save(&arguments.file))?;
     arguments.options.run(|| Ok(CaveWorld::from_file(&arguments.file, Pipeline::default())?))
 }

@@ -1,12 +1,15 @@
 //! `caves layout`.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use caves_core::{Seed, tools::MAX_RON_BYTES};
 use caves_layouts::LayoutRecipe;
 
-use crate::files;
+use crate::{
+    destinations::{self, NamedFile},
+    files,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,6 +24,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    let input = NamedFile { role: "the layout", path: &arguments.file };
+    destinations::check(&[input], NamedFile::optional("--png", &arguments.png).as_slice())?;
     let layout = files::read(&arguments.file, MAX_RON_BYTES, |bytes| {
         Ok(LayoutRecipe::from_ron(bytes)?.generate(arguments.seed)?)
     })?;
@@ -29,5 +34,5 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let cells = text.lines().flat_map(str::bytes).map(|cell| [if cell == b'.' { 255 } else { 0 }; 3]);
         files::write_png(path, text.lines().next().map_or(1, str::len), &cells.collect::<Vec<_>>())?;
     }
-    Ok(writeln!(std::io::stdout(), "{}", text.trim_end())?)
+    files::print(&format!("{}\n", text.trim_end()))
 }

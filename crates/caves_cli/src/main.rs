@@ -1,5 +1,7 @@
 //! The `caves` command: generate, check and export caves without a window.
 
+mod area;
+mod destinations;
 mod edits;
 mod files;
 mod generate;
@@ -7,12 +9,13 @@ mod glb;
 mod inspect;
 mod layout;
 mod npy;
+mod options;
 mod progress;
 mod report;
 mod scene;
 mod sweep;
 
-use std::{io, num::NonZeroU8, process::ExitCode};
+use std::{num::NonZeroU8, process::ExitCode};
 
 use caves_core::tools::SimdLimit;
 use clap::{Parser, Subcommand, ValueEnum};
@@ -56,10 +59,7 @@ enum Simd {
 
 fn main() -> ExitCode {
     run(Arguments::parse()).unwrap_or_else(|error| {
-        // The reader of a pipe may stop early, as `head` does.
-        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-            eprintln!("error: {error:#}");
-        }
+        eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
 }

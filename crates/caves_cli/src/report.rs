@@ -78,6 +78,7 @@ struct PropReport<'a> {
     position: Vec3,
     normal: Vec3,
     supported: bool,
+    taken: bool,
 }
 
 #[derive(Serialize)]
@@ -85,6 +86,7 @@ struct EditReport {
     removed_m3: f32,
     opened: usize,
     crystals_mined: u32,
+    taken: usize,
 }
 
 pub fn millis(time: Duration) -> f64 {
@@ -103,6 +105,7 @@ impl<'a> Report<'a> {
             removed_m3: outcome.removed_m3,
             opened: outcome.opened.len(),
             crystals_mined: outcome.mined.iter().map(|mined| u32::from(mined.amount)).sum(),
+            taken: outcome.taken.len(),
         });
         Self {
             seed: cave.generator().seed().to_string(),
@@ -149,6 +152,7 @@ impl<'a> SectorReport<'a> {
             position: prop.position,
             normal: prop.normal,
             supported: prop.supported,
+            taken: prop.taken,
         });
         let links = survey.routes.iter().map(LinkReport::new);
         Self {

@@ -1,6 +1,6 @@
 //! `caves sweep`.
 
-use std::{io::Write, ops::Range, path::PathBuf, sync::Mutex, time::Instant};
+use std::{fmt, ops::Range, path::PathBuf, sync::Mutex, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use caves_core::{CaveWorld, Generator, Sector, Unmet};
@@ -49,11 +49,7 @@ fn parse_seeds(text: &str) -> Result<Range<u64>> {
 pub fn run(arguments: Arguments) -> Result<bool> {
     let generator = Generator::new(&files::read_recipe(arguments.recipe.as_deref())?, 0)?;
     let sweep = Sweep { seeds: try_seeds(&generator, arguments.seeds)? };
-    if arguments.json {
-        files::print_json(&sweep)?;
-    } else {
-        summarise(&sweep.seeds)?;
-    }
+    files::print(&if arguments.json { serde_json::to_string(&sweep)? + "\n" } else { sweep.to_string() })?;
     Ok(sweep.seeds.iter().all(|entry| entry.unmet.is_empty()))
 }
 
@@ -93,16 +89,18 @@ fn try_seed(generator: &Generator, seed: u64) -> Entry {
     }
 }
 
-fn summarise(entries: &[Entry]) -> std::io::Result<()> {
-    let mut out = std::io::stdout().lock();
-    for entry in entries {
-        entry.unmet.iter().try_for_each(|unmet| writeln!(out, "seed {}: {unmet}", entry.seed))?;
+impl fmt::Display for Sweep {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entries = &self.seeds;
+        for entry in entries {
+            entry.unmet.iter().try_for_each(|unmet| writeln!(out, "seed {}: {unmet}", entry.seed))?;
+        }
+        let passed = entries.iter().filter(|entry| entry.unmet.is_empty());
+        let (count, at_once) = (passed.clone().count(), passed.filter(|entry| entry.attempts == 1).count());
+        let volumes = entries.iter().map(|entry| entry.volume_percent);
+        let (least, most) = (volumes.clone().fold(f32::MAX, f32::min), volumes.fold(0.0, f32::max));
+        let mean = entries.iter().map(|entry| entry.millis).sum::<f64>() / entries.len() as f64;
+        writeln!(out, "{count} of {} seeds meet every check, {at_once} on the first attempt", entries.len())?;
+        writeln!(out, "{least:.1} to {most:.1} % air, {mean:.1} ms a seed on one thread")
     }
-    let passed = entries.iter().filter(|entry| entry.unmet.is_empty());
-    let (count, at_once) = (passed.clone().count(), passed.filter(|entry| entry.attempts == 1).count());
-    let volumes = entries.iter().map(|entry| entry.volume_percent);
-    let (least, most) = (volumes.clone().fold(f32::MAX, f32::min), volumes.fold(0.0, f32::max));
-    let mean = entries.iter().map(|entry| entry.millis).sum::<f64>() / entries.len() as f64;
-    writeln!(out, "{count} of {} seeds meet every check, {at_once} on the first attempt", entries.len())?;
-    writeln!(out, "{least:.1} to {most:.1} % air, {mean:.1} ms a seed on one thread")
 }

@@ -49,8 +49,8 @@ fn replacement(path: &Path) -> io::Result<Option<AtomicWriteFile>> {
     AtomicWriteFile::open(end_of_links(path)).map(Some)
 }
 
-/// Unlike `fs::canonicalize`, this needs no file at the end.
-fn end_of_links(path: &Path) -> PathBuf {
+/// Where the symbolic links at `path` lead. Unlike `fs::canonicalize`, this needs no file at the end.
+pub fn end_of_links(path: &Path) -> PathBuf {
     let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.into()), next).take(MOST_LINKS + 1).last().unwrap_or_default()
 }

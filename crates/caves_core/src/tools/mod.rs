@@ -8,7 +8,7 @@ pub use samples::TooManySamples;
 pub use slice::{MAX_SLICE_SIDE, Slice};
 
 #[cfg(not(target_arch = "wasm32"))]
-pub use crate::save::atomic::{check_writable, write_file};
+pub use crate::save::atomic::{check_writable, end_of_links, write_file};
 pub use crate::{
     field::SOLID,
     sector::{RegionPart, StageTime},
