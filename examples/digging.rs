@@ -1,11 +1,13 @@
 //! Digging, filling and their events. Hold 1 to melt rock, press 2 to cut a doorway, or 3 to fill.
-//! WASD and the right mouse button fly.
+//! Press 4 to hang a lamp, which goes out when its rock is dug away. WASD and the right mouse button fly.
 
 use bevy::{
     camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
     prelude::*,
 };
-use bevy_caves::{Brush, Cave, CaveOpened, CavePlugin, CaveViewer, Caves, Shape, StartAt, VeinMined};
+use bevy_caves::{
+    Brush, Cave, CaveOpened, CavePlugin, CaveViewer, Caves, Rooted, Shape, StartAt, Uprooted, VeinMined,
+};
 
 fn main() {
     App::new()
@@ -25,10 +27,12 @@ fn main() {
             info!("broke into {:.0} m³ at {}", opened.volume_m3, opened.breach)
         })
         .add_observer(|mined: On<VeinMined>| info!("{} crystals of {}", mined.amount, mined.mineral))
+        .add_observer(|lamp: On<Uprooted>, mut commands: Commands| commands.entity(lamp.entity).despawn())
         .run();
 }
 
 fn dig(
+    mut commands: Commands,
     mut caves: Caves,
     camera: Single<&Transform, With<Camera3d>>,
     keys: Res<ButtonInput<KeyCode>>,
@@ -46,6 +50,9 @@ fn dig(
         info!("cut {:.1} m³", caves.dig(doorway)?);
     } else if keys.just_pressed(KeyCode::Digit3) {
         info!("added {:.1} m³", caves.fill(Brush::sphere(hit.position, 1.5))?);
+    } else if keys.just_pressed(KeyCode::Digit4) {
+        let place = Transform::from_translation(hit.position + hit.normal * 0.3);
+        commands.spawn((PointLight::default(), place, Rooted::from(hit)));
     }
     Ok(())
 }

@@ -57,9 +57,21 @@ fn a_chunk_gains_and_loses_its_mesh_and_never_outgrows_its_bounds() {
 }
 
 #[test]
-fn starting_in_a_sealed_cave_opens_it() {
-    let (mut game, _) = Game::started(quarry());
-    let player = game.spawn(StartAt::point(SEALED));
-    game.await_event::<CaveOpened>();
-    assert!(game.position(player) == SEALED && game.caves(|caves| caves.region_at(SEALED).unwrap().open));
+fn a_client_that_starts_in_a_sealed_cave_stays_in_step() {
+    let ((mut server, _), (mut client, cave)) = (Game::started(quarry()), Game::started(quarry()));
+    let veins = client.count::<CaveVein>();
+    let player = client.spawn(StartAt::point(SEALED));
+    client.step(20);
+    assert!(client.position(player) == SEALED && client.caves(|caves| caves.region_at(SEALED).unwrap().open));
+    assert!(
+        client.count::<CaveVein>() > veins
+            && client.meshes_are_current()
+            && client.heard::<CaveEdited>().is_empty()
+    );
+    for at in [ROOM.with_y(FLOOR), SEALED - Vec3::X * 21.0] {
+        server.caves(move |caves| caves.dig(Brush::sphere(at, 1.5)).unwrap());
+        let message = server.heard::<CaveEdited>()[0].message;
+        client.caves(move |caves| caves.replay(cave, &message).unwrap().unwrap());
+    }
+    assert_eq!((client.heard::<CaveOpened>().len(), server.heard::<CaveOpened>().len()), (1, 1));
 }

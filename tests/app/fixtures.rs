@@ -1,7 +1,10 @@
 //! Veins, props, and a game's own things on the rock.
 
 use bevy::prelude::*;
-use bevy_caves::{caves_core::PropId, *};
+use bevy_caves::{
+    caves_core::{EditError, PropId, save::Form},
+    *,
+};
 
 use crate::harness::*;
 
@@ -105,4 +108,107 @@ fn a_prop_that_was_carried_off_outlives_its_chunk_and_has_no_twin() {
         game.settle(cave);
     }
     assert_eq!(entities_of(&mut game, bobbing.1).len(), 1);
+}
+
+#[test]
+fn a_taken_prop_stays_gone_through_streaming_saves_and_replication() {
+    let ((mut game, cave, viewer), (mut client, replica, _)) = (hoard(), hoard());
+    let (count, (entity, prop)) = (props(&mut game).len(), props(&mut game)[0]);
+    let position = game.position(entity);
+    assert_eq!(game.caves(move |caves| [(); 2].map(|()| caves.take(cave, prop))), [Ok(true), Ok(false)]);
+    let unknown = PropId { index: u32::MAX, ..prop };
+    assert_eq!(game.caves(move |caves| caves.take(cave, unknown)), Err(EditError::NoSuchProp(unknown)));
+    let [taken] = &game.heard::<PropTaken>()[..] else { panic!("it is taken once") };
+    assert_eq!(
+        (taken.prop, &*taken.name, taken.position, taken.prop_entity),
+        (prop, "chest", position, Some(entity))
+    );
+    let is_gone = |game: &mut Game| {
+        game.update();
+        entities_of(game, prop).is_empty() && props(game).len() == count - 1
+    };
+    assert!(is_gone(&mut game));
+
+    for CaveEdited { message, .. } in game.heard() {
+        client.caves(move |caves| caves.replay(replica, &message).unwrap().unwrap());
+    }
+    assert!(is_gone(&mut client) && client.heard::<PropTaken>().len() == 1);
+
+    walk(&mut game, cave, viewer, 200.0);
+    let saves = [Form::Durable, Form::Compact]
+        .map(|form| game.caves(move |caves| caves.to_bytes(cave, form).unwrap()));
+    game.world_mut().entity_mut(viewer).insert(StartAt::entrance());
+    game.settle(cave);
+    assert!(is_gone(&mut game));
+    for bytes in saves {
+        game.caves(move |caves| caves.load_bytes(cave, bytes.clone()));
+        game.await_event::<CaveReady>();
+        assert!(is_gone(&mut game));
+    }
+}
+
+#[test]
+fn a_taken_prop_can_be_kept_in_hand_and_a_loose_one_can_be_taken() {
+    let (mut game, cave) = Game::started(quarry());
+    let [(kept, kept_id), .., (loose, loose_id)] = props(&mut game)[..] else { panic!("too few props") };
+    let (hand, at) = (game.spawn(Transform::default()), game.position(loose));
+    game.add_observer(move |taken: On<PropTaken>, mut commands: Commands| {
+        if taken.prop == kept_id {
+            commands.entity(taken.prop_entity.unwrap()).insert(ChildOf(hand));
+        }
+    });
+    game.caves(move |caves| caves.dig(Brush::sphere(at, 1.0)).unwrap());
+    game.update();
+    game.caves(move |caves| [kept_id, loose_id].map(|prop| caves.take(cave, prop).unwrap()));
+    game.update();
+    assert_eq!((entities_of(&mut game, kept_id), entities_of(&mut game, loose_id)), (vec![kept], vec![]));
+    game.caves(move |caves| caves.reset(cave));
+    game.await_event::<CaveReady>();
+    assert_eq!(game.get::<ChildOf>(kept).parent(), hand);
+}
+
+#[test]
+fn a_lamp_falls_once_when_its_own_rock_goes_wherever_the_cave_has_moved() {
+    let turned = Transform::from_xyz(70.0, 5.0, 0.0)
+        .with_rotation(Quat::from_rotation_z(0.7))
+        .with_scale(Vec3::splat(2.0));
+    let (mut game, cave) = Game::started((quarry(), turned));
+    let roof = |x: f32| ROOM + Vec3::new(x, 3.1, 6.0);
+    let [lamp, neighbor, sold, rehung] = [0.0, 3.0, 0.2, -0.2].map(|x| {
+        let hit =
+            game.caves(move |caves| caves.raycast(turned * (roof(x) - Vec3::Y), turned.up(), 9.0).unwrap());
+        game.spawn(Rooted::from(hit))
+    });
+    let in_the_air = game.spawn(Rooted { cave, position: turned * ROOM, normal: Vec3::Y });
+    let fallen = |game: &mut Game| {
+        game.update();
+        game.heard::<Uprooted>().into_iter().map(|event| event.entity).collect::<Vec<_>>()
+    };
+    assert_eq!(fallen(&mut game), [in_the_air]);
+    game.world_mut().despawn(sold);
+    let elsewhere = *game.get::<Rooted>(neighbor);
+    game.world_mut().entity_mut(rehung).insert(elsewhere);
+
+    *game.get_mut(cave) = Transform::IDENTITY;
+    assert_eq!(fallen(&mut game), []);
+    for (radius, expected) in [(1.0, vec![lamp]), (1.5, vec![])] {
+        game.caves(move |caves| caves.dig(Brush::sphere(roof(0.0), radius)).unwrap());
+        assert_eq!(fallen(&mut game), expected);
+    }
+    assert!(game.world().get::<Rooted>(lamp).is_none() && game.count::<Rooted>() == 2);
+}
+
+#[test]
+fn a_lamp_may_be_rooted_before_its_cave_is_ready_and_falls_if_a_load_takes_its_rock() {
+    let mut game = Game::new();
+    let (cave, floor) = (game.spawn(quarry()), ROOM.with_y(FLOOR) + Vec3::Z * 6.0);
+    let lamp = game.spawn(Rooted { cave, position: floor, normal: Vec3::Y });
+    game.await_event::<CaveReady>();
+    let mut dug = caves_core::CaveWorld::clone(game.get::<LoadedCave>(cave));
+    game.caves(move |caves| caves.reset(cave));
+    game.await_event::<CaveReady>();
+    assert!(game.heard::<Uprooted>().is_empty());
+    dug.dig(Brush::sphere(floor, 1.0)).unwrap();
+    game.caves(move |caves| caves.replace(cave, dug.clone()));
+    assert_eq!(game.await_event::<Uprooted>().entity, lamp);
 }

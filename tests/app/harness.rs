@@ -75,7 +75,9 @@ impl Game {
             .listen::<VeinMined>()
             .listen::<CaveEdited>()
             .listen::<CaveEditFailed>()
-            .listen::<CaveUnmet>();
+            .listen::<CaveUnmet>()
+            .listen::<PropTaken>()
+            .listen::<Uprooted>();
         game.listen::<CaveSaved>().listen::<CaveSaveFailed>().listen::<PropUnsupported>().finish();
         game
     }

@@ -138,8 +138,8 @@ fn two_caves_keep_to_their_own_transforms() {
     assert!(game.position(player).distance(room) < 1e-3);
     let hit = game.caves(move |caves| caves.raycast(room, Dir3::NEG_Y, 50.0)).unwrap();
     assert!(hit.cave == other && (hit.distance - 6.2).abs() < 0.05);
-    let removed = game.caves(move |caves| caves.dig(Brush::sphere(room - Vec3::Y * 20.0, 4.0))).unwrap();
-    assert!((removed / 268.1 - 1.0).abs() < 0.03 && game.get::<LoadedCave>(plain).edit_count() == 0);
+    let removed = game.caves(move |caves| caves.dig(Brush::sphere(room - Vec3::Y * 22.0, 8.0))).unwrap();
+    assert!((removed / 2144.7 - 1.0).abs() < 0.03 && game.get::<LoadedCave>(plain).edit_count() == 0);
     assert!(game.caves(move |caves| !caves.is_solid(room - Vec3::Y * 20.0)
         && caves.is_solid(room - Vec3::Y * 10.0)
         && !caves.is_solid(Vec3::Y * 99.0)));

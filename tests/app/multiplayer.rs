@@ -30,4 +30,9 @@ fn two_clients_one_of_them_late_end_with_the_servers_cave() {
     let hashes: Vec<_> =
         apps.iter_mut().map(|app| read(app, |cave| (cave.state_hash(), cave.sample_hash()))).collect();
     assert_eq!(hashes, [hashes[0]; 3]);
+    let entrance = read(&mut apps[0], |cave| cave.entrance().unwrap());
+    for client in &mut apps[1..] {
+        let mut players = client.world_mut().query_filtered::<&Transform, With<Name>>();
+        assert_eq!(players.single(client.world()).ok().map(|player| player.translation), entrance);
+    }
 }

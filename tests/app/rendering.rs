@@ -121,6 +121,29 @@ fn veins_grow_shared_crystals_that_follow_damage_and_the_look() {
 }
 
 #[test]
+fn new_colours_alone_keep_the_digs_and_the_entities() {
+    let mut recipe = two_levels([Palette::Limestone; 2]);
+    let (mut game, cave) = drawn(Cave::default().with_recipe(recipe.clone()));
+    game.caves(|caves| caves.dig(Brush::sphere(Vec3::new(16.0, -40.0, 16.0), 3.0)).unwrap());
+    game.settle(cave);
+    let state =
+        |game: &Game| (game.get::<LoadedCave>(cave).state_hash(), game.get::<Children>(cave).to_vec());
+    let before = state(&game);
+    recipe.levels[1].palette = Palette::Basalt;
+    recipe.levels[0].veins.minerals.iter_mut().for_each(|mineral| mineral.color = Some((0.1, 0.9, 0.3)));
+    game.get_mut::<Cave>(cave).recipe = recipe.clone().into();
+    game.await_event::<CaveReady>();
+    assert!(state(&game) == before && game.get::<LoadedCave>(cave).edit_count() == 1);
+    assert!(wears(&mut game, cave, &[Palette::Limestone, Palette::Basalt]));
+    assert!(game.count::<CaveVein>() > 0 && crystals_are_true(&mut game, cave));
+
+    recipe.levels[0].caverns.wavelength += 1.0;
+    game.get_mut::<Cave>(cave).recipe = recipe.into();
+    game.await_event::<CaveReady>();
+    assert_eq!(game.get::<LoadedCave>(cave).edit_count(), 0);
+}
+
+#[test]
 fn a_camera_skips_what_rock_hides_and_sees_it_in_the_frame_of_a_dig() {
     let (mut game, cave) = drawn(quarry());
     // The hall is opened from its far end, so rock still parts it from the room.

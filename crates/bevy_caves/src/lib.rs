@@ -15,6 +15,8 @@
 //!
 //! - [`Cave`] says what to generate, and [`CaveReady`] or [`CaveFailed`] how it went.
 //! - [`Caves`] digs, fills, mines, answers queries and saves.
+//! - [`FromSave`] spawns a cave from a save.
+//! - [`CaveChanged`] lets a game's own renderer, physics or navmesh follow a cave.
 //! - [`CaveViewer`] marks where an endless or many-levelled cave should load.
 //! - [`caves_core`] has recipes, custom stages and everything else that needs no engine.
 //!
@@ -46,7 +48,7 @@ pub use caves_core::{self, Brush, Edit, Recipe, Seed, Shape};
 pub use changes::{CaveChanged, Change};
 #[cfg(feature = "rapier")]
 pub use colliders::{CaveCollider, CavePhysics, NeedsColliders};
-pub use entities::{CaveChunk, CaveProp, CaveVein};
+pub use entities::{CaveChunk, CaveProp, CaveVein, Rooted, Uprooted};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{CaveLook, RockExtension, RockLook, RockMaterial};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_caves::{Caves, FromSave, caves_core::save::SequencedEdit};
+use bevy_caves::{Caves, FromSave, StartAt, caves_core::save::SequencedEdit};
 use bevy_renet::{
     RenetClient, RenetClientPlugin,
     netcode::{ClientAuthentication, NetcodeClientPlugin, NetcodeClientTransport},
@@ -25,6 +25,8 @@ pub fn app(server_addr: SocketAddr) -> Result<App> {
         .insert_resource(RenetClient::new(default()))
         .insert_resource(NetcodeClientTransport::new(now(), authentication, socket)?)
         .add_systems(Update, receive);
+    // The player waits for the server's cave, which is spawned from the first snapshot.
+    app.world_mut().spawn((Name::new("player"), StartAt::entrance()));
     Ok(app)
 }
 

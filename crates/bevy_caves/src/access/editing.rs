@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 use caves_core::{
-    Brush, CaveWorld, Edit, EditError, GridBox, Outcome, SectorCoord, VeinId,
+    Brush, CaveWorld, Edit, EditError, GridBox, Outcome, PropId, SectorCoord, VeinId,
     save::{ReplayError, SequencedEdit},
 };
 
 use super::{Caves, requests::Action};
 use crate::{
-    cave::{CaveDug, CaveEdited, CaveOpened, PropUnsupported, VeinMined, is_endless},
+    cave::{CaveDug, CaveEdited, CaveOpened, PropTaken, PropUnsupported, VeinMined, is_endless},
     entities::FixtureId,
 };
 
@@ -56,6 +56,12 @@ impl Caves<'_, '_> {
     /// Takes `damage` from a vein's integrity, which starts at 1, and gives the crystals that came off.
     pub fn mine(&mut self, cave: Entity, vein: VeinId, damage: f32) -> Result<u8, EditError> {
         Ok(self.apply(cave, &Edit::Mine { vein, damage })?.mined.iter().map(|mined| mined.amount).sum())
+    }
+
+    /// Takes a prop out of a cave for good: it stays gone through streaming, saves and replication.
+    /// [`PropTaken`] follows. Gives false if it was already taken, or the cave is not ready.
+    pub fn take(&mut self, cave: Entity, prop: PropId) -> Result<bool, EditError> {
+        Ok(!self.apply(cave, &Edit::Take { prop })?.taken.is_empty())
     }
 
     /// Applies an edit given in the cave's own frame, and fires its events.
@@ -127,14 +133,29 @@ impl Caves<'_, '_> {
                 integrity,
             });
         }
+        let entity_of = |prop| self.fixtures.get(entity).ok()?.get(FixtureId::Prop(prop));
         for &prop in &outcome.unsupported {
-            let prop_entity =
-                self.fixtures.get(entity).ok().and_then(|spawned| spawned.get(FixtureId::Prop(prop)));
-            // The game may have despawned it, perhaps in a command that is not applied yet.
-            self.commands.queue(move |world: &mut World| {
-                let prop_entity = prop_entity.filter(|&entity| world.get_entity(entity).is_ok());
-                world.trigger(PropUnsupported { entity, prop, prop_entity });
-            });
+            let event = move |prop_entity| PropUnsupported { entity, prop, prop_entity };
+            trigger_about(&mut self.commands, entity_of(prop), event);
+        }
+        for &prop in &outcome.taken {
+            let name = cave.prop_name(prop).unwrap_or_default().into();
+            let position = cave.to_world(cave.prop(prop).map_or(Vec3::ZERO, |prop| prop.position));
+            let event = move |prop_entity| PropTaken { entity, prop, name, position, prop_entity };
+            trigger_about(&mut self.commands, entity_of(prop), event);
         }
     }
+}
+
+/// Fires an event that names a prop's entity only if that exists then. The game may have despawned it,
+/// perhaps in a command that is not applied yet.
+fn trigger_about<E: for<'a> Event<Trigger<'a>: Default>>(
+    commands: &mut Commands,
+    prop: Option<Entity>,
+    event: impl FnOnce(Option<Entity>) -> E + Send + 'static,
+) {
+    commands.queue(move |world: &mut World| {
+        let prop = prop.filter(|&entity| world.get_entity(entity).is_ok());
+        world.trigger(event(prop));
+    });
 }

@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 use caves_core::{
-    Placement, RecipeError, Region, Seed, VeinId,
+    Placement, PropId, RecipeError, Region, Seed, VeinId,
     navigate::{Agent, Budget, NoPath, Path, Spot},
 };
 
 use super::Caves;
+use crate::entities::Rooted;
 
 /// Where a ray met a cave.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,12 @@ pub struct CaveHit {
     pub normal: Vec3,
     /// From the ray's origin, in metres.
     pub distance: f32,
+}
+
+impl From<CaveHit> for Rooted {
+    fn from(CaveHit { cave, position, normal, .. }: CaveHit) -> Self {
+        Self { cave, position, normal }
+    }
 }
 
 impl Caves<'_, '_> {
@@ -68,6 +75,12 @@ impl Caves<'_, '_> {
     pub fn nearest_vein(&self, position: Vec3, radius: f32) -> Option<(Entity, VeinId)> {
         let (entity, cave) = self.at(position)?;
         Some((entity, cave.nearest_vein(cave.to_cave(position), radius / cave.frame.scale)?))
+    }
+
+    /// The visible prop nearest to `position`, within `radius` metres, and its cave.
+    pub fn nearest_prop(&self, position: Vec3, radius: f32) -> Option<(Entity, PropId)> {
+        let (entity, cave) = self.at(position)?;
+        Some((entity, cave.nearest_prop(cave.to_cave(position), radius / cave.frame.scale)?))
     }
 
     /// A way for `agent` between two places in one cave, on the rock as it is now. The agent's sizes

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use caves_core::{Brush, CaveWorld, ChunkCoord, Edit};
+use caves_core::{CaveWorld, ChunkCoord};
 
 use super::Caves;
 use crate::cave::{ShownChunks, StartAt, Viewers};
@@ -47,8 +47,8 @@ pub(crate) fn move_to_start(
         commands.entity(entity).try_remove::<StartAt>();
         #[cfg(feature = "rapier")]
         crate::colliders::halt(&mut commands, entity);
-        if let Some(edit) = break_in(loaded, position) {
-            caves.apply(cave, &edit).expect("a brush of one voxel, inside the cave, is valid");
+        if let Ok((_, mut loaded)) = caves.loaded.get_mut(cave) {
+            loaded.world.enter(position);
         }
     }
 }
@@ -64,15 +64,4 @@ fn longest_view(world: &CaveWorld, from: Vec3) -> Vec3 {
         .map(|heading| (heading, view(heading)))
         .max_by(|a, b| a.1.total_cmp(&b.1))
         .map_or(Vec3::NEG_Z, |best| best.0)
-}
-
-/// An ordinary dig, so that it is saved and replicated like any other.
-fn break_in(world: &CaveWorld, position: Vec3) -> Option<Edit> {
-    world.region_at(position).filter(|region| !region.open)?;
-    let voxel = world.grid().voxel_size;
-    let mut walls = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::NEG_Y]
-        .into_iter()
-        .filter_map(|heading| world.raycast(position, heading, f32::MAX));
-    let wall = walls.find(|hit| !world.is_protected(hit.position - hit.normal * 2.0 * voxel))?;
-    Some(Edit::Dig(Brush::sphere(wall.position, 1.5 * voxel)))
 }

@@ -11,7 +11,8 @@ use super::{CaveView, RecipeAsset, Viewers};
 /// props and colliders are its children.
 ///
 /// Changing the seed, the recipe or the recipe's file makes a new cave. The old one stays until that
-/// is ready, or for good if the new recipe is refused.
+/// is ready, or for good if the new recipe is refused. A change of palettes or colours alone keeps the cave,
+/// with every edit.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform, CaveProgress, CaveView, Viewers)]

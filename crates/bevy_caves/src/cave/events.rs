@@ -7,7 +7,7 @@ use caves_core::{Edit, PropId, RegionId, SectorCoord, Unmet, VeinId, save::Seque
 
 use super::CaveError;
 
-/// A cave was generated or loaded. Its meshes, veins and colliders exist.
+/// A cave was generated, loaded or given new colours. Its meshes, veins and colliders exist.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct CaveReady {
     /// The cave.
@@ -106,6 +106,21 @@ pub struct PropUnsupported {
     /// The prop.
     pub prop: PropId,
     /// Its entity, if it has one now.
+    pub prop_entity: Option<Entity>,
+}
+
+/// A prop was taken out of the cave for good, on this machine or on the one whose edit was replayed.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct PropTaken {
+    /// The cave.
+    pub entity: Entity,
+    /// The prop.
+    pub prop: PropId,
+    /// What the recipe calls it.
+    pub name: String,
+    /// Where it stood.
+    pub position: Vec3,
+    /// Its entity, if it has one now. It despawns later in this frame, unless you give it another parent.
     pub prop_entity: Option<Entity>,
 }
 

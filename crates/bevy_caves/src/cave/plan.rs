@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use caves_core::{CHUNK_SIZE, CaveWorld, ChunkCoord, Extent, Grid, GridBox, Sector, SectorCoord};
+use caves_core::{CHUNK_SIZE, CaveWorld, ChunkCoord, Extent, Grid, GridBox, SectorCoord};
 
 use super::{Eye, ShownChunks};
 
@@ -56,7 +56,7 @@ impl Plan {
             });
             in_sight.filter(|&chunk| exists.contains(grid.sector_of(chunk).0)).collect()
         } else {
-            let levels = sectors.iter().copied().chain(world.sectors().map(Sector::coord));
+            let levels = sectors.iter().copied().chain(world.sector_coords());
             levels
                 .filter(|&level| !shown.contains_all_of(grid, level))
                 .flat_map(|level| grid.samples_of(level).chunks())

@@ -6,8 +6,8 @@ use caves_core::CaveWorld;
 /// Moves its entity into a cave once that part of it is ready, and then removes itself. Insert it
 /// again to move again.
 ///
-/// An entity that has not been turned is also turned to face the longest view. A place in a sealed
-/// cave is broken into first, with a small dig.
+/// An entity that has not been turned is also turned to face the longest view. A sealed cave that it
+/// starts in is revealed on this machine alone. No rock moves, so replicas stay in step.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]

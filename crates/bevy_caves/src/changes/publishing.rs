@@ -35,23 +35,18 @@ pub(crate) fn publish(
 ) {
     for (entity, mut cave, mut published, mut shown, mut streaming, first_view, &view) in &mut caves {
         let mut tell = |change| _ = messages.write(CaveChanged { cave: entity, change });
-        let is_touched = cave.is_changed();
         let cave = cave.bypass_change_detection();
         let mut changes = cave.world.take_changes();
         let earlier_view = published.view.replace(view);
-        let mut loaded: Vec<_> = Vec::new();
-        if is_touched {
-            loaded.extend(cave.sectors().map(Sector::coord).filter(|&sector| !streaming.knows(sector)));
-        }
         if earlier_view.is_none() {
             tell(Change::Replaced);
-            let first = cave.sectors().map(Sector::coord).filter(|sector| !loaded.contains(sector));
+            let first = cave.sectors().map(Sector::coord).filter(|sector| !changes.loaded.contains(sector));
             first.for_each(|sector| tell(Change::SectorLoaded { sector }));
         }
         if take(&mut cave.has_new_style) {
             tell(Change::Restyled);
         }
-        for sector in loaded {
+        for sector in changes.loaded {
             streaming.welcome(cave, sector);
             tell(Change::SectorLoaded { sector });
             let unmet = cave.sector(sector).map_or_else(Vec::new, |sector| sector.survey().unmet.clone());

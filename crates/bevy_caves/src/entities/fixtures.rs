@@ -24,11 +24,14 @@ pub struct CaveVein {
 
 /// One of a recipe's props, in open air: a child of its cave, on the rock, with y pointing into the
 /// air. It is invisible until you attach something, on `On<Add, CaveProp>`.
+///
+/// It despawns when its chunk goes out of view, or when it is [taken](crate::Caves::take). One that you
+/// have given another parent, or moved over 2 m, is yours to keep.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component)]
 #[cfg_attr(feature = "render", require(Visibility))]
 pub struct CaveProp {
-    /// What events call it.
+    /// What events and [`Caves::take`](crate::Caves::take) call it.
     #[reflect(ignore, clone)]
     pub id: PropId,
     /// What the recipe calls it.
@@ -91,6 +94,6 @@ impl Fixture {
 impl FixtureId {
     /// Whether it is a prop that lost its footing. What becomes of that is for the game to decide.
     pub(super) fn is_loose(self, cave: &LoadedCave) -> bool {
-        matches!(self, Self::Prop(id) if cave.prop(id).is_some_and(|prop| !prop.supported))
+        matches!(self, Self::Prop(id) if cave.prop(id).is_some_and(|prop| !prop.supported && !prop.taken))
     }
 }

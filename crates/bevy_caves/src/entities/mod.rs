@@ -1,8 +1,9 @@
-//! The entities that stand for a cave's chunks, veins and props.
+//! The entities that stand for a cave's chunks, veins and props, and those that a game roots in its rock.
 
 mod chunks;
 mod fixture_entities;
 mod fixtures;
+mod roots;
 
 use bevy::prelude::*;
 pub use chunks::CaveChunk;
@@ -10,14 +11,21 @@ pub(crate) use chunks::{ChunkEntities, spawn_chunks};
 pub(crate) use fixture_entities::{FixtureEntities, spawn_fixtures};
 pub(crate) use fixtures::FixtureId;
 pub use fixtures::{CaveProp, CaveVein};
+pub use roots::{Rooted, Uprooted};
 
 use crate::{
-    cave::{CaveSystems, keep_while_loaded},
+    cave::{Cave, CaveSystems, keep_while_loaded},
     changes::publish,
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, (spawn_chunks, spawn_fixtures).after(publish).in_set(CaveSystems::Show));
+    app.add_systems(
+        PostUpdate,
+        (spawn_chunks, spawn_fixtures, roots::check).after(publish).in_set(CaveSystems::Show),
+    )
+    .register_required_components::<Cave, roots::Roots>()
+    .add_observer(roots::plant)
+    .add_observer(roots::forget);
     keep_while_loaded::<ChunkEntities>(app);
     keep_while_loaded::<FixtureEntities>(app);
 }

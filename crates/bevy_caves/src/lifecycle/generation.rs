@@ -128,7 +128,9 @@ impl Generation {
 
     fn arrive(&mut self, blueprint: Blueprint, world: &CaveWorld) {
         let unmet = world.sectors().flat_map(|sector| sector.survey().unmet.clone()).collect();
-        self.unannounced = Some(Arrival { unmet, is_replacement: self.replacement.take().is_some() });
+        // New colours may come before the cave that they are for has been announced.
+        let is_replacement = self.answers_owed() > 0;
+        (self.unannounced, self.replacement) = (Some(Arrival { unmet, is_replacement }), None);
         (self.shown, self.recipe, self.is_dormant) = (Some(blueprint), RecipeState::Accepted, false);
     }
 
@@ -137,7 +139,7 @@ impl Generation {
         &mut self,
         cave: &Cave,
         recipe: &Recipe,
-        loaded: Option<Mut<LoadedCave>>,
+        mut loaded: Option<Mut<LoadedCave>>,
         audience: impl FnOnce() -> Audience,
     ) -> Result<(), CaveError> {
         if let Some(Work { job, purpose: Purpose::Generate(making) }) = &self.work {
@@ -152,6 +154,14 @@ impl Generation {
             return Ok(());
         }
         let blueprint = Blueprint::new(cave, recipe);
+        if let Some(loaded) = &mut loaded
+            && kept.is_some_and(|shown| shown.shares_seed_and_stages(cave))
+            && loaded.world.restyle(recipe)
+        {
+            loaded.has_new_style = true;
+            self.arrive(blueprint, loaded);
+            return Ok(());
+        }
         let generator = blueprint.generator(loaded.as_ref().map(|loaded| loaded.generator()))?;
         let job = Job::start(|| Ok(CaveWorld::new(generator)), audience());
         self.work = Some(Work { job, purpose: Purpose::Generate(blueprint) });

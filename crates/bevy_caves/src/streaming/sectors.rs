@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use bevy::{platform::collections::HashSet, prelude::*};
-use caves_core::{CHUNK_SIZE, CaveWorld, Sector, SectorCoord};
+use caves_core::{CHUNK_SIZE, CaveWorld, SectorCoord};
 
 use super::{HeldSectors, leases::Leases, loading::Loading};
 use crate::{
@@ -32,8 +32,9 @@ const MOST_LEASED_CHUNKS: usize = 8192;
 #[derive(Component, Default)]
 pub(crate) struct Streaming {
     plan: Plan,
-    /// What the plan was made for. Empty if it must be made again.
+    /// What the plan was made for: these eyes, this many loaded sectors, and these bodies.
     eyes: Vec<Eye>,
+    sector_count: usize,
     near_bodies: BTreeSet<SectorCoord>,
     loading: Loading,
     /// The loaded sectors. One that an edit has just loaded is not among them yet, and so is not unloaded.
@@ -55,16 +56,9 @@ impl Streaming {
     pub fn welcome(&mut self, world: &CaveWorld, sector: SectorCoord) {
         self.resident.insert(sector);
         self.plan.sectors.retain(|&missing| missing != sector);
-        if !is_endless(world) {
-            // A level is shown whole, however it came.
-            self.eyes.clear();
-        } else if !self.is_wanted(world, sector) {
+        if is_endless(world) && !self.is_wanted(world, sector) {
             self.keep(sector);
         }
-    }
-
-    pub fn knows(&self, sector: SectorCoord) -> bool {
-        self.resident.contains(&sector)
     }
 
     fn is_wanted(&self, world: &CaveWorld, sector: SectorCoord) -> bool {
@@ -79,12 +73,15 @@ impl Streaming {
     fn is_planned_for(&self, world: &CaveWorld, eyes: &[Eye]) -> bool {
         let step = REPLAN_STEP * CHUNK_SIZE as f32 * world.grid().voxel_size;
         let stayed = |(a, b): (&Eye, &Eye)| a.radius == b.radius && a.position.distance(b.position) <= step;
-        eyes.len() == self.eyes.len() && eyes.iter().zip(&self.eyes).all(stayed)
+        // A level is shown whole, however it came to be loaded.
+        let has_new_level = !is_endless(world) && world.sector_coords().len() != self.sector_count;
+        !has_new_level && eyes.len() == self.eyes.len() && eyes.iter().zip(&self.eyes).all(stayed)
     }
 
     fn replan(&mut self, world: &CaveWorld, eyes: Vec<Eye>, held: &HeldSectors, shown: &mut ShownChunks) {
         self.near_bodies.difference(&held.near_bodies).for_each(|&left| self.leases.renew(left));
-        (self.eyes, self.near_bodies) = (eyes, held.near_bodies.clone());
+        (self.eyes, self.sector_count, self.near_bodies) =
+            (eyes, world.sector_coords().len(), held.near_bodies.clone());
         if is_endless(world) {
             let grid = world.grid();
             shown.hide_where(grid, |chunk| {
@@ -137,9 +134,9 @@ pub(super) fn stream(
         &mut caves
     {
         let (streaming, grid) = (&mut *streaming, cave.grid());
-        if !first_view.chunks.is_empty() || streaming.resident.is_empty() {
+        if streaming.resident.is_empty() {
             std::mem::take(&mut first_view.chunks).into_iter().for_each(|chunk| shown.show(grid, chunk));
-            streaming.resident.extend(cave.sectors().map(Sector::coord));
+            streaming.resident.extend(cave.sector_coords());
         }
 
         // One a frame: joining a sector to its neighbours costs as much as meshing a few chunks.
