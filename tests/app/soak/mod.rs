@@ -1,0 +1,314 @@
+//! The whole of `Caves` in random order, on two caves, with bodies and a replica. `SOAK_SECONDS` runs it
+//! for that long, and `SOAK_SEED` picks another order.
+
+mod bodies;
+mod ledger;
+mod replica;
+
+use std::time::{Duration, Instant};
+
+use bevy::{ecs::system::SystemState, prelude::*};
+use bevy_caves::{
+    caves_core::{
+        CaveWorld, Palette, Placement, Rng,
+        navigate::{Agent, Budget},
+        save::Form,
+    },
+    *,
+};
+use bevy_rapier3d::prelude::*;
+
+use self::{bodies::Bodies, ledger::Ledger, replica::Replica};
+use crate::harness::*;
+
+/// An endless cave fills all that is under it, so only the lower of the two may be one.
+const UPPER: usize = 1;
+const ROUNDS_PER_CHECK: usize = 40;
+
+/// Small, so that a run meets many of them. The last is endless.
+fn recipes() -> [Recipe; 3] {
+    let level = r#"(protected: [Walls(1), Floor(1), Top(1)], props: [(name: "chest", density: 0.05)])"#;
+    let endless = r#"extent: Endless, levels: [(props: [(name: "chest", density: 0.05)])]"#;
+    [format!("levels: [{level}]"), format!("levels: [{level}, {level}, {level}]"), endless.into()]
+        .map(|fields| Recipe::from_ron(format!("(sector_chunks: (2, 2, 2), attempts: 1, {fields})")).unwrap())
+}
+
+struct Soak {
+    game: Game,
+    rng: Rng,
+    caves: [Entity; 2],
+    viewer: Entity,
+    /// Where the lower cave hangs. Everything moves with it, as in a shift of the origin.
+    origin: Vec3,
+    ledger: Ledger,
+    bodies: Bodies,
+    replica: Replica,
+}
+
+impl Soak {
+    fn new(mut game: Game, seed: u64) -> Self {
+        let viewer = game.spawn(CaveViewer { radius: 12.0 });
+        let mut soak = Self {
+            rng: Seed(seed).rng(),
+            caves: [Entity::PLACEHOLDER; 2],
+            viewer,
+            origin: Vec3::ZERO,
+            ledger: Ledger::new(),
+            bodies: Bodies::new(&mut game),
+            replica: Replica::new(&mut game),
+            game,
+        };
+        (0..2).for_each(|which| soak.respawn(which));
+        soak
+    }
+
+    fn top(&self, which: usize) -> Vec3 {
+        self.origin + Vec3::Y * 200.0 * which as f32
+    }
+
+    fn recipe(&mut self, which: usize) -> Recipe {
+        recipes()[self.rng.below(if which == UPPER { 2 } else { 3 })].clone()
+    }
+
+    /// Spawns a cave, and makes requests of it before its entity exists.
+    fn respawn(&mut self, which: usize) {
+        let parts = (
+            Cave::new(self.rng.bits()).with_recipe(self.recipe(which)),
+            Transform::from_translation(self.top(which)),
+        );
+        let (old, slot) = (self.caves[which], self.slot_to_load(which));
+        let mut spawning = SystemState::<Commands>::new(self.game.world_mut());
+        let mut commands = spawning.get_mut(self.game.world_mut()).unwrap();
+        if old != Entity::PLACEHOLDER {
+            commands.entity(old).despawn();
+            self.ledger.disturb(old);
+        }
+        let mut cave = commands.spawn(parts);
+        self.caves[which] = cave.id();
+        self.ledger.disturb(cave.id());
+        if self.rng.below(3) == 0 {
+            cave.insert(FromSave::file(self.ledger.load(self.caves[which], slot)));
+        }
+        (0..self.rng.below(4)).for_each(|_| self.request(which, self.caves[which]));
+        spawning.apply(self.game.world_mut());
+        if old != Entity::PLACEHOLDER && self.rng.below(3) == 0 {
+            self.request(which, old);
+        }
+        self.bodies.put_in(&mut self.game, which, self.caves[which]);
+    }
+
+    /// Only the upper cave is saved in the second slot, which so never holds an endless one.
+    fn slot_to_load(&mut self, which: usize) -> usize {
+        if which == UPPER { UPPER } else { self.rng.below(2) }
+    }
+
+    /// One of the requests that name a cave.
+    fn request(&mut self, which: usize, cave: Entity) {
+        match self.rng.below(12) {
+            0..=3 => {
+                let slot = if which == UPPER { self.rng.below(2) } else { 0 };
+                self.ledger.save(&mut self.game, cave, slot);
+            }
+            4 | 5 => {
+                let slot = self.slot_to_load(which);
+                let path = self.ledger.load(cave, slot);
+                self.game.caves(move |caves| caves.load(cave, &path));
+            }
+            6 | 7 => {
+                let world = CaveWorld::generate(&self.recipe(which), self.rng.bits()).unwrap();
+                let way = self.rng.below(3);
+                self.ledger.replace(cave, (way != 0).then_some(&world));
+                self.game.caves(move |caves| match way {
+                    0 => caves.load_bytes(cave, world.to_bytes(Form::Durable)[1..].into()),
+                    1 => caves.load_bytes(cave, world.to_bytes(Form::Compact)),
+                    _ => caves.replace(cave, world.clone()),
+                });
+            }
+            8 => {
+                self.ledger.reset(cave);
+                self.game.caves(move |caves| caves.reset(cave));
+            }
+            9 => {
+                let level = self.rng.below(4) as u8;
+                self.game.caves(move |caves| caves.load_level(cave, level));
+            }
+            _ => {
+                let at = self.point();
+                let edit = self.ledger.edit(cave, at);
+                self.game.caves(move |caves| caves.apply(cave, &edit).unwrap());
+            }
+        }
+    }
+
+    /// In a cave's frame.
+    fn point(&mut self) -> Vec3 {
+        Vec3::new(self.rng.unit(), -self.rng.unit(), self.rng.unit()) * 32.0
+    }
+
+    fn describe_anew(&mut self, which: usize) {
+        let (cave, mut recipe) = (self.caves[which], self.recipe(which));
+        self.ledger.disturb(cave);
+        let mut described = self.game.get_mut::<Cave>(cave);
+        match self.rng.below(5) {
+            0 => described.seed = self.rng.bits(),
+            1 => described.recipe = recipe.into(),
+            2 => described.recipe = Recipe { attempts: 0, ..recipe }.into(),
+            _ => {
+                recipe = described.recipe.get(None).unwrap().clone();
+                recipe.levels[0].palette = [Palette::Ice, Palette::Basalt][self.rng.below(2)];
+                described.recipe = recipe.into();
+            }
+        }
+    }
+
+    fn shift_origin(&mut self) {
+        let step = Vec3::X * if self.origin == Vec3::ZERO { 512.0 } else { -512.0 };
+        self.origin += step;
+        for entity in self.caves.into_iter().chain([self.viewer]).chain(self.bodies.entities()) {
+            self.game.get_mut::<Transform>(entity).translation += step;
+        }
+        // Until then, `Caves` has the old place of each cave.
+        self.step();
+    }
+
+    fn use_fixtures(&mut self, at: Vec3) {
+        self.game.caves(move |caves| {
+            let (cave, vein) = caves.nearest_vein(at, 16.0)?;
+            Some(caves.mine(cave, vein, 0.4).unwrap())
+        });
+        self.game.caves(move |caves| {
+            let (cave, prop) = caves.nearest_prop(at, 16.0)?;
+            assert_eq!(caves.take(cave, prop), Ok(true));
+            Some(())
+        });
+    }
+
+    fn ask_questions(&mut self, cave: Entity, from: Vec3, to: Vec3) {
+        self.game.caves(move |caves| {
+            if let Some(hit) = caves.raycast(from, to - from, 40.0) {
+                assert!(hit.distance <= 40.0 && hit.normal.is_normalized());
+            }
+            assert!(!(caves.is_solid(from) && caves.distance_to_wall(from, 4.0) > Some(0.0)));
+            if let Ok(path) = caves.find_path(from, to, &Agent::default(), Budget::default()) {
+                assert!(path.points.iter().all(|point| point.is_finite()));
+            }
+            assert!(caves.find_spots(cave, &Placement::default(), 3, 0).unwrap().len() <= 3);
+            assert!(caves.anchor("nowhere").is_none());
+        });
+    }
+
+    fn round(&mut self) {
+        let which = self.rng.below(2);
+        let (cave, at) = (self.caves[which], self.top(which) + self.point());
+        // A third of the brushes are aimed at a body's feet.
+        let target = self.bodies.position(&self.game, which).filter(|_| self.rng.below(3) == 0);
+        let brush = Brush::sphere(target.unwrap_or(at), self.rng.between(0.1, 3.0));
+        let brush = if self.rng.below(4) == 0 { brush.gradual(0.4) } else { brush };
+        match self.rng.below(40) {
+            0 => self.respawn(which),
+            1 | 2 => self.describe_anew(which),
+            3..=11 => self.request(which, cave),
+            12 => {
+                self.game.get_mut::<Transform>(self.viewer).translation =
+                    at + Vec3::X * 300.0 * self.rng.unit().round()
+            }
+            13 => {
+                let start = [StartAt::entrance(), StartAt::point(self.point())][self.rng.below(2)].clone();
+                self.game.world_mut().entity_mut(self.viewer).insert(start.in_cave(cave));
+            }
+            14 => self.replica.wander(at - self.top(which)),
+            15 => self.bodies.kick(&mut self.game, which, (at - self.origin).with_y(0.0).normalize() * 20.0),
+            16 => self.shift_origin(),
+            17 => {
+                let is_shown = self.rng.below(2) == 0;
+                self.game.caves(move |caves| {
+                    let world =
+                        caves.get(cave).map(|loaded| CaveWorld::generate(loaded.generator().recipe(), 0));
+                    caves.preview(cave, world.filter(|_| is_shown).map(Result::unwrap))
+                });
+            }
+            18 | 19 => {
+                let to = self.top(which) + self.point();
+                self.ask_questions(cave, at, to);
+            }
+            20..=23 => self.use_fixtures(at),
+            24..=28 => _ = self.game.caves(move |caves| caves.fill(brush).unwrap()),
+            29..=36 => _ = self.game.caves(move |caves| caves.dig(brush).unwrap()),
+            _ => (0..8).for_each(|_| {
+                std::thread::sleep(Duration::from_millis(1));
+                self.step();
+            }),
+        }
+        (0..self.rng.below(3)).for_each(|_| self.step());
+    }
+
+    fn step(&mut self) {
+        self.game.update();
+        self.replica.follow(&mut self.game, self.caves[0]);
+    }
+
+    /// Lets all that is under way finish, and then checks every promise.
+    fn check(&mut self) {
+        let (started, caves) = (Instant::now(), self.caves);
+        while !self.ledger.has_every_save(&mut self.game)
+            || self.game.caves(move |all| caves.iter().any(|&cave| all.is_generating(cave)))
+            || !self.replica.has_caught_up()
+        {
+            assert!(started.elapsed() < Duration::from_secs(120), "something was never answered");
+            std::thread::sleep(Duration::from_millis(1));
+            self.step();
+        }
+        self.game.caves(move |all| caves.map(|cave| all.preview(cave, None)));
+        (0..4).for_each(|_| self.step());
+        if self.game.caves(move |all| caves.iter().any(|&cave| all.is_generating(cave)))
+            || !self.replica.has_caught_up()
+        {
+            return self.check();
+        }
+        self.ledger.check(&mut self.game);
+        self.replica.check(&self.game, caves[0]);
+        self.bodies.check(&mut self.game);
+        assert!(self.game.meshes_are_current());
+    }
+}
+
+fn soak(game: Game, seed: u64) {
+    let number = |name| std::env::var(name).map_or(0, |number| number.parse::<u64>().unwrap());
+    let (mut soak, started) = (Soak::new(game, seed + 2 * number("SOAK_SEED")), Instant::now());
+    let mut rounds = 0;
+    while rounds < 400 || started.elapsed().as_secs() < number("SOAK_SECONDS") {
+        (0..ROUNDS_PER_CHECK).for_each(|_| soak.round());
+        soak.check();
+        rounds += ROUNDS_PER_CHECK;
+    }
+    let Soak { mut game, caves, viewer, bodies, ledger, replica, .. } = soak;
+    let counts = [ledger.saves_checked, replica.edits_replayed, bodies.times_checked];
+    println!("{rounds} rounds; saves checked, edits replayed and bodies checked: {counts:?}");
+    assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
+    caves
+        .into_iter()
+        .chain([viewer])
+        .chain(bodies.entities())
+        .for_each(|entity| _ = game.world_mut().despawn(entity));
+    game.step(3);
+    assert_eq!((game.count::<Transform>(), game.world().resource::<Assets<Mesh>>().len()), (0, 0));
+}
+
+#[test]
+fn random_use_keeps_every_promise() {
+    soak(Game::new(), 0);
+}
+
+#[test]
+fn random_use_keeps_every_promise_with_physics_in_the_fixed_schedule() {
+    let mut app = App::new();
+    let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
+    app.add_plugins((MinimalPlugins, TransformPlugin, assets))
+        .init_asset::<Mesh>()
+        .insert_resource(TimestepMode::Fixed { dt: 1.0 / 64.0, substeps: 1 })
+        .add_plugins((
+            RapierPhysicsPlugin::<NoUserData>::default().in_fixed_schedule(),
+            CavePlugin::default(),
+        ));
+    soak(Game::of(app), 1);
+}

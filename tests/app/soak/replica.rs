@@ -1,0 +1,124 @@
+//! A client that gets a snapshot of each new cave and then its edits, and wanders about by itself.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use bevy_caves::{
+    caves_core::{
+        CaveWorld, GridBox,
+        save::{Form, SequencedEdit},
+    },
+    *,
+};
+
+use crate::harness::*;
+
+/// What the server has to tell, in order.
+#[derive(Resource, Default)]
+struct Outbox(Vec<(Entity, News)>);
+
+enum News {
+    Replaced,
+    Edit(SequencedEdit),
+}
+
+pub struct Replica {
+    game: Game,
+    cave: Option<Entity>,
+    viewer: Entity,
+    /// The server's cave that it has a snapshot of.
+    original: Option<Entity>,
+    needs_snapshot: bool,
+    waiting: VecDeque<SequencedEdit>,
+    pub edits_replayed: usize,
+}
+
+impl Replica {
+    pub fn new(server: &mut Game) -> Self {
+        let note_new_caves = |mut changes: MessageReader<CaveChanged>, mut outbox: ResMut<Outbox>| {
+            let replaced = changes.read().filter(|changed| changed.change == Change::Replaced);
+            outbox.0.extend(replaced.map(|changed| (changed.cave, News::Replaced)));
+        };
+        server.init_resource::<Outbox>().add_systems(Last, note_new_caves).add_observer(
+            |edited: On<CaveEdited>, mut outbox: ResMut<Outbox>| {
+                outbox.0.push((edited.entity, News::Edit(edited.message)));
+            },
+        );
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, CavePlugin::default()));
+        let mut game = Game::of(app);
+        let viewer = game.spawn(CaveViewer { radius: 8.0 });
+        Self {
+            game,
+            cave: None,
+            viewer,
+            original: None,
+            needs_snapshot: false,
+            waiting: default(),
+            edits_replayed: 0,
+        }
+    }
+
+    /// Goes to a place, or to a sealed room if it knows of one.
+    pub fn wander(&mut self, to: Vec3) {
+        let loaded = self.cave.and_then(|cave| self.game.world().get::<LoadedCave>(cave));
+        let sealed = loaded.and_then(|loaded| {
+            let places =
+                GridBox::sized(IVec3::new(0, -16, 0), IVec3::splat(16)).iter().map(|at| 2.0 * at.as_vec3());
+            places.into_iter().find(|&at| loaded.region_at(at).is_some_and(|region| !region.open))
+        });
+        self.game.world_mut().entity_mut(self.viewer).insert(StartAt::point(sealed.unwrap_or(to)));
+    }
+
+    pub fn follow(&mut self, server: &mut Game, original: Entity) {
+        let news = std::mem::take(&mut server.world_mut().resource_mut::<Outbox>().0);
+        for (_, news) in news.into_iter().filter(|&(cave, _)| cave == original) {
+            match news {
+                News::Replaced => self.needs_snapshot = true,
+                News::Edit(edit) => self.waiting.push_back(edit),
+            }
+        }
+        if self.needs_snapshot {
+            self.waiting.clear();
+            if let Some(bytes) = server.caves(move |caves| caves.to_bytes(original, Form::Compact)) {
+                match self.cave {
+                    Some(cave) => self.game.caves(move |caves| caves.load_bytes(cave, bytes.clone())),
+                    None => self.cave = Some(self.game.spawn(FromSave::bytes(bytes))),
+                }
+                (self.original, self.needs_snapshot) = (Some(original), false);
+            }
+        }
+        while let Some((cave, &edit)) = self.cave.zip(self.waiting.front())
+            && let Some(result) = self.game.caves(move |caves| caves.replay(cave, &edit))
+        {
+            result.unwrap();
+            self.waiting.pop_front();
+            self.edits_replayed += 1;
+        }
+        self.game.update();
+    }
+
+    pub fn has_caught_up(&mut self) -> bool {
+        let cave = self.cave;
+        self.waiting.is_empty()
+            && !self.game.caves(move |caves| cave.is_some_and(|cave| caves.is_generating(cave)))
+    }
+
+    pub fn check(&mut self, server: &Game, original: Entity) {
+        let failures = self.game.heard::<CaveFailed>();
+        assert!(failures.iter().all(|failed| matches!(failed.error, CaveError::Superseded)), "{failures:?}");
+        let Some(theirs) = server.world().get::<LoadedCave>(original) else { return };
+        assert_eq!(self.original, Some(original));
+        let ours = self.game.get::<LoadedCave>(self.cave.unwrap());
+        let state = |cave: &CaveWorld| {
+            let sectors = theirs.saved_sectors().into_iter().map(|coord| {
+                let mut alone = CaveWorld::new(cave.generator().clone());
+                alone.insert(cave.sector(coord).cloned().unwrap_or_else(|| cave.loader(coord)().unwrap()));
+                let sector = alone.sector(coord).unwrap();
+                (alone.sample_hash(), sector.veins().to_vec(), sector.props().to_vec())
+            });
+            (cave.edit_count(), cave.state_hash(), sectors.collect::<Vec<_>>())
+        };
+        assert!(state(ours) == state(theirs), "the replica differs after {} edits", theirs.edit_count());
+    }
+}
