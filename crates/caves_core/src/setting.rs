@@ -25,6 +25,16 @@ pub enum RecipeError {
     },
 }
 
+impl RecipeError {
+    /// The same error, with `note` after its reason.
+    pub(crate) fn adding(mut self, note: &str) -> Self {
+        if let Self::Invalid { reason, .. } = &mut self {
+            reason.push_str(note);
+        }
+        self
+    }
+}
+
 pub(crate) type Verdict = Result<(), RecipeError>;
 
 /// Where in a recipe a value stands, for error messages.
@@ -40,6 +50,10 @@ impl From<Path> for String {
 impl Path {
     pub fn field(&self, name: &str) -> Self {
         Self(if self.0.is_empty() { name.into() } else { format!("{}.{name}", self.0) })
+    }
+
+    pub fn item(&self, number: usize) -> Self {
+        Self(format!("{}[{number}]", self.0))
     }
 
     pub fn require(&self, holds: bool, value: impl Debug, reason: impl ToString) -> Verdict {
@@ -75,8 +89,12 @@ impl Path {
 
     /// Each item of a list with its own path, if there are no more than `most`.
     pub fn items<'a, T>(&self, items: &'a [T], most: usize) -> Result<Vec<(Self, &'a T)>, RecipeError> {
-        let count = items.len();
-        self.require(count <= most, format_args!("{count} long"), format_args!("the limit is {most}"))?;
-        Ok(items.iter().enumerate().map(|(n, item)| (Self(format!("{}[{n}]", self.0)), item)).collect())
+        self.at_most(items.len(), most)?;
+        Ok(items.iter().enumerate().map(|(number, item)| (self.item(number), item)).collect())
+    }
+
+    /// Refuses a list of `count` items if that is more than `most`.
+    pub fn at_most(&self, count: usize, most: usize) -> Verdict {
+        self.require(count <= most, format_args!("{count} long"), format_args!("the limit is {most}"))
     }
 }

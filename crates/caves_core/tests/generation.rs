@@ -182,3 +182,65 @@ fn a_generator_that_remembers_skips_stages_and_gives_the_same_cave() {
         }
     }
 }
+
+/// Whatever setting changes, on either of two levels that share a face, a remembered draft is never stale.
+#[test]
+fn a_generator_that_remembers_notices_any_setting() {
+    let level = "flat_floors: (), automaton: (fill: 0.55), side_tunnels: (), dripstone: (), props: [()], protected: [Walls(1)]";
+    let text =
+        format!("(sector_chunks: (2, 1, 2), attempts: 1, levels: [({level}), ({level}, walkable: true)])");
+    let mut recipe = serde_json::to_value(ron(&text).resolved()).unwrap();
+    let mut places = Vec::new();
+    find_settings(&recipe, String::new(), &mut places);
+    let first = Generator::new(&ron(&text), 1).unwrap();
+    let (mut previous, mut tried) = (first.clone().remembering(&first), 0);
+    let made = |generator: &Generator| {
+        let mut cave = CaveWorld::new(generator.clone());
+        cave.load_within(generator.level_sectors());
+        let found =
+            |it: &Sector| format!("{:?}", (it.veins(), it.props(), &it.survey().routes, &it.survey().unmet));
+        (cave.sample_hash(), cave.sectors().map(found).collect::<String>())
+    };
+    made(&previous);
+    for place in places {
+        let mut changed = recipe.clone();
+        let value = changed.pointer_mut(&place).unwrap();
+        *value = match (value.as_bool(), value.as_u64()) {
+            (Some(on), _) => (!on).into(),
+            (_, Some(whole)) => (whole + 1).into(),
+            _ => (value.as_f64().unwrap() * 0.9).into(),
+        };
+        let Ok(fresh) = Generator::new(&serde_json::from_value(changed.clone()).unwrap(), 1) else {
+            continue;
+        };
+        previous = fresh.clone().remembering(&previous);
+        assert!(made(&previous) == made(&fresh), "{place}");
+        // Switches and counts are put back, so that every stage keeps some work to do.
+        match recipe.pointer(&place).unwrap().is_f64() {
+            true => recipe = changed,
+            false => {
+                previous = Generator::new(&serde_json::from_value(recipe.clone()).unwrap(), 1)
+                    .unwrap()
+                    .remembering(&previous);
+                made(&previous);
+            }
+        }
+        tried += 1;
+    }
+    assert!(tried > 100, "{tried}");
+}
+
+/// The JSON pointer of every number and switch under `value`.
+fn find_settings(value: &serde_json::Value, place: String, places: &mut Vec<String>) {
+    use serde_json::Value;
+    match value {
+        Value::Number(_) | Value::Bool(_) => places.push(place),
+        Value::Array(items) => {
+            (0..).zip(items).for_each(|(n, item)| find_settings(item, format!("{place}/{n}"), places))
+        }
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, field)| find_settings(field, format!("{place}/{name}"), places))
+        }
+        Value::Null | Value::String(_) => {}
+    }
+}

@@ -1,6 +1,6 @@
 //! Recipes as people write them, and as they should not.
 
-use caves_core::{CaveWorld, Recipe, Seed, View};
+use caves_core::{CaveWorld, Generator, Recipe, SectorCoord, Seed, Unmet, View};
 
 const MINE: &str = include_str!("../../../assets/caves/mine.cave.ron");
 
@@ -35,6 +35,108 @@ fn a_bad_recipe_is_refused_with_its_field_and_value() {
     for (text, wanted) in cases {
         let message = Recipe::from_ron(&text).unwrap_err().to_string();
         assert!(wanted.iter().all(|part| message.contains(part)), "{message}");
+    }
+}
+
+#[test]
+fn a_refusal_names_the_true_cause() {
+    let refusal = |level: &str| Recipe::from_ron(format!("(levels: [{level}])")).unwrap_err().to_string();
+    let in_shaft = r#"anchors: [(name: "a", position: (32, -9, 32))]"#;
+    let cases: [(&str, &[&str], &str); 8] = [
+        ("(volume_percent: 20)", &["volume_percent", "(least, most)"], "opening"),
+        (&format!("({in_shaft})"), &["protected rock", "left out", "lift shaft", "x = 32"], "walls"),
+        (
+            &format!("({in_shaft}, protected: [Sphere(center: (32, -9, 32), radius: 2)])"),
+            &["protected rock"],
+            "shaft",
+        ),
+        (r#"(anchors: [(name: "a", position: (1, -9, 9))])"#, &["walls"], "shaft"),
+        (
+            "(protected: [Sphere(center: (13, -8, 13), radius: 2)])",
+            &["\"entrance\"", "default anchors"],
+            "shaft",
+        ),
+        (r#"(links: [("entrance", "Exit")])"#, &["\"Exit\"", "Letter case", "\"exit\""], "shaft"),
+        (r#"(links_down: [("exit", "entrance")])"#, &["links_down[0]", "no level beneath"], "named"),
+        (r#"(links_down: [("exit", "door")]), ()"#, &["links_down[0]", "next level", "door"], "Letter case"),
+    ];
+    for (level, wanted, unwanted) in cases {
+        let message = refusal(level);
+        assert!(wanted.iter().all(|part| message.contains(part)) && !message.contains(unwanted), "{message}");
+    }
+    assert!(Recipe::from_ron("(edition: 3)").unwrap_err().to_string().contains("edition is 3"));
+}
+
+#[test]
+fn an_unmet_volume_gives_advice_that_holds_whatever_the_threshold() {
+    let recipe = Recipe::from_ron("(attempts: 1, levels: [(automaton: (fill: 0.4))])").unwrap();
+    let sector = Generator::new(&recipe, 0).unwrap().sector(SectorCoord::default()).unwrap();
+    let message = sector.survey().unmet[0].to_string();
+    assert!(message.contains("automaton fill") && !message.contains("Auto"), "{message}");
+}
+
+#[test]
+fn a_resolved_recipe_is_taken_as_it_stands_and_held_only_to_the_limits() {
+    let mut recipe = Recipe::from_ron("(attempts: 1, levels: [(), ()])").unwrap().resolved();
+    let level = &mut recipe.levels[0];
+    (level.links, level.links_down) =
+        (Some(vec![("entrance".into(), "hall".into()), ("hall".into(), "gone".into())]), None);
+    level.anchors.as_mut().unwrap()[0].position = (32.0, -9.0, 32.0).into();
+    recipe.levels[1].links = None;
+    assert!(recipe.validate().is_err());
+    let generator = Generator::from_resolved(recipe.clone(), 0).unwrap();
+    assert_eq!(*generator.recipe(), recipe);
+    let unmet = generator.sector(SectorCoord::default()).unwrap().survey().unmet.clone();
+    assert!(unmet.contains(&Unmet::NoRoute { from: "entrance".into(), to: "hall".into() }), "{unmet:?}");
+
+    recipe.levels[1].caverns.octaves = 900;
+    assert!(
+        Generator::from_resolved(recipe, 0).unwrap_err().to_string().contains("levels[1].caverns.octaves")
+    );
+}
+
+/// Saves may hold any value that a release accepted, so neither end of any range may move inwards.
+#[test]
+fn the_limits_never_narrow() {
+    let least = r#"(voxel_size: 0.1, sector_chunks: (1, 1, 1), attempts: 1,
+        player: (radius: 0.01, height: 0.02, max_slope: 10), levels: [(
+        caverns: (wavelength: 0.4, octaves: 1, y_stretch: 0.1, threshold: Fixed(-3), depth_bias: -2, entrance_hall: 0),
+        flat_floors: (spacing: 2, strength: 0), automaton: (cell_voxels: 2, fill: 0, rounds: 0, birth: 0, survival: 0),
+        floor_plan: (layout: (size: (3, 3), steps: [Cellular()]), cell_size: 0.31, height: 0.23, roughness: 0),
+        terrain: (height: (-0.23, -0.23), wavelength: 0.4, octaves: 1, cover: 0.2),
+        side_tunnels: (join_percent: 0, blind_percent: 0, length: (1, 1)),
+        dripstone: (density: 0, length: (0.1, 0.1), girth: 0.05, stalagmites: 0, columns: 0),
+        volume_percent: (0, 0), worms: (radius: (0, 0), wander: 0, wavelength: 4),
+        anchors: [(name: "a", position: (0, -3.2, 0), radius: 0)], links: [],
+        protected: [Walls(0), Floor(0), Sphere(center: (-10000, -10000, -10000), radius: 0)],
+        veins: (spacing: 0.2, density: (0, 0), crystals: (1, 1), minerals: []),
+        props: [(density: 0, place: (clearance: 0, spacing: 0, depth: (0, 0)))])])"#;
+    let most = r#"(voxel_size: 4, sector_chunks: (32, 4, 32), attempts: 32,
+        player: (radius: 32, height: 128, max_slope: 80), levels: [(
+        caverns: (wavelength: 4096, octaves: 8, y_stretch: 10, threshold: Fixed(3), depth_bias: 2, entrance_hall: 1000),
+        flat_floors: (spacing: 1000, strength: 1), automaton: (cell_voxels: 16, fill: 1, rounds: 16, birth: 27, survival: 27),
+        volume_percent: (100, 100), worms: (radius: (128, 128), wander: 64, wavelength: 1000),
+        side_tunnels: (join_percent: 100, blind_percent: 30, length: (1000, 1000)),
+        dripstone: (density: 1, length: (100, 100), girth: 0.5, stalagmites: 1, columns: 1),
+        anchors: [(name: "a", position: (4096, 0, 4096), radius: 512)], links: [],
+        protected: [Walls(2048), Top(512), Cylinder(center: (10000, 10000), radius: 10000)],
+        veins: (spacing: 1000, density: (8, 8), crystals: (16, 16), minerals: [(weight: 1e6)]),
+        props: [(density: 100, place: (clearance: 64, spacing: 1000, depth: (1, 1)))])])"#;
+    let roomy = r#"(voxel_size: 4, sector_chunks: (8, 8, 8), levels: [(protected: [],
+        terrain: (wavelength: 4096, octaves: 8, cover: 256, height: (-400, -10), entrance_height: (-1024, 0)),
+        floor_plan: (layout: (size: (3, 3), steps: [Cellular()]), cell_size: 256, height: 224, roughness: 128))])"#;
+    let read = |text: &str| caves_seed::from_ron::<Recipe>(text.as_bytes()).unwrap();
+    let [least, mut most, roomy] = [least, most, roomy].map(read);
+    let level = &mut most.levels[0];
+    level.anchors = Some(vec![level.anchors()[0].clone(); 1024]);
+    level.links = Some(vec![("a".into(), "a".into()); 2048]);
+    level.protected = Some(level.protected().iter().copied().cycle().take(64).collect());
+    (level.props, level.veins.minerals) =
+        (vec![level.props[0].clone(); 64], vec![level.veins.minerals[0].clone(); 256]);
+    most.levels = vec![level.clone(); 4];
+    let deepest = Recipe { levels: vec![Default::default(); 64], ..Recipe::default() };
+    for recipe in [least, most, roomy, deepest] {
+        assert_eq!(recipe.check_limits(), Ok(()));
     }
 }
 

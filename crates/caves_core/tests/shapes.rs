@@ -317,7 +317,7 @@ fn bad_settings_are_refused_by_name() {
         ("terrain: (), anchors: [(name: \"camp\", position: (9, -8, 9))]", "anchors[0].position"),
         ("), (terrain: ()", "levels[1].terrain"),
         ("floor_plan: (cell_size: 1)", "floor_plan.cell_size"),
-        ("floor_plan: (cell_size: 4)", "floor_plan.layout.size"),
+        ("floor_plan: (cell_size: 4, layout: (size: (30, 30), steps: [Walk()]))", "floor_plan.layout.size"),
         ("floor_plan: (floor: -2)", "floor_plan.floor"),
         ("floor_plan: (layout: (steps: [Walk(floor_percent: 100)]))", "layout.steps[0].Walk.floor_percent"),
     ] {

@@ -25,7 +25,8 @@ impl Draft<'_> {
     pub fn place_anchor(&mut self, anchor: Anchor) -> Result<(), RecipeError> {
         let path = Path::default().field("anchor");
         self.require_unbored(&path, &anchor.name)?;
-        anchor.validate(&path, self.recipe, &self.bounds)?;
+        anchor.check_limits(&path, self.field.grid)?;
+        anchor.validate_room(&path, &self.player, &self.bounds)?;
         self.set_anchor(anchor);
         Ok(())
     }
@@ -76,7 +77,7 @@ impl Draft<'_> {
     }
 
     /// Drops any link between two anchors.
-    pub(crate) fn part(&mut self, from: &str, to: &str) {
+    pub(crate) fn unlink(&mut self, from: &str, to: &str) {
         self.links.retain(|link| !joins(link, from, to));
     }
 

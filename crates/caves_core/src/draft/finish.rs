@@ -10,7 +10,7 @@ use crate::{
 
 impl Draft<'_> {
     pub(crate) fn into_sector(self, attempts: u32, times: Vec<StageTime>) -> Sector {
-        let origin = self.origin();
+        let (origin, recipe) = (self.origin(), self.reader.unnoted());
         let Self { coord, field, mut anchors, mut routes, mut fixtures, mut bounds, .. } = self;
         anchors.iter_mut().for_each(|anchor| anchor.position += origin);
         routes.iter_mut().flat_map(|route| &mut route.points).for_each(|point| *point += origin);
@@ -27,14 +27,16 @@ impl Draft<'_> {
             threshold: self.threshold,
             unmet: self.unmet,
             anchors,
+            out_of_reach: Vec::new(),
             portals: self.portals.into_iter().map(|portal| portal.moved(origin)).collect(),
             routes,
             start: self.start.map(|start| start + origin),
             times,
         };
+        bounds.forget_ground();
         // A save has only the survey's portals, which are rounded, and must protect exactly the same rock.
         bounds.holes = Portal::holes(&survey.portals, field.grid, coord);
-        let (bounds, survey) = (Arc::new(bounds), Arc::new(survey));
+        let (bounds, survey) = (Arc::new(bounds), Arc::new(survey.with_reach(recipe, coord)));
         Sector { coord, field, regions, bounds, survey, fixtures, touched: false, slept_at: None }
     }
 }

@@ -2,10 +2,13 @@
 
 use glam::Vec3;
 
-use crate::{recipe::Anchor, sector::Portal};
+use crate::{
+    recipe::{Anchor, SectorLayout},
+    sector::Portal,
+};
 
 /// One end of a [`Link`], in the level's frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct End {
     pub name: String,
     /// Where a worm starts or stops.
@@ -26,7 +29,7 @@ impl From<&Portal> for End {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Link {
     pub from: End,
     pub to: End,
@@ -34,10 +37,10 @@ pub(crate) struct Link {
 
 /// The recipe's links, each cut at its portal if it leaves the level, and then the network that
 /// joins an endless cave's portals to each other and to its open anchors.
-pub(super) fn links(anchors: &[Anchor], named: &[(String, String)], portals: &[Portal]) -> Vec<Link> {
-    let anchor = |name: &String| anchors.iter().find(|anchor| anchor.name == *name).map(End::from);
+pub(super) fn links(layout: SectorLayout, portals: &[Portal]) -> Vec<Link> {
+    let anchor = |name: &String| layout.anchor(name).map(End::from);
     let mut links: Vec<Link> =
-        named.iter().filter_map(|(from, to)| Some(Link { from: anchor(from)?, to: anchor(to)? })).collect();
+        layout.inner_links().map(|[from, to]| Link { from: from.into(), to: to.into() }).collect();
     let mut network = Vec::new();
     for portal in portals {
         match portal.anchor.as_ref().and_then(anchor) {
@@ -47,22 +50,30 @@ pub(super) fn links(anchors: &[Anchor], named: &[(String, String)], portals: &[P
         }
     }
     if !network.is_empty() {
-        network.extend(anchors.iter().filter(|anchor| anchor.open).map(End::from));
+        network.extend(layout.anchors.iter().filter(|anchor| anchor.open).map(End::from));
         links.extend(shortest_tree(&network));
     }
     links
 }
 
-/// Prim's algorithm.
+/// The shortest links that join all of `ends`, by Prim's algorithm.
 fn shortest_tree(ends: &[End]) -> Vec<Link> {
-    let gap = |&(a, b): &(usize, usize)| ends[a].position.distance_squared(ends[b].position);
-    // Each end not yet joined, after the joined one nearest to it.
-    let mut offers: Vec<(usize, usize)> = (1..ends.len()).map(|end| (0, end)).collect();
+    /// An end that is not yet joined, and the nearest that is.
+    struct Offer {
+        joined: usize,
+        end: usize,
+    }
+    let gap = |a: usize, b: usize| ends[a].position.distance_squared(ends[b].position);
+    let length = |offer: &Offer| gap(offer.joined, offer.end);
+    let mut offers: Vec<Offer> = (1..ends.len()).map(|end| Offer { joined: 0, end }).collect();
     let mut links = Vec::new();
-    while let Some(best) = (0..offers.len()).min_by(|&a, &b| gap(&offers[a]).total_cmp(&gap(&offers[b]))) {
-        let (from, to) = offers.remove(best);
-        links.push(Link { from: ends[from].clone(), to: ends[to].clone() });
-        offers.iter_mut().filter(|offer| gap(&(to, offer.1)) < gap(offer)).for_each(|offer| offer.0 = to);
+    while let Some(best) =
+        (0..offers.len()).min_by(|&a, &b| length(&offers[a]).total_cmp(&length(&offers[b])))
+    {
+        let Offer { joined, end } = offers.remove(best);
+        links.push(Link { from: ends[joined].clone(), to: ends[end].clone() });
+        let nearer = offers.iter_mut().filter(|offer| gap(end, offer.end) < length(offer));
+        nearer.for_each(|offer| offer.joined = end);
     }
     links
 }

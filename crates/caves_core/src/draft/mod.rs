@@ -1,24 +1,29 @@
 //! A sector while it is being made, and the trait of the stages that work on it.
 
+mod additions;
 mod anchoring;
 mod finish;
 mod links;
 mod portals;
+mod reading;
 mod stage;
 
+pub(crate) use additions::{Check, PlacedProp};
 use caves_seed::Seed;
 use glam::Vec3;
 use links::links;
 pub(crate) use links::{End, Link};
 use portals::portals;
+use reading::RecipeReader;
 pub use stage::Stage;
 
 use crate::{
     field::{Field, Stroke, Voxels},
-    recipe::{Anchor, Bounds, ENTRANCE, Level, MOUTH, Recipe, has_anchors},
+    navigate::Player,
+    recipe::{Anchor, Bounds, ENTRANCE, Gauge, MOUTH, Recipe, TunnelRadii},
     regions::Regions,
     sector::{Fixtures, Portal, Route, Unmet},
-    space::{SectorCoord, Shape},
+    space::{Grid, SectorCoord, Shape},
 };
 
 /// One attempt at a sector, which each [`Stage`](crate::Stage) works on in turn.
@@ -27,11 +32,18 @@ use crate::{
 /// from its top. Add [`origin`](Self::origin) for a position that is continuous between sectors.
 #[derive(Clone)]
 pub struct Draft<'a> {
-    pub(crate) recipe: &'a Recipe,
+    reader: RecipeReader<'a>,
     pub(crate) world_seed: Seed,
     pub(crate) coord: SectorCoord,
     /// Counted from zero.
     pub(crate) attempt: u32,
+    pub(crate) voxel_size: f32,
+    pub(crate) player: Player,
+    /// Whether this is the sector that holds its level's anchors.
+    pub(crate) is_home: bool,
+    pub(crate) walkable: bool,
+    pub(crate) radii: TunnelRadii,
+    pub(crate) gauge: Gauge,
     pub(crate) bounds: Bounds,
     pub(crate) portals: Vec<Portal>,
     pub(crate) anchors: Vec<Anchor>,
@@ -50,28 +62,75 @@ pub struct Draft<'a> {
     pub(crate) sky_percent: f32,
     pub(crate) unmet: Vec<Unmet>,
     pub(crate) fixtures: Fixtures,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) placed_props: Vec<PlacedProp>,
+}
+
+/// What the recipe decides about a sector before any stage runs.
+#[derive(Clone, PartialEq)]
+struct Outset {
+    grid: Grid,
+    player: Player,
+    is_home: bool,
+    walkable: bool,
+    radii: TunnelRadii,
+    gauge: Gauge,
+    bounds: Bounds,
+    portals: Vec<Portal>,
+    anchors: Vec<Anchor>,
+    links: Vec<Link>,
+}
+
+impl Outset {
+    fn new(recipe: &Recipe, world_seed: Seed, coord: SectorCoord) -> Self {
+        let (layout, mut bounds) = (recipe.layout_of(coord), Bounds::new(recipe, coord));
+        let portals = portals(recipe, world_seed, coord, &bounds);
+        bounds.holes = Portal::holes(&portals, recipe.grid(), SectorCoord::default());
+        Self {
+            grid: recipe.grid(),
+            player: recipe.player,
+            is_home: recipe.is_home(coord),
+            walkable: layout.walkable,
+            radii: recipe.tunnel_radii(coord),
+            gauge: recipe.gauge(coord),
+            bounds,
+            anchors: layout.anchors.to_vec(),
+            links: links(layout, &portals),
+            portals,
+        }
+    }
 }
 
 impl<'a> Draft<'a> {
-    /// Solid rock. The recipe must be valid and resolved.
-    pub(crate) fn new(recipe: &'a Recipe, world_seed: Seed, coord: SectorCoord) -> Self {
-        let mut bounds = Bounds::new(recipe, coord);
-        let portals = portals(recipe, world_seed, coord, &bounds);
-        bounds.holes = Portal::holes(&portals, recipe.grid(), SectorCoord::default());
-        let level = recipe.level_of(coord);
-        let anchors = if has_anchors(recipe, coord) { level.anchors() } else { &[] };
+    /// Solid rock. The recipe must be resolved and within its limits. Only a draft that `notes_readings`
+    /// can be [resumed](Self::resumed) with another recipe.
+    pub(crate) fn new(
+        recipe: &'a Recipe,
+        world_seed: Seed,
+        coord: SectorCoord,
+        notes_readings: bool,
+    ) -> Self {
+        let reader = RecipeReader::new(recipe, coord, notes_readings);
+        let Outset { grid, player, is_home, walkable, radii, gauge, bounds, portals, anchors, links } =
+            reader.read(move |recipe, coord| Outset::new(recipe, world_seed, coord));
         Self {
-            recipe,
+            reader,
             world_seed,
             coord,
             attempt: 0,
+            voxel_size: grid.voxel_size,
+            player,
+            is_home,
+            walkable,
+            radii,
+            gauge,
             bounds,
-            anchors: anchors.to_vec(),
-            links: links(anchors, level.links(), &portals),
-            bored: false,
             portals,
+            anchors,
+            links,
+            bored: false,
             volume_error: 0.0,
-            field: Field::solid(recipe.grid()),
+            field: Field::solid(grid),
             threshold: 0.0,
             routes: Vec::new(),
             regions: None,
@@ -80,17 +139,20 @@ impl<'a> Draft<'a> {
             sky_percent: 0.0,
             unmet: Vec::new(),
             fixtures: Fixtures::default(),
+            checks: Vec::new(),
+            placed_props: Vec::new(),
         }
     }
 
-    /// The whole cave's recipe, resolved.
-    pub fn recipe(&self) -> &'a Recipe {
-        self.recipe
+    /// A copy of a blank draft, for the attempt with this number.
+    pub(crate) fn for_attempt(&self, attempt: u32, volume_error: f32) -> Self {
+        Self { attempt, volume_error, ..self.clone() }
     }
 
-    /// This sector's part of the recipe.
-    pub fn level(&self) -> &'a Level {
-        self.recipe.level_of(self.coord)
+    /// Whether `portal` is a walkway, as it is if the sector on either side is walkable.
+    pub(crate) fn is_walkway(&self, portal: &Portal) -> bool {
+        let toward = portal.toward;
+        self.walkable || self.read(move |recipe, coord| recipe.layout_of(coord + toward).walkable)
     }
 
     /// Where the player comes into the cave: the mouth under terrain, and then each open anchor underground.

@@ -2,11 +2,11 @@
 //! the recipe alone, so sectors meet without ever seeing each other.
 
 use caves_seed::Seed;
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use crate::{
     field::BAND,
-    recipe::{Bounds, Extent, Recipe, has_anchors, tunnel_radii},
+    recipe::{Bounds, Descent, Extent, Recipe},
     sector::Portal,
     space::{FACE_STEPS, SectorCoord},
 };
@@ -24,27 +24,34 @@ pub(super) fn portals(recipe: &Recipe, seed: Seed, coord: SectorCoord, bounds: &
         let (axis, is_low) = (face / 2, face % 2 == 1);
         let low = if is_low { coord } else { coord + toward };
         let mut border = Border::new(recipe, low, axis);
-        let mut add = |name: String, anchor: Option<&String>, number: usize, near: Option<Vec3>| {
+        let mut add = |name: String, anchor: Option<&str>, number: usize, near: Option<Vec3>| {
             let mut path = border
                 .place(seed.derive("portal", [low.0.x, low.0.y, low.0.z, axis as i32, number as i32]), near);
             if !is_low {
                 path = [path[2], path[1], path[0]].map(|point| point - border.step);
             }
-            portals.push(Portal { name, toward, path, radius: border.radius, anchor: anchor.cloned() });
+            portals.push(Portal {
+                name,
+                toward,
+                path,
+                radius: border.radius,
+                anchor: anchor.map(Into::into),
+            });
         };
         if recipe.extent == Extent::Endless {
             add(format!("portal {}", FACE_NAMES[face]), None, 0, None);
         }
-        if axis == 1 && has_anchors(recipe, low) {
-            let (upper, lower) = (recipe.level_of(low + glam::IVec3::Y), recipe.level_of(low));
-            for (number, (from, to)) in
-                upper.links().iter().enumerate().filter(|(_, link)| upper.anchor(&link.1).is_none())
-            {
-                let near = upper
-                    .anchor(from)
-                    .zip(lower.anchor(to))
-                    .map(|(from, to)| from.position.midpoint(to.position));
-                add(format!("portal {from} to {to}"), Some(if is_low { to } else { from }), number + 1, near);
+        if axis == 1 && recipe.is_home(low) {
+            let (upper, lower) = (recipe.layout_of(low + IVec3::Y), recipe.layout_of(low));
+            for Descent { from, to, number, is_link_down } in upper.descents() {
+                let ends = upper.anchor(from).zip(lower.anchor(to));
+                let near = ends.map(|(from, to)| from.position.midpoint(to.position));
+                // A level can have a link of the same names through its top and through its floor.
+                let name = match is_link_down {
+                    true => format!("portal {from} to {to} of levels[{}]", recipe.level_number(low)),
+                    false => format!("portal {from} to {to}"),
+                };
+                add(name, Some(if is_low { to } else { from }), number + 1, near);
             }
         }
     }
@@ -70,41 +77,51 @@ struct Ramp {
     runout: f32,
     /// How far above or below another floor is out of the way.
     storey: f32,
-    /// The floors to keep clear of: anchors, and the portals already on this face. Each has a radius.
-    taken: Vec<(Vec3, f32)>,
+    /// The floors of anchors, and of the portals already on this face.
+    taken: Vec<TakenFloor>,
+}
+
+/// A disc that a walkable portal keeps clear of.
+struct TakenFloor {
+    center: Vec3,
+    radius: f32,
 }
 
 impl Border {
     fn new(recipe: &Recipe, low: SectorCoord, axis: usize) -> Self {
-        let coords = [low, low + glam::IVec3::AXES[axis]];
+        let coords = [low, low + IVec3::AXES[axis]];
         let sides = coords.map(|coord| Bounds::new(recipe, coord));
-        let radii = coords.map(|coord| tunnel_radii(recipe, recipe.level_of(coord)).1);
+        let radii = coords.map(|coord| recipe.tunnel_radii(coord).wide);
         let step = Vec3::AXES[axis] * recipe.grid().sector_size();
-        let levels = coords.map(|coord| recipe.level_of(coord));
-        let ramp = levels.iter().any(|level| level.walkable).then(|| {
-            let gauge = recipe.gauge(levels[0]);
-            let anchored = (0..2).filter(|&side| has_anchors(recipe, coords[side]));
-            let taken = anchored.flat_map(|side| {
-                let anchors = levels[side].anchors().iter();
-                anchors.map(move |anchor| {
-                    (
-                        anchor.position + step * side as f32,
-                        anchor.radius.clamp(gauge.apart, 2.0 * gauge.apart),
-                    )
+        let layouts = coords.map(|coord| recipe.layout_of(coord));
+        let ramp = layouts.iter().any(|layout| layout.walkable).then(|| {
+            let gauge = recipe.gauge(low);
+            let taken = (0..2).flat_map(|side| {
+                layouts[side].anchors.iter().map(move |anchor| TakenFloor {
+                    center: anchor.position + step * side as f32,
+                    radius: anchor.radius.clamp(gauge.apart, 2.0 * gauge.apart),
                 })
             });
             Ramp { grade: gauge.grade, runout: gauge.runout, storey: gauge.storey, taken: taken.collect() }
         });
+        let (climbs, voxel) = (ramp.is_some() && axis == 1, recipe.voxel_size);
         // A ramp is long, so it stops as soon as it can.
-        let margin = if ramp.is_some() && axis == 1 { 1.0 } else { BAND } * recipe.voxel_size;
-        let depths = [0, 1].map(|side| sides[side].walls[axis * 2 + 1 - side] + radii[side] + margin);
+        let margin = if climbs { 1.0 } else { BAND } * voxel;
+        // But however thin the worms, the player must be able to stand at its end, clear of the face.
+        let standing = if climbs && recipe.has_second_edition() {
+            recipe.player.height / 2.0 + 1.2 * voxel
+        } else {
+            0.0
+        };
+        let depths =
+            [0, 1].map(|side| sides[side].walls[axis * 2 + 1 - side] + radii[side].max(standing) + margin);
         Self { sides, axis, step, radius: radii[0].min(radii[1]), depths, ramp }
     }
 
     /// A path from the lower sector into the higher. It is slanted, so that it does not betray the grid.
     fn place(&mut self, seed: Seed, near: Option<Vec3>) -> [Vec3; 3] {
         let (mut rng, low) = (seed.rng(), &self.sides[0]);
-        let mut best = (f32::MIN, [Vec3::ZERO; 3]);
+        let (mut most_room, mut best) = (f32::MIN, [Vec3::ZERO; 3]);
         for tried in 0..TRIES {
             let anywhere =
                 low.min + (low.max - low.min) * Vec3::from([(); 3].map(|()| rng.between(0.1, 0.9)));
@@ -121,18 +138,18 @@ impl Border {
             }
             let path = [center - heading * self.depths[0], center, center + heading * self.depths[1]];
             let room = self.along(path).map(|point| self.room(point)).fold(f32::MAX, f32::min);
-            if room > best.0 {
-                best = (room, path);
+            if room > most_room {
+                (most_room, best) = (room, path);
             }
             if room > self.radius * 2.0 {
                 break;
             }
         }
-        let floors: Vec<Vec3> = self.along(best.1).collect();
+        let floors: Vec<Vec3> = self.along(best).collect();
         if let Some(ramp) = self.ramp.as_mut().filter(|ramp| ramp.taken.len() < MOST_TAKEN) {
-            ramp.taken.extend(floors.into_iter().map(|point| (point, ramp.runout)));
+            ramp.taken.extend(floors.into_iter().map(|center| TakenFloor { center, radius: ramp.runout }));
         }
-        best.1
+        best
     }
 
     /// Points all along a path, and on to its landings.
@@ -150,7 +167,7 @@ impl Border {
             faces.map(|room| room * share).fold(side.shape_distance(point), f32::min)
         });
         let floors = self.ramp.iter().flat_map(|ramp| {
-            ramp.taken.iter().map(move |&(center, radius)| {
+            ramp.taken.iter().map(move |&TakenFloor { center, radius }| {
                 let offset = point - center;
                 (offset.with_y(0.0).length() - radius).max(offset.y.abs() - 0.7 * ramp.storey)
             })

@@ -1,11 +1,12 @@
-//! One step of generation.
+//! The trait that built-in stages and a game's own both implement.
 
 use super::Draft;
 
 /// One step of generation. It may run several times for a sector, once for each attempt, and must
 /// depend on nothing but the draft if the cave is to be the same everywhere.
 pub trait Stage: Send + Sync {
-    /// What timings and [`Pipeline::with_before`](crate::Pipeline::with_before) call it.
+    /// What timings, [`Pipeline::with_before`](crate::Pipeline::with_before) and a level's
+    /// [`settings`](crate::Level::settings) call it.
     fn name(&self) -> &str;
 
     /// Does the work.

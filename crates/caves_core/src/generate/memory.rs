@@ -1,76 +1,51 @@
 //! Drafts kept from the last generation, so that a slider reruns only the stages that it affects.
+//!
+//! A draft notes what its stages read from the recipe. If a new recipe gives the same for all of that,
+//! the same stages would make the same draft, so generation can carry on from it.
 
-use std::sync::{LazyLock, Mutex};
+use std::{collections::BTreeMap, fmt, sync::Mutex};
 
 use rustc_hash::FxHashMap;
 
-use crate::{
-    draft::Draft,
-    recipe::{Dripstone, Level, Recipe, Worms, has_anchors},
-    space::SectorCoord,
-};
+use crate::{draft::Draft, recipe::Recipe, space::SectorCoord};
+use caves_seed::Seed;
 
 /// Larger caves are not remembered: each checkpoint can cost as much memory as the cave.
 const MOST_CHUNKS: usize = 512;
 
-/// Stages that can be resumed at, last first. Each resets the settings that nothing before it reads.
-const CHECKPOINTS: [(&str, fn(&mut Level)); 3] = [
-    ("veins", |level| (level.veins, level.props, level.palette) = Default::default()),
-    ("dripstone", |level| level.dripstone = level.dripstone.map(|_| Dripstone::default())),
-    ("side tunnels", |level| {
-        level.worms = Worms { radius: level.worms.radius, ..Worms::default() };
-        level
-            .side_tunnels
-            .iter_mut()
-            .for_each(|tunnels| (tunnels.join_percent, tunnels.length) = Default::default());
-    }),
-];
-
-/// Stands in for the recipe of a draft that outlives it.
-static NO_RECIPE: LazyLock<Recipe> = LazyLock::new(Recipe::default);
-
-/// For a sector and a checkpoint: what the first attempt had read by then, and what it had made.
+/// For each sector, its first attempt as it stood before some of its stages, by their place in the pipeline.
 #[derive(Default)]
-pub(super) struct Memory(Mutex<FxHashMap<(SectorCoord, usize), (Recipe, Draft<'static>)>>);
+pub(super) struct Memory(Mutex<FxHashMap<SectorCoord, BTreeMap<usize, Draft<'static>>>>);
 
-fn read_before(checkpoint: usize, recipe: &Recipe) -> Recipe {
-    let mut recipe = recipe.clone();
-    for (_, forget) in &CHECKPOINTS[..=checkpoint] {
-        recipe.levels.iter_mut().for_each(forget);
-    }
-    recipe
+/// A draft part of the way through the pipeline.
+pub(super) struct Progress<'a> {
+    pub draft: Draft<'a>,
+    pub stages_done: usize,
 }
 
 impl Memory {
-    /// Notes `draft`, if `stage`, which is about to run, is a checkpoint.
-    pub fn keep(&self, stage: &str, draft: &Draft) {
-        let is_wanted = draft.attempt == 0
-            && has_anchors(draft.recipe, draft.coord)
-            && draft.field.chunks.len() * draft.recipe.levels.len() <= MOST_CHUNKS;
-        if let Some(checkpoint) = CHECKPOINTS.iter().position(|known| known.0 == stage && is_wanted)
-            && let Ok(mut kept) = self.0.lock()
-        {
-            kept.insert(
-                (draft.coord, checkpoint),
-                (read_before(checkpoint, draft.recipe), Draft { recipe: &NO_RECIPE, ..draft.clone() }),
-            );
+    /// Whether this sector is worth remembering, and small enough.
+    pub fn has_room_for(recipe: &Recipe, coord: SectorCoord) -> bool {
+        recipe.is_home(coord)
+            && recipe.sector_chunks.element_product() as usize * recipe.levels.len() <= MOST_CHUNKS
+    }
+
+    pub fn keep(&self, draft: &Draft, stages_done: usize) {
+        if let Ok(mut kept) = self.0.lock() {
+            kept.entry(draft.coord).or_default().insert(stages_done, draft.suspended());
         }
     }
 
-    /// The latest stage from which `blank` can carry on, with the draft to carry on from.
-    pub fn recall<'a>(&self, blank: &Draft<'a>) -> Option<(&'static str, Draft<'a>)> {
-        let kept = self.0.lock().ok().filter(|_| blank.attempt == 0)?;
-        (0..CHECKPOINTS.len()).find_map(|checkpoint| {
-            let (read, draft) = kept.get(&(blank.coord, checkpoint))?;
-            let is_same =
-                draft.world_seed == blank.world_seed && *read == read_before(checkpoint, blank.recipe);
-            is_same.then(|| (CHECKPOINTS[checkpoint].0, Draft { recipe: blank.recipe, ..draft.clone() }))
-        })
+    /// The furthest that a first attempt at this sector need not be run again.
+    pub fn recall<'a>(&self, recipe: &'a Recipe, seed: Seed, coord: SectorCoord) -> Option<Progress<'a>> {
+        let kept = self.0.lock().ok()?;
+        let mut drafts = kept.get(&coord)?.iter().rev().filter(|(_, draft)| draft.world_seed == seed);
+        drafts.find_map(|(&stages_done, draft)| Some(Progress { draft: draft.resumed(recipe)?, stages_done }))
     }
 }
 
-impl std::fmt::Debug for Memory {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Memory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Memory")
     }
 }

@@ -1,22 +1,21 @@
 //! From a seed and a recipe to a sector: the pipeline, and the retries round it.
 
+mod attempts;
 mod memory;
 mod pipeline;
 
 use std::sync::{Arc, LazyLock};
 
+use attempts::Attempt;
 use caves_seed::Seed;
-use glam::IVec3;
 use memory::Memory;
 pub use pipeline::{Pipeline, UnknownStage};
-use web_time::Instant;
 
 use crate::{
-    draft::Draft,
-    recipe::{Extent, Recipe},
-    sector::{Sector, StageTime, Unmet},
+    recipe::Recipe,
+    sector::Sector,
     setting::RecipeError,
-    space::{CHUNK_SIZE, Grid, GridBox, MAX_REACH, SectorCoord},
+    space::{Grid, GridBox, SectorCoord},
 };
 
 /// Makes the sectors of one cave, each alone and on any thread. Clones are cheap.
@@ -41,15 +40,20 @@ pub struct OutsideCave {
 }
 
 impl Generator {
-    /// Validates `recipe`.
+    /// [Validates](Recipe::validate) and [resolves](Recipe::resolved) `recipe`.
     pub fn new(recipe: &Recipe, seed: impl Into<Seed>) -> Result<Self, RecipeError> {
-        recipe.validate()?;
-        Ok(Self {
-            seed: seed.into(),
-            recipe: Arc::new(recipe.clone().resolved()),
-            pipeline: BUILT_IN.clone(),
-            memory: None,
-        })
+        Ok(Self::unchecked(recipe.validated()?, seed.into()))
+    }
+
+    /// For a recipe that some release has already resolved, such as a save's. It is taken as it stands,
+    /// and refused only if it is past the [limits](Recipe::check_limits).
+    pub fn from_resolved(recipe: Recipe, seed: impl Into<Seed>) -> Result<Self, RecipeError> {
+        recipe.check_limits()?;
+        Ok(Self::unchecked(recipe, seed.into()))
+    }
+
+    fn unchecked(recipe: Recipe, seed: Seed) -> Self {
+        Self { seed, recipe: Arc::new(recipe), pipeline: BUILT_IN.clone(), memory: None }
     }
 
     /// The same generator with other stages.
@@ -60,7 +64,7 @@ impl Generator {
 
     /// The same generator, for tools that make a cave again and again. It keeps the work of each
     /// level, reuses what `previous` kept, and so reruns only the stages that a changed setting affects.
-    /// The cave is the same as without it. Stages of your own may read anything, so they turn this off.
+    /// The cave is the same as without it. A pipeline of your own turns this off.
     #[must_use]
     pub fn remembering(self, previous: &Self) -> Self {
         let memory =
@@ -101,20 +105,14 @@ impl Generator {
         self.recipe.grid()
     }
 
-    /// Every sector the cave has. An endless cave stops at [`MAX_REACH`].
+    /// Every sector the cave has. An endless cave stops at [`MAX_REACH`](crate::MAX_REACH).
     pub fn sectors(&self) -> GridBox {
-        match self.recipe.extent {
-            Extent::Bounded => self.level_sectors(),
-            Extent::Endless => {
-                let count = MAX_REACH / (self.grid().sector_chunks * CHUNK_SIZE);
-                GridBox { min: -count + IVec3::Y, max: (count - 1).with_y(0) }
-            }
-        }
+        self.recipe.sectors()
     }
 
     /// The column of sectors that holds each level once, with its anchors.
     pub fn level_sectors(&self) -> GridBox {
-        GridBox { min: IVec3::Y * (1 - self.recipe.levels.len() as i32), max: IVec3::ZERO }
+        self.recipe.home_box()
     }
 
     /// Whether the cave has this sector.
@@ -127,7 +125,7 @@ impl Generator {
     /// [unmet](crate::Survey::unmet).
     pub fn sector(&self, coord: SectorCoord) -> Result<Sector, OutsideCave> {
         self.check_sector(coord)?;
-        let (draft, attempts, times) = self.best_attempt(coord, self.memory.as_deref(), |_| ());
+        let (Attempt { draft, times }, attempts) = self.best_attempt(coord, self.memory.as_deref(), |_| ());
         Ok(draft.into_sector(attempts, times))
     }
 
@@ -136,53 +134,9 @@ impl Generator {
     pub fn steps(&self, coord: SectorCoord) -> Result<Vec<Sector>, OutsideCave> {
         self.check_sector(coord)?;
         let mut drafts = Vec::new();
-        let (kept, attempts, times) = self.best_attempt(coord, None, |draft| drafts.push(draft.clone()));
-        drafts.iter_mut().for_each(|draft| draft.bounds.forget_ground());
+        let (Attempt { draft: kept, times }, attempts) =
+            self.best_attempt(coord, None, |draft| drafts.push(draft.clone()));
         let drafts = drafts.into_iter().filter(|draft| draft.attempt == kept.attempt).enumerate();
         Ok(drafts.map(|(stage, draft)| draft.into_sector(attempts, times[..=stage].to_vec())).collect())
-    }
-
-    fn best_attempt<'a>(
-        &'a self,
-        coord: SectorCoord,
-        memory: Option<&Memory>,
-        mut watch: impl FnMut(&Draft<'a>),
-    ) -> (Draft<'a>, u32, Vec<StageTime>) {
-        let blank = Draft::new(&self.recipe, self.seed, coord);
-        let (low, high) = blank.level().volume_percent;
-        // Fewest failed routes, then nearest volume.
-        let rank = |draft: &Draft| {
-            let failed = draft.unmet.iter().filter(|unmet| !matches!(unmet, Unmet::Volume { .. })).count();
-            (failed, (draft.volume_percent - draft.volume_percent.clamp(low, high)).abs())
-        };
-        let mut best: Option<(Draft, Vec<StageTime>)> = None;
-        let (mut attempts, mut volume_error) = (0, 0.0);
-        while attempts < self.recipe.attempts && best.as_ref().is_none_or(|best| !best.0.unmet.is_empty()) {
-            let fresh = Draft { attempt: attempts, volume_error, ..blank.clone() };
-            let (mut resume_at, mut draft) = memory
-                .and_then(|memory| memory.recall(&fresh))
-                .map_or((None, fresh), |(stage, draft)| (Some(stage), draft));
-            let times = self.pipeline.stages().map(|stage| {
-                resume_at.take_if(|name| *name == stage.name());
-                if resume_at.is_some() {
-                    return StageTime { name: stage.name().into(), time: Default::default() };
-                }
-                memory.inspect(|memory| memory.keep(stage.name(), &draft));
-                let started = Instant::now();
-                stage.run(&mut draft);
-                let time = started.elapsed();
-                watch(&draft);
-                StageTime { name: stage.name().into(), time }
-            });
-            let times = times.collect();
-            attempts += 1;
-            volume_error += draft.volume_percent - low.midpoint(high);
-            if best.as_ref().is_none_or(|best| rank(&draft) < rank(&best.0)) {
-                best = Some((draft, times));
-            }
-        }
-        let (mut draft, times) = best.expect("a valid recipe allows an attempt");
-        draft.bounds.forget_ground();
-        (draft, attempts, times)
     }
 }

@@ -1,4 +1,4 @@
-//! The steps that make a sector, and their order.
+//! The stages that make a sector, and their order.
 
 use std::{fmt, sync::Arc};
 
@@ -13,7 +13,28 @@ use crate::{
 /// stage can break a promise without it being reported.
 #[derive(Clone)]
 pub struct Pipeline {
-    shaping: Vec<Arc<dyn Stage>>,
+    slots: Vec<Slot>,
+}
+
+/// A stage, and what its place in the pipeline means.
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub stage: Arc<dyn Stage>,
+    /// Whether a [remembering](super::Generator::remembering) generator keeps the draft from just before
+    /// it. Each costs a copy of the sector, so only those after slow stages do.
+    pub is_checkpoint: bool,
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// Decides the terrain's heights.
+    Ground,
+    Shaping,
+    /// The first to make way for the player. Rock added before it cannot block a link.
+    Clearing,
+    /// Comes after every stage of a game's own.
+    Closing,
 }
 
 /// A stage was to go before one that is not there.
@@ -28,63 +49,93 @@ pub struct UnknownStage {
 
 impl Default for Pipeline {
     fn default() -> Self {
-        Self { shaping: Vec::new() }
-            .with((GROUND, |draft: &mut Draft| stages::ground(draft, None)))
-            .with(("floor plan", stages::floor_plan))
-            .with(("automaton", stages::automaton))
-            .with(("caverns", stages::caverns))
-            .with(("terrain", stages::terrain))
-            .with(("side tunnels", stages::side_tunnels))
-            .with(("anchors", stages::anchors))
-            .with(("worms", |draft: &mut Draft| {
-                draft.close_links();
-                stages::causeway(draft);
-                stages::worms(draft);
-            }))
-            .with(("loose rock", stages::loose_rock))
-            .with(("dripstone", stages::dripstone))
+        let built_in = |role, name, run: fn(&mut Draft)| Slot::new(role, (name, run));
+        let slots = vec![
+            built_in(Role::Ground, GROUND, |draft| stages::ground(draft, None)),
+            built_in(Role::Shaping, "floor plan", stages::floor_plan),
+            built_in(Role::Shaping, "automaton", stages::automaton),
+            built_in(Role::Shaping, "caverns", stages::caverns),
+            built_in(Role::Shaping, "terrain", stages::terrain),
+            built_in(Role::Shaping, "side tunnels", stages::side_tunnels).checkpoint(),
+            built_in(Role::Clearing, "anchors", stages::anchors),
+            built_in(Role::Shaping, "worms", stages::worms),
+            built_in(Role::Shaping, "loose rock", stages::loose_rock),
+            built_in(Role::Shaping, "dripstone", stages::dripstone).checkpoint(),
+            built_in(Role::Closing, "protection", stages::protection),
+            built_in(Role::Closing, "regions", stages::regions),
+            built_in(Role::Closing, "checks", stages::checks),
+            built_in(Role::Closing, "veins", stages::veins).checkpoint(),
+            built_in(Role::Closing, "props", stages::props),
+        ];
+        Self { slots }
     }
 }
 
 const GROUND: &str = "ground";
 
-const CLOSING: [(&str, fn(&mut Draft)); 5] = [
-    ("protection", stages::protection),
-    ("regions", stages::regions),
-    ("checks", stages::checks),
-    ("veins", stages::veins),
-    ("props", stages::props),
-];
+impl Slot {
+    fn new(role: Role, stage: impl Stage + 'static) -> Self {
+        Self { stage: Arc::new(stage), is_checkpoint: false, role }
+    }
+
+    fn checkpoint(self) -> Self {
+        Self { is_checkpoint: true, ..self }
+    }
+}
 
 impl Pipeline {
     /// Adds a stage after the other shaping stages.
     #[must_use]
-    pub fn with(mut self, stage: impl Stage + 'static) -> Self {
-        self.shaping.push(Arc::new(stage));
-        self
+    pub fn with(self, stage: impl Stage + 'static) -> Self {
+        let place = self.first(Role::Closing);
+        self.with_at(place, stage)
     }
 
     /// Adds a stage before the one called `name`. Rock added before `"anchors"` cannot block a link.
-    pub fn with_before(mut self, name: &str, stage: impl Stage + 'static) -> Result<Self, UnknownStage> {
-        let known: Vec<String> = self.shaping.iter().map(|stage| stage.name().into()).collect();
+    pub fn with_before(self, name: &str, stage: impl Stage + 'static) -> Result<Self, UnknownStage> {
+        let shaping = self.stages().take(self.first(Role::Closing));
+        let known: Vec<String> = shaping.map(|stage| stage.name().into()).collect();
         let place = known.iter().position(|known| known == name);
-        self.shaping.insert(place.ok_or(UnknownStage { name: name.into(), known })?, Arc::new(stage));
-        Ok(self)
+        Ok(self.with_at(place.ok_or(UnknownStage { name: name.into(), known })?, stage))
     }
 
     /// Shapes the recipe's [`Terrain`](crate::Terrain) with `heights` in place of noise. It is given x and z
     /// and returns y, all metres in the cave's frame, and the result is kept within the terrain's `height`.
     #[must_use]
     pub fn with_heights(mut self, heights: impl Fn(Vec2) -> f32 + Send + Sync + 'static) -> Self {
-        let ground = self.shaping.iter_mut().find(|stage| stage.name() == GROUND);
-        *ground.expect("stages are never removed") =
+        let place = self.first(Role::Ground);
+        self.slots[place].stage =
             Arc::new((GROUND, move |draft: &mut Draft| stages::ground(draft, Some(&heights))));
         self
     }
 
     /// Every stage, in the order they run.
     pub fn stages(&self) -> impl Iterator<Item = &dyn Stage> {
-        self.shaping.iter().map(|stage| &**stage).chain(CLOSING.iter().map(|stage| stage as &dyn Stage))
+        self.slots.iter().map(|slot| &*slot.stage)
+    }
+
+    /// Adds a stage before all the others.
+    pub(crate) fn with_first(self, stage: impl Stage + 'static) -> Self {
+        self.with_at(0, stage)
+    }
+
+    /// Adds a stage at the last point where the rock that it adds cannot block a link.
+    pub(crate) fn with_before_links(self, stage: impl Stage + 'static) -> Self {
+        let place = self.first(Role::Clearing);
+        self.with_at(place, stage)
+    }
+
+    pub(super) fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    fn first(&self, role: Role) -> usize {
+        self.slots.iter().position(|slot| slot.role == role).expect("built-in stages are never removed")
+    }
+
+    fn with_at(mut self, place: usize, stage: impl Stage + 'static) -> Self {
+        self.slots.insert(place, Slot::new(Role::Shaping, stage));
+        self
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Extent, Protected, Recipe};
+use super::{Protected, Recipe};
 use crate::{
     navigate::Player,
     space::{FACE_STEPS, Ground, RoundedBox, SectorCoord, Shape},
@@ -14,7 +14,7 @@ use crate::{
 pub(crate) const THINNEST_WALL: f32 = 1.25;
 
 /// In the level's frame and in metres. Faces are in the order of `FACE_STEPS`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bounds {
     pub min: Vec3,
     pub max: Vec3,
@@ -32,7 +32,7 @@ pub(crate) struct Bounds {
 }
 
 /// The ground that caves keep beneath.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sky {
     /// Known only while a sector is being made. Otherwise it is taken to be at its lowest, which
     /// the recipe alone decides.
@@ -55,28 +55,13 @@ impl Sky {
     }
 }
 
-/// Whether a cave has this sector at all, however far away it is.
-pub(crate) fn has_sector(recipe: &Recipe, SectorCoord(at): SectorCoord) -> bool {
-    match recipe.extent {
-        Extent::Bounded => {
-            at.x == 0 && at.z == 0 && at.y <= 0 && (at.y.unsigned_abs() as usize) < recipe.levels.len()
-        }
-        Extent::Endless => at.y <= 0,
-    }
-}
-
-/// Anchors are unique places, so the sectors that an endless cave repeats have none.
-pub(crate) fn has_anchors(recipe: &Recipe, SectorCoord(at): SectorCoord) -> bool {
-    at.x == 0 && at.z == 0 && (at.y.unsigned_abs() as usize) < recipe.levels.len()
-}
-
 impl Bounds {
     pub fn new(recipe: &Recipe, coord: SectorCoord) -> Self {
         let size = recipe.grid().sector_size();
         let asked = |coord: SectorCoord, face: usize| {
-            let walls = recipe.level_of(coord).protected().iter().map(|shape| match (*shape, face) {
-                // Where a lone level repeats downwards, its top does not.
-                (Protected::Top(_), _) if coord.0.y < 0 && recipe.levels.len() == 1 => 0.0,
+            let layout = recipe.layout_of(coord);
+            let walls = layout.protected.iter().map(|shape| match (*shape, face) {
+                (Protected::Top(_), _) if !layout.has_top => 0.0,
                 (Protected::Walls(thickness), 0 | 1 | 4 | 5)
                 | (Protected::Floor(thickness), 2)
                 | (Protected::Top(thickness), 3) => thickness,
@@ -84,13 +69,13 @@ impl Bounds {
             });
             walls.fold(0.0, f32::max)
         };
-        let neighbors = FACE_STEPS.map(|step| has_sector(recipe, coord + step));
+        let neighbors = FACE_STEPS.map(|step| recipe.has_sector(coord + step));
         let walls = std::array::from_fn(|face| {
             let own = asked(coord, face);
             let shared = neighbors[face] && own == 0.0 && asked(coord + FACE_STEPS[face], face ^ 1) == 0.0;
             if shared { 0.0 } else { own.max(THINNEST_WALL * recipe.voxel_size) }
         });
-        let shapes = recipe.level_of(coord).protected().iter().filter_map(|shape| match *shape {
+        let shapes = recipe.layout_of(coord).protected.iter().filter_map(|shape| match *shape {
             Protected::Cylinder { center, radius } => {
                 let at = |y| Vec3::new(center.x, y, center.y);
                 Some(Shape::Capsule { start: at(-size.y), end: at(0.0), radius })
@@ -104,7 +89,7 @@ impl Bounds {
             Protected::Walls(_) | Protected::Floor(_) | Protected::Top(_) => None,
         });
         let shapes: Vec<Shape> = shapes.collect();
-        let terrain = recipe.level_of(coord).terrain.filter(|_| coord.0.y == 0);
+        let terrain = recipe.layout_of(coord).terrain;
         Self {
             min: Vec3::NEG_Y * size.y,
             max: size.with_y(0.0),
@@ -183,9 +168,12 @@ impl Bounds {
 
     /// The [`room`](Self::room) left over round a player whose centre is at `point`.
     pub fn spare_room(&self, player: &Player, point: Vec3) -> f32 {
-        let spine = Vec3::Y * (player.height / 2.0 - player.radius);
-        [point - spine, point, point + spine].map(|at| self.room(at)).into_iter().fold(f32::MAX, f32::min)
-            - player.radius
+        spare_round(player, point, |at| self.room(at))
+    }
+
+    /// Whether a protected shape other than a wall leaves no room for a player whose centre is at `point`.
+    pub fn is_too_near_a_shape(&self, player: &Player, point: Vec3) -> bool {
+        spare_round(player, point, |at| self.shape_distance(at)) < self.least_spare_room()
     }
 
     /// The least spare room that survives rounding to samples.
@@ -196,6 +184,13 @@ impl Bounds {
     pub fn has_room_for(&self, player: &Player, point: Vec3) -> bool {
         self.spare_room(player, point) >= self.least_spare_room()
     }
+}
+
+/// How much of `room` is left over round a player whose centre is at `point`.
+#[inline]
+fn spare_round(player: &Player, point: Vec3, room: impl Fn(Vec3) -> f32) -> f32 {
+    let spine = Vec3::Y * (player.height / 2.0 - player.radius);
+    [point - spine, point, point + spine].map(room).into_iter().fold(f32::MAX, f32::min) - player.radius
 }
 
 fn nearest(solids: &[RoundedBox], point: Vec3) -> f32 {

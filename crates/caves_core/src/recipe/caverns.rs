@@ -42,6 +42,7 @@ impl Default for Caverns {
 
 /// Where noise turns from rock to air.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Threshold {
     /// Whatever puts the air in the middle of the level's `volume_percent`.
     #[default]
@@ -51,7 +52,7 @@ pub enum Threshold {
 }
 
 impl Caverns {
-    pub(super) fn validate(&self, path: &Path, voxel_size: f32) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path, voxel_size: f32) -> Verdict {
         path.field("wavelength").within(self.wavelength, 4.0 * voxel_size..=4096.0)?;
         path.field("octaves").within(self.octaves, 1..=8)?;
         path.field("y_stretch").within(self.y_stretch, 0.1..=10.0)?;

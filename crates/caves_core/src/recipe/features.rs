@@ -21,7 +21,7 @@ impl Default for FlatFloors {
 }
 
 impl FlatFloors {
-    pub(super) fn validate(&self, path: &Path) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path) -> Verdict {
         path.field("spacing").within(self.spacing, 2.0..=1000.0)?;
         path.field("strength").within(self.strength, 0.0..=1.0)
     }
@@ -47,7 +47,7 @@ impl Default for SideTunnels {
 }
 
 impl SideTunnels {
-    pub(super) fn validate(&self, path: &Path) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path) -> Verdict {
         path.field("join_percent").within(self.join_percent, 0.0..=100.0)?;
         path.field("blind_percent").within(self.blind_percent, 0.0..=30.0)?;
         path.field("length").range(self.length, 1.0..=1000.0)
@@ -78,7 +78,7 @@ impl Default for Dripstone {
 }
 
 impl Dripstone {
-    pub(super) fn validate(&self, path: &Path) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path) -> Verdict {
         path.field("density").within(self.density, 0.0..=1.0)?;
         path.field("length").range(self.length, 0.1..=100.0)?;
         path.field("girth").within(self.girth, 0.05..=0.5)?;
@@ -110,7 +110,7 @@ impl Default for Automaton {
 }
 
 impl Automaton {
-    pub(super) fn validate(&self, path: &Path) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path) -> Verdict {
         let cell = self.cell_voxels;
         path.field("cell_voxels").require(
             matches!(cell, 2 | 4 | 8 | 16),

@@ -60,8 +60,18 @@ impl FloorPlan {
         })
     }
 
-    pub(super) fn validate(&self, path: &Path, recipe: &Recipe, bounds: &Bounds) -> Verdict {
-        let (voxel, player, layout) = (recipe.voxel_size, recipe.player, path.field("layout"));
+    /// The most of its [size](Self::size) that can be air.
+    pub(super) fn carved_size(&self) -> Vec2 {
+        self.size() - 2.0 * (self.layout.border as f32 * self.cell_size - self.roughness)
+    }
+
+    /// The narrowest corridor that the player is sure to fit.
+    pub(super) fn least_cell_size(recipe: &Recipe) -> f32 {
+        (2.0 * (recipe.player.radius + recipe.voxel_size)).max(3.0 * recipe.voxel_size)
+    }
+
+    pub(super) fn check_limits(&self, path: &Path, recipe: &Recipe, bounds: &Bounds) -> Verdict {
+        let (voxel, layout) = (recipe.voxel_size, path.field("layout"));
         if let Err(LayoutError::Setting(bad)) = self.layout.validate() {
             let (field, reason) = (layout.field(&bad.field).into(), format!("it must be {}", bad.expected));
             return Err(RecipeError::Invalid { field, value: bad.value, reason });
@@ -69,13 +79,12 @@ impl FloorPlan {
         for (path, step) in layout.field("steps").items(&self.layout.steps, LayoutRecipe::MAX_STEPS)? {
             path.require(!is_custom(step), step.as_step().name(), "a recipe can hold only built-in steps")?;
         }
-        let narrowest = (2.0 * (player.radius + voxel)).max(3.0 * voxel);
-        path.field("cell_size").within(self.cell_size, narrowest..=64.0 * voxel)?;
-        path.field("height").within(self.height, player.height + 2.0 * voxel..=64.0 * voxel)?;
+        path.field("cell_size").within(self.cell_size, Self::least_cell_size(recipe)..=64.0 * voxel)?;
+        path.field("height").within(self.height, recipe.headroom()..=64.0 * voxel)?;
         path.field("roughness").within(self.roughness, 0.0..=self.cell_size / 2.0)?;
 
         let (min, max) = bounds.hollow();
-        let carved = self.size() - 2.0 * (self.layout.border as f32 * self.cell_size - self.roughness);
+        let carved = self.carved_size();
         let room = (max - min).xz();
         layout.field("size").require(
             carved.cmple(room).all(),

@@ -1,13 +1,13 @@
-use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, Extent, FlatFloors, FloorPlan, GATE, MOUTH,
-    Palette, Protected, Recipe, Scatter, SideTunnels, Terrain, Veins,
+    Anchor, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, MOUTH, Palette,
+    Protected, Scatter, SideTunnels, StageSettings, Terrain, Veins,
 };
 use crate::setting::{Path, Verdict};
 
-/// The recipe for one sector.
+/// The recipe for one sector, as it is written: its [`Biome`](super::Biome) and its
+/// [`SectorLayout`](super::SectorLayout) together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Level {
@@ -30,9 +30,12 @@ pub struct Level {
     /// Up to 1,024 places that must exist. Left out, they are an open `entrance`, a `hall` and an
     /// `exit`, fitted to the level's size. An endless cave has them in its middle column only.
     pub anchors: Option<Vec<Anchor>>,
-    /// Up to 2,048 pairs of anchors that must be joined. The second may be on the next level. Left
-    /// out, the default anchors are joined in order.
+    /// Up to 2,048 pairs of anchors that must be joined. The second may be on the next level, if this one
+    /// has no anchor of that name. Left out, the anchors are joined in order.
     pub links: Option<Vec<(String, String)>>,
+    /// Up to 2,048 pairs of an anchor of this level and one of the next, that must be joined. Left out,
+    /// the exit is joined to the next entrance, unless both levels list their `links` or one leads down.
+    pub links_down: Option<Vec<(String, String)>>,
     /// Whether the player can walk every link and portal both ways, with no jumping.
     pub walkable: bool,
     /// The tunnels that make the links.
@@ -47,6 +50,9 @@ pub struct Level {
     pub props: Vec<Scatter>,
     /// What the rock looks like.
     pub palette: Palette,
+    /// The settings of your own [stages](crate::Stage).
+    #[serde(skip_serializing_if = "StageSettings::is_empty")]
+    pub settings: StageSettings,
 }
 
 impl Default for Level {
@@ -62,12 +68,14 @@ impl Default for Level {
             volume_percent: (12.0, 22.0),
             anchors: None,
             links: None,
+            links_down: None,
             walkable: false,
             worms: Worms::default(),
             protected: None,
             veins: Veins::default(),
             props: Vec::new(),
             palette: Palette::default(),
+            settings: StageSettings::default(),
         }
     }
 }
@@ -91,6 +99,14 @@ impl Default for Worms {
     }
 }
 
+impl Worms {
+    pub(super) fn check_limits(&self, path: &Path, voxel_size: f32) -> Verdict {
+        path.field("radius").range(self.radius, 0.0..=32.0 * voxel_size)?;
+        path.field("wander").within(self.wander, 0.0..=64.0)?;
+        path.field("wavelength").within(self.wavelength, 4.0..=1000.0)
+    }
+}
+
 impl Level {
     /// The level of the default recipe: wide halls with level floors and dripstone, most of them joined
     /// to the entrance, and walkways between its anchors. [`Level::default`] is plain caverns, for recipes to add to.
@@ -106,27 +122,33 @@ impl Level {
         }
     }
 
-    /// Its anchors, once the recipe is [resolved](Recipe::resolved).
+    /// Its anchors, once the recipe is [resolved](super::Recipe::resolved).
     pub fn anchors(&self) -> &[Anchor] {
         self.anchors.as_deref().unwrap_or_default()
     }
 
-    /// Its links, once the recipe is [resolved](Recipe::resolved).
+    /// Its links, once the recipe is [resolved](super::Recipe::resolved).
     pub fn links(&self) -> &[(String, String)] {
         self.links.as_deref().unwrap_or_default()
     }
 
-    /// Its protected shapes, once the recipe is [resolved](Recipe::resolved).
+    /// Its links to the next level by [`links_down`](Self#structfield.links_down), once the recipe is
+    /// [resolved](super::Recipe::resolved).
+    pub fn links_down(&self) -> &[(String, String)] {
+        self.links_down.as_deref().unwrap_or_default()
+    }
+
+    /// Its protected shapes, once the recipe is [resolved](super::Recipe::resolved).
     pub fn protected(&self) -> &[Protected] {
         self.protected.as_deref().unwrap_or_default()
     }
 
-    pub(crate) fn anchor(&self, name: &str) -> Option<&Anchor> {
+    pub(super) fn anchor(&self, name: &str) -> Option<&Anchor> {
         self.anchors().iter().find(|anchor| anchor.name == name)
     }
 
     /// Whether a stage decides where the anchor called `name` is.
-    pub(super) fn places(&self, name: &str) -> bool {
+    pub(super) fn is_placed_by_stage(&self, name: &str) -> bool {
         let (terrain, plan) = (self.terrain.is_some(), self.floor_plan.is_some());
         match name {
             ENTRANCE => terrain || plan,
@@ -145,63 +167,5 @@ impl Level {
             || self.terrain.is_some()
             || self.side_tunnels.is_some()
             || self.dripstone.is_some()
-    }
-
-    pub(super) fn resolve(&mut self, size: Vec3, extent: Extent, number: usize) {
-        if self.anchors.is_none() {
-            // Each level starts under the last one's exit.
-            let mirror = |at: Vec3| {
-                if number.is_multiple_of(2) { at } else { Vec3::new(1.0 - at.x, at.y, 1.0 - at.z) }
-            };
-            let top = Vec3::Y * self.terrain.map_or(0.0, |terrain| terrain.height.0 - terrain.cover);
-            let size = size + top;
-            let radius = (size.min_element() / 6.0).min(2.5);
-            let anchor =
-                |name, x, y, z| Anchor::new(name, (top + mirror(Vec3::new(x, y, z)) * size).round(), radius);
-            let mut anchors = vec![Anchor { open: true, ..anchor(ENTRANCE, 0.2, -0.25, 0.2) }];
-            anchors.extend(self.floor_plan.is_none().then(|| anchor("hall", 0.75, -0.5, 0.25)));
-            anchors.push(anchor(EXIT, 0.8, -0.75, 0.8));
-            let in_order = anchors.windows(2).map(|pair| (pair[0].name.clone(), pair[1].name.clone()));
-            self.links.get_or_insert_with(|| in_order.collect());
-            self.anchors = Some(anchors);
-        }
-        self.links.get_or_insert_default();
-        let top = self.terrain.is_none().then_some(Protected::Top(1.0));
-        self.protected.get_or_insert_with(|| match extent {
-            Extent::Bounded => {
-                let radius = (size.xz().min_element() / 12.0).min(1.5);
-                let shaft = Protected::Cylinder { center: size.xz() / 2.0, radius };
-                let shaft = top.and(self.floor_plan.is_none().then_some(shaft));
-                [shaft, Some(Protected::Walls(1.0)), Some(Protected::Floor(1.0)), top]
-                    .into_iter()
-                    .flatten()
-                    .collect()
-            }
-            Extent::Endless => top.filter(|_| number == 0).into_iter().collect(),
-        });
-    }
-
-    /// Checks each value by itself. How they fit together is checked afterwards.
-    pub(super) fn validate(&self, path: &Path, recipe: &Recipe) -> Verdict {
-        let voxel = recipe.voxel_size;
-        self.caverns.validate(&path.field("caverns"), voxel)?;
-        self.flat_floors.map_or(Ok(()), |floors| floors.validate(&path.field("flat_floors")))?;
-        self.automaton.map_or(Ok(()), |automaton| automaton.validate(&path.field("automaton")))?;
-        self.terrain.map_or(Ok(()), |terrain| terrain.validate(&path.field("terrain"), recipe))?;
-        self.side_tunnels.map_or(Ok(()), |tunnels| tunnels.validate(&path.field("side_tunnels")))?;
-        self.dripstone.map_or(Ok(()), |dripstone| dripstone.validate(&path.field("dripstone")))?;
-        path.field("volume_percent").range(self.volume_percent, 0.0..=100.0)?;
-        let worms = path.field("worms");
-        worms.field("radius").range(self.worms.radius, 0.0..=32.0 * voxel)?;
-        worms.field("wander").within(self.worms.wander, 0.0..=64.0)?;
-        worms.field("wavelength").within(self.worms.wavelength, 4.0..=1000.0)?;
-        for (path, shape) in path.field("protected").items(self.protected(), 64)? {
-            shape.validate(&path, recipe.grid().sector_size())?;
-        }
-        for (path, scatter) in path.field("props").items(&self.props, 64)? {
-            scatter.validate(&path, self, voxel)?;
-        }
-        self.palette.validate(&path.field("palette"))?;
-        self.veins.validate(&path.field("veins"), voxel)
     }
 }

@@ -61,7 +61,7 @@ impl Mineral {
 }
 
 impl Veins {
-    pub(super) fn validate(&self, path: &Path, voxel_size: f32) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path, voxel_size: f32) -> Verdict {
         path.field("spacing").within(self.spacing, (2.0 * voxel_size).min(1.0)..=1000.0)?;
         path.field("density").all_within(&[self.density.0, self.density.1], 0.0..=8.0)?;
         path.field("crystals").range(self.crystals, 1..=16)?;

@@ -4,6 +4,7 @@ use crate::setting::{Path, Verdict};
 
 /// What a level's rock looks like. It never changes the cave's shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Palette {
     /// Warm, pale and layered.
     #[default]
@@ -54,7 +55,7 @@ impl Palette {
         RockColors { wall, strata, floor, ceiling, roughness }
     }
 
-    pub(super) fn validate(&self, path: &Path) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path) -> Verdict {
         let RockColors { wall, strata, floor, ceiling, roughness } = self.colors();
         for (name, color) in [("wall", wall), ("strata", strata), ("floor", floor), ("ceiling", ceiling)] {
             path.field(name).all_within(&<[f32; 3]>::from(color), 0.0..=1.0)?;

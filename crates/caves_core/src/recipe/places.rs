@@ -1,8 +1,10 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Recipe};
-use crate::setting::{Path, Verdict};
+use crate::{
+    setting::{Path, Verdict},
+    space::Grid,
+};
 
 // The anchors that terrain and floor plans place.
 pub(crate) const ENTRANCE: &str = "entrance";
@@ -39,11 +41,10 @@ impl Anchor {
         Self { name: name.into(), position, radius, open: false }
     }
 
-    /// Checks all but whether the player has room at it.
-    pub(super) fn validate_values(&self, path: &Path, recipe: &Recipe) -> Verdict {
+    pub(crate) fn check_limits(&self, path: &Path, grid: Grid) -> Verdict {
         path.field("name").name(&self.name)?;
-        path.field("radius").within(self.radius, 0.0..=128.0 * recipe.voxel_size)?;
-        let (name, at, size) = (&self.name, self.position, recipe.grid().sector_size());
+        path.field("radius").within(self.radius, 0.0..=128.0 * grid.voxel_size)?;
+        let (name, at, size) = (&self.name, self.position, grid.sector_size());
         let level = at + Vec3::Y * size.y;
         path.field("position").require(
             level.cmpge(Vec3::ZERO).all() && level.cmple(size).all(),
@@ -54,28 +55,12 @@ impl Anchor {
             ),
         )
     }
-
-    pub(crate) fn validate(&self, path: &Path, recipe: &Recipe, bounds: &Bounds) -> Verdict {
-        self.validate_values(path, recipe)?;
-        let (name, at, position) = (&self.name, self.position, path.field("position"));
-        position.require(
-            bounds.sky.as_ref().is_none_or(|sky| sky.room(at) > recipe.player.height / 2.0),
-            at.to_array(),
-            format_args!("anchor {name:?} must lie beneath the terrain's lowest ground and its cover"),
-        )?;
-        position.require(
-            bounds.has_room_for(&recipe.player, at),
-            at.to_array(),
-            format_args!(
-                "anchor {name:?} is in protected rock, or too near it or the level's edge for the player"
-            ),
-        )
-    }
 }
 
 /// Rock that generation leaves solid and digging cannot remove. In metres, in the level's frame.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Protected {
     /// The level's four sides, this thick.
     Walls(f32),
@@ -107,7 +92,7 @@ pub enum Protected {
 }
 
 impl Protected {
-    pub(super) fn validate(&self, path: &Path, size: Vec3) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path, size: Vec3) -> Verdict {
         let place = |field, point: &[f32]| path.field(field).all_within(point, -FURTHEST..=FURTHEST);
         let round = |center: &[f32], radius| {
             place("center", center)?;

@@ -55,6 +55,7 @@ impl Default for Placement {
 
 /// Which way rock faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Surface {
     /// Up, within 35°.
     #[default]
@@ -68,7 +69,7 @@ pub enum Surface {
 }
 
 impl Scatter {
-    pub(super) fn validate(&self, path: &Path, level: &Level, voxel_size: f32) -> Verdict {
+    pub(super) fn check_limits(&self, path: &Path, level: &Level, voxel_size: f32) -> Verdict {
         path.field("name").name(&self.name)?;
         path.field("density").within(self.density, 0.0..=100.0)?;
         self.place.validate(&path.field("place"), voxel_size, |name| level.anchor(name).is_some())

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::Recipe;
@@ -36,13 +38,18 @@ impl Terrain {
         (low.max(self.height.0), high.min(self.height.1))
     }
 
-    pub(super) fn validate(&self, path: &Path, recipe: &Recipe) -> Verdict {
+    /// The heights of ground that leave the player room above it, and twice that beneath its cover.
+    pub(super) fn allowed_heights(&self, recipe: &Recipe) -> RangeInclusive<f32> {
+        let headroom = recipe.headroom();
+        self.cover + 2.0 * headroom - recipe.grid().sector_size().y..=-headroom
+    }
+
+    pub(super) fn check_limits(&self, path: &Path, recipe: &Recipe) -> Verdict {
         let (voxel, depth) = (recipe.voxel_size, recipe.grid().sector_size().y);
         path.field("wavelength").within(self.wavelength, 4.0 * voxel..=4096.0)?;
         path.field("octaves").within(self.octaves, 1..=8)?;
         path.field("cover").within(self.cover, 2.0 * voxel..=64.0 * voxel)?;
-        let headroom = recipe.player.height + 2.0 * voxel;
-        path.field("height").range(self.height, self.cover + 2.0 * headroom - depth..=-headroom)?;
+        path.field("height").range(self.height, self.allowed_heights(recipe))?;
         let Some(asked) = self.entrance_height else { return Ok(()) };
         let (path, (low, high)) = (path.field("entrance_height"), self.entrance_band());
         path.range(asked, -depth..=0.0)?;

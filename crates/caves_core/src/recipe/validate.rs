@@ -1,92 +1,122 @@
-//! Refuses a recipe that can never work, before any work is done.
+//! Refuses a recipe that can never work, before any work is done: one that is past the limits, or whose
+//! places do not fit together. Saves are not held to these rules, so they are free to change.
 
+use glam::Vec3Swizzles;
 use rustc_hash::FxHashSet;
 
-use super::{Bounds, Extent, Recipe};
+use super::{Anchor, Bounds, Level, Protected, Recipe};
 use crate::{
+    navigate::Player,
     setting::{Path, RecipeError, Verdict},
-    space::{MAX_CHUNKS, SectorCoord},
+    space::SectorCoord,
 };
-
-const MAX_SECTOR_CHUNKS: u32 = 4096;
 
 impl Recipe {
     /// Whether a cave can be made from this. Generation never fails for a recipe that passes, though
     /// it may report checks as [unmet](crate::Unmet).
     pub fn validate(&self) -> Result<(), RecipeError> {
-        let root = Path::default();
-        self.validate_scale(&root)?;
+        self.validated().map(drop)
+    }
+
+    /// The recipe [resolved](Self::resolved), if it is [valid](Self::validate).
+    pub(crate) fn validated(&self) -> Result<Self, RecipeError> {
+        self.check_scale()?;
         let resolved = self.clone().resolved();
-        let levels = root.field("levels").items(&resolved.levels, 64)?;
-        for (number, (path, level)) in levels.iter().enumerate() {
-            let allowed = number == 0 || level.terrain.is_none();
-            path.field("terrain").require(
-                allowed,
-                format_args!("set"),
-                "only the first level can have terrain",
-            )?;
-            level.validate(path, &resolved)?;
+        resolved.check_limits()?;
+        for (number, (path, home)) in resolved.level_paths().into_iter().enumerate() {
+            resolved.validate_anchors(&path, home, &self.levels[number])?;
+            resolved.levels[number].validate_links(&path, resolved.levels.get(number + 1))?;
         }
-        for (number, (path, _)) in levels.iter().enumerate() {
-            resolved.validate_places(path, number)?;
-            resolved.validate_links(path, number)?;
-        }
-        Ok(())
+        Ok(resolved)
     }
 
-    fn validate_scale(&self, root: &Path) -> Verdict {
-        let (voxel, chunks) = (self.voxel_size, self.sector_chunks.to_array());
-        root.field("voxel_size").within(voxel, 0.1..=4.0)?;
-        let sector = root.field("sector_chunks");
-        sector.all_within(&chunks, 1..=32)?;
-        let count = self.sector_chunks.element_product();
-        let reason = format_args!("the limit is {MAX_SECTOR_CHUNKS} chunks in all");
-        sector.require(count <= MAX_SECTOR_CHUNKS, chunks, reason)?;
-        let levels = root.field("levels");
-        levels.require(!self.levels.is_empty(), [(); 0], "a cave needs a level")?;
-        levels.require(
-            self.extent == Extent::Endless || count as usize * self.levels.len() <= MAX_CHUNKS,
-            format_args!("{} long, at {count} chunks each", self.levels.len()),
-            format_args!("the limit is {MAX_CHUNKS} chunks in all"),
-        )?;
-        root.field("attempts").within(self.attempts, 1..=32)?;
-        let player = root.field("player");
-        player.field("radius").within(self.player.radius, 0.01..=8.0 * voxel)?;
-        player.field("height").within(self.player.height, 2.0 * self.player.radius..=32.0 * voxel)?;
-        player.field("max_slope").within(self.player.max_slope, 10.0..=80.0)
-    }
-
-    fn validate_places(&self, path: &Path, number: usize) -> Verdict {
-        let bounds = Bounds::new(self, SectorCoord::new(0, -(number as i32), 0));
-        let level = &self.levels[number];
-        if let Some(plan) = &level.floor_plan {
-            plan.validate(&path.field("floor_plan"), self, &bounds)?;
-        }
+    /// `written` is the level before it was resolved, which shows what the designer cannot see.
+    fn validate_anchors(&self, path: &Path, home: SectorCoord, written: &Level) -> Verdict {
+        let (level, bounds) = (self.level_of(home), Bounds::new(self, home));
         let mut names = FxHashSet::default();
-        for (path, anchor) in path.field("anchors").items(level.anchors(), 1024)? {
-            match level.places(&anchor.name) {
-                true => anchor.validate_values(&path, self)?,
-                false => anchor.validate(&path, self, &bounds)?,
+        for (number, anchor) in level.anchors().iter().enumerate() {
+            let path = path.field("anchors").item(number);
+            if !level.is_placed_by_stage(&anchor.name) {
+                let verdict = anchor.validate_room(&path, &self.player, &bounds);
+                verdict.map_err(|error| {
+                    error.adding(&defaults_in_the_way(anchor, &self.player, level, written))
+                })?;
             }
             let (name, reason) = (&anchor.name, "another anchor on this level has that name");
             path.field("name").require(names.insert(name), name, reason)?;
         }
         Ok(())
     }
+}
 
-    fn validate_links(&self, path: &Path, number: usize) -> Verdict {
-        let (level, next) = (&self.levels[number], self.levels.get(number + 1));
-        for (path, link) in path.field("links").items(level.links(), 2048)? {
-            let (from, to) = link;
-            let known = level.anchor(from).is_some();
-            path.require(known, link, format_args!("this level has no anchor named {from:?}"))?;
-            let known = level.anchor(to).or_else(|| next?.anchor(to)).is_some();
+impl Anchor {
+    /// Whether the player fits at it.
+    pub(crate) fn validate_room(&self, path: &Path, player: &Player, bounds: &Bounds) -> Verdict {
+        let (name, at, path) = (&self.name, self.position, path.field("position"));
+        path.require(
+            bounds.sky.as_ref().is_none_or(|sky| sky.room(at) > player.height / 2.0),
+            at.to_array(),
+            format_args!("anchor {name:?} must lie beneath the terrain's lowest ground and its cover"),
+        )?;
+        let obstacle = if bounds.is_too_near_a_shape(player, at) {
+            "is in protected rock, or too near it"
+        } else {
+            "is too near the level's walls, floor or top"
+        };
+        let reason = format_args!("anchor {name:?} {obstacle} for the player to fit");
+        path.require(bounds.has_room_for(player, at), at.to_array(), reason)
+    }
+}
+
+/// What the recipe does not show about an anchor that has no room. Empty if there is nothing.
+fn defaults_in_the_way(anchor: &Anchor, player: &Player, level: &Level, written: &Level) -> String {
+    let mut notes = String::new();
+    if written.anchors.is_none() {
+        notes += ". It is one of the default anchors: list `anchors` to place them yourself";
+    }
+    let shaft = level.protected().iter().find_map(|shape| match *shape {
+        Protected::Cylinder { center, radius } if written.protected.is_none() => Some((center, radius)),
+        _ => None,
+    });
+    if let Some((center, radius)) = shaft
+        && center.distance(anchor.position.xz()) < radius + 2.0 * player.radius + 0.5
+    {
+        notes += &format!(
+            ". With `protected` left out, a lift shaft of radius {radius} m stands at x = {}, z = {}: move the \
+             anchor, or write `protected: [Walls(1.0), Floor(1.0), Top(1.0)]`",
+            center.x, center.y
+        );
+    }
+    notes
+}
+
+impl Level {
+    fn validate_links(&self, path: &Path, next: Option<&Self>) -> Verdict {
+        let require_anchor = |path: &Path, link, name: &str, levels: &[Option<&Self>], lack: &str| {
+            let mut anchors = levels.iter().flatten().flat_map(|level| level.anchors());
+            if anchors.clone().any(|anchor| anchor.name == name) {
+                return Ok(());
+            }
+            let alike = anchors.find(|anchor| anchor.name.to_lowercase() == name.to_lowercase());
+            let hint =
+                alike.map(|anchor| format!(". Letter case counts in names: there is {:?}", anchor.name));
             path.require(
-                known,
+                false,
                 link,
-                format_args!("neither this level nor the next has an anchor named {to:?}"),
-            )?;
+                format_args!("{lack} anchor named {name:?}{}", hint.unwrap_or_default()),
+            )
+        };
+        for (number, link @ (from, to)) in self.links().iter().enumerate() {
+            let path = path.field("links").item(number);
+            require_anchor(&path, link, from, &[Some(self)], "this level has no")?;
+            require_anchor(&path, link, to, &[Some(self), next], "neither this level nor the next has an")?;
             path.require(from != to, link, "an anchor cannot be linked to itself")?;
+        }
+        for (number, link @ (from, to)) in self.links_down().iter().enumerate() {
+            let path = path.field("links_down").item(number);
+            path.require(next.is_some(), link, "there is no level beneath this one")?;
+            require_anchor(&path, link, from, &[Some(self)], "this level has no")?;
+            require_anchor(&path, link, to, &[next], "the next level has no")?;
         }
         Ok(())
     }

@@ -43,7 +43,8 @@ impl Snapshot {
         let recipe = recipe_text().from_str(&recipe);
         let recipe =
             recipe.map_err(|error| Invalid::new("the recipe", format_args!("unreadable ({error})")))?;
-        let generator = Generator::new(&recipe, seed).map_err(LoadError::Recipe)?.with_pipeline(pipeline);
+        let generator =
+            Generator::from_resolved(recipe, seed).map_err(LoadError::Recipe)?.with_pipeline(pipeline);
 
         let mut coords = BTreeSet::new();
         // Sectors past the limit come back unloaded.

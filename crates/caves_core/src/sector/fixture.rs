@@ -6,7 +6,7 @@ use glam::{I16Vec3, Vec3};
 
 use super::{Prop, Vein, WallPoint};
 use crate::{
-    recipe::Level,
+    recipe::Biome,
     space::{ChunkCoord, SectorCoord},
 };
 
@@ -90,7 +90,7 @@ impl Fixtures {
     }
 
     /// The name of each kind of prop, in order.
-    pub fn prop_names<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a str> {
-        level.props.iter().map(|scatter| &scatter.name).chain(&self.prop_names).map(String::as_str)
+    pub fn prop_names<'a>(&'a self, biome: Biome<'a>) -> impl Iterator<Item = &'a str> {
+        biome.props.iter().map(|scatter| &scatter.name).chain(&self.prop_names).map(String::as_str)
     }
 }

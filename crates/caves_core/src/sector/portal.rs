@@ -3,10 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    recipe::Recipe,
-    space::{Grid, RoundedBox, SectorCoord, Shape},
-};
+use crate::space::{Grid, RoundedBox, SectorCoord, Shape};
 
 /// A tunnel through a face of a sector.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,11 +30,6 @@ impl Portal {
 
     pub(crate) fn shape(&self, margin: f32) -> Shape {
         Shape::Capsule { start: self.path[0], end: self.path[2], radius: self.radius + margin }
-    }
-
-    /// Whether it has a floor, given the sector that it belongs to.
-    pub(crate) fn is_walkable(&self, recipe: &Recipe, coord: SectorCoord) -> bool {
-        recipe.level_of(coord).walkable || recipe.level_of(coord + self.toward).walkable
     }
 
     /// Where the walkways on each side meet a walkable path. A ramp needs a level `runout` first.

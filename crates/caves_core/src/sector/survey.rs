@@ -6,7 +6,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Portal;
-use crate::recipe::Anchor;
+use crate::{
+    recipe::{Anchor, Recipe},
+    space::SectorCoord,
+};
 
 /// The record of how a sector was made. Edits do not change it. Positions are metres in the cave's frame.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +26,10 @@ pub struct Survey {
     pub unmet: Vec<Unmet>,
     /// Its anchors.
     pub anchors: Vec<Anchor>,
+    /// The names of those that no chain of links joins to where the player starts. They fail no check,
+    /// since an anchor may be meant as a secret, or be reached by a lift.
+    #[serde(default)]
+    pub out_of_reach: Vec<String>,
     /// Its tunnels into neighbouring sectors.
     pub portals: Vec<Portal>,
     /// The proof of each link. A link between levels has a route on each, to and from its portal.
@@ -32,6 +39,17 @@ pub struct Survey {
     /// How long each stage of the kept attempt took.
     #[serde(skip)]
     pub times: Vec<StageTime>,
+}
+
+impl Survey {
+    /// Fills in [`out_of_reach`](Self::out_of_reach), which saves do not hold since it follows from the rest.
+    pub(crate) fn with_reach(mut self, recipe: &Recipe, coord: SectorCoord) -> Self {
+        // Routes to different caverns all have the same name for their end.
+        let routes = self.routes.iter().filter(|route| route.to != Route::CAVERN);
+        let ends = routes.map(|route| [route.from.as_str(), route.to.as_str()]);
+        self.out_of_reach = recipe.out_of_reach(coord, &self.anchors, ends);
+        self
+    }
 }
 
 /// How long a stage took.
@@ -55,6 +73,9 @@ pub struct Route {
 }
 
 impl Route {
+    /// The far end of the route from an anchor that has no link.
+    pub(crate) const CAVERN: &str = "cavern";
+
     /// Points along it, both ends included, no more than `gap` metres apart.
     pub(crate) fn every(&self, gap: f32) -> impl Iterator<Item = Vec3> {
         let legs = self.points.windows(2).flat_map(move |leg| {
@@ -72,8 +93,12 @@ impl Route {
 pub enum Unmet {
     /// There is too much air, or too little.
     #[error(
-        "the level is {percent:.1} % air, outside {least} to {most} %: {} the threshold, use Auto, or widen volume_percent",
-        if percent < least { "lower" } else { "raise" }
+        "the level is {percent:.1} % air, outside {least} to {most} %: widen volume_percent, or {}",
+        if percent < least {
+            "carve more, with caverns on and their threshold lower if it is Fixed"
+        } else {
+            "carve less, with smaller anchors and tunnels, a higher automaton fill, or a higher threshold if it is Fixed"
+        }
     )]
     Volume {
         /// What there is, from 0 to 100.
@@ -128,5 +153,13 @@ pub enum Unmet {
         to: String,
         /// The first place that the player cannot climb, in metres in the cave's frame.
         at: Vec3,
+    },
+    /// A game's own stage could not use its settings, place its prop or pass its check.
+    #[error("{check:?} is not met: {reason}")]
+    Custom {
+        /// The name of the check, the stage or the prop.
+        check: String,
+        /// What is wrong.
+        reason: String,
     },
 }

@@ -8,7 +8,7 @@ use super::{Grid, GridBox, SectorCoord, split};
 const MARGIN: i32 = 16;
 
 /// In metres, in the level's frame. Past its margin, its edge repeats.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ground {
     columns: GridBox,
     per_metre: f32,

@@ -77,7 +77,7 @@ impl Shape {
 }
 
 /// Every [`Shape`] in one form, so that one branch-free kernel draws them all.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct RoundedBox {
     center: Vec3,
     to_local: Mat3,

@@ -11,8 +11,6 @@ use crate::{
     space::{ChunkCoord, Shape},
 };
 
-/// What routes call the far end of an unlinked anchor's tunnel.
-const CAVERN: &str = "cavern";
 /// A sample this low is a cavern and not a crack: it is well over a voxel from any wall.
 const ROOMY: u8 = 32;
 
@@ -20,19 +18,22 @@ pub(crate) fn anchors(draft: &mut Draft) {
     let linked: FxHashSet<String> =
         draft.links.iter().flat_map(|link| [link.from.name.clone(), link.to.name.clone()]).collect();
     for anchor in draft.anchors().iter().filter(|anchor| !linked.contains(&anchor.name)) {
-        let walkable = draft.level().walkable.then(|| draft.recipe.gauge(draft.level()));
+        let walkable = draft.walkable.then_some(draft.gauge);
         let floored = walkable.and_then(|gauge| {
             nearest_cavern(draft, anchor.position, |point| {
                 suits_landing(draft, &gauge, anchor.position, point)
             })
         });
         match floored.or_else(|| nearest_cavern(draft, anchor.position, |_| true)) {
-            Some(position) => draft
-                .links
-                .push(Link { from: anchor.into(), to: End { name: CAVERN.into(), position, face: None } }),
-            None => {
-                draft.routes.push(Route { from: anchor.name.clone(), to: CAVERN.into(), points: Vec::new() })
-            }
+            Some(position) => draft.links.push(Link {
+                from: anchor.into(),
+                to: End { name: Route::CAVERN.into(), position, face: None },
+            }),
+            None => draft.routes.push(Route {
+                from: anchor.name.clone(),
+                to: Route::CAVERN.into(),
+                points: Vec::new(),
+            }),
         }
     }
     for anchor in draft.anchors() {
@@ -40,7 +41,7 @@ pub(crate) fn anchors(draft: &mut Draft) {
     }
     for portal in draft.portals.clone() {
         // One that is walkable is built with the walkways.
-        if !portal.is_walkable(draft.recipe, draft.coord) {
+        if !draft.is_walkway(&portal) {
             draft.carve(&portal.shape(0.0));
         }
     }
@@ -69,7 +70,7 @@ pub(super) fn nearest_cavern(draft: &Draft, from: Vec3, accept: impl Fn(Vec3) ->
                 let position = grid.position(coord.samples().min + offset_of(row, x));
                 let gap = position.distance_squared(from);
                 if gap < best_gap
-                    && draft.bounds.spare_room(&draft.recipe.player, position) >= grid.voxel_size
+                    && draft.bounds.spare_room(&draft.player, position) >= grid.voxel_size
                     && accept(position)
                 {
                     (best, best_gap) = (Some(position), gap);

@@ -1,11 +1,11 @@
 //! Proves the recipe's promises on the finished field: its volume, the player's body along each route,
-//! and on a walkable level the floor under it.
+//! and on a walkable level the floor under it. Then it runs the checks that stages added.
 
 use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
-    draft::Draft,
+    draft::{Check, Draft},
     navigate::{Capsule, Column, grade_of},
     sector::{Route, Unmet},
 };
@@ -13,26 +13,34 @@ use crate::{
 pub(crate) fn checks(draft: &mut Draft) {
     let air = draft.regions.as_ref().map_or(0.0, |regions| regions.air_percent(&draft.field));
     let percent = air - draft.sky_percent;
-    let (least, most) = draft.level().volume_percent;
+    let (least, most) = draft.biome(|biome| biome.volume_percent);
     draft.volume_percent = percent;
     if !(least..=most).contains(&percent) {
         draft.unmet.push(Unmet::Volume { percent, least, most });
     }
-    let body = Capsule::new(&draft.recipe.player, draft.recipe.voxel_size);
+    let capsule = Capsule::new(&draft.player, draft.voxel_size);
     // The floor of a ramp that leaves through the top stays in this sector for longer than the route does.
-    let ramps = draft.portals.iter().filter(|portal| draft.level().walkable && portal.toward.y > 0);
+    let ramps = draft.portals.iter().filter(|portal| draft.walkable && portal.toward.y > 0);
     let ramps = ramps.map(|portal| Route {
         from: portal.name.clone(),
         to: portal.name.clone(),
         points: portal.path[1..].into(),
     });
     let ramps: Vec<Route> = ramps.collect();
-    let failed: Vec<Unmet> =
-        draft.routes.par_iter().chain(&ramps).filter_map(|route| check_route(draft, &body, route)).collect();
+    let failed: Vec<Unmet> = draft
+        .routes
+        .par_iter()
+        .chain(&ramps)
+        .filter_map(|route| check_route(draft, &capsule, route))
+        .collect();
     draft.unmet.extend(failed);
+    for Check { name, test } in std::mem::take(&mut draft.checks) {
+        let failure = test(draft).err().map(|reason| Unmet::Custom { check: name, reason });
+        draft.unmet.extend(failure);
+    }
 }
 
-fn check_route(draft: &Draft, body: &Capsule, route: &Route) -> Option<Unmet> {
+fn check_route(draft: &Draft, capsule: &Capsule, route: &Route) -> Option<Unmet> {
     let (from, to) = (|| route.from.clone(), || route.to.clone());
     if route.points.is_empty() {
         return Some(Unmet::NoRoute { from: from(), to: to() });
@@ -40,15 +48,15 @@ fn check_route(draft: &Draft, body: &Capsule, route: &Route) -> Option<Unmet> {
     let (grid, samples) = (draft.field.grid, draft.field.sample_box());
     // Past a face, the neighbour carves the same portal and makes its own check.
     let known = (grid.position(samples.min), grid.position(samples.max) - 1e-3 * grid.voxel_size);
-    let (player, voxel) = (draft.recipe.player, grid.voxel_size);
+    let (player, voxel) = (draft.player, grid.voxel_size);
     let steepest = grade_of(player.max_slope);
     // A route runs a little above its floor.
-    let gap = draft.recipe.gauge(draft.level()).rise - player.height / 2.0 + 0.3 * voxel;
+    let gap = draft.gauge.rise - player.height / 2.0 + 0.3 * voxel;
     route.every(0.5 * voxel).find_map(|center| {
         let (at, sole) = (center + draft.origin(), center - Vec3::Y * (player.height / 2.0));
-        if !body.fits_within(&draft.field, center, known) {
+        if !capsule.fits_within(&draft.field, center, known) {
             return Some(Unmet::TooTight { from: from(), to: to(), at });
-        } else if !draft.level().walkable || sole.clamp(known.0 + Vec3::Y * gap, known.1) != sole {
+        } else if !draft.walkable || sole.clamp(known.0 + Vec3::Y * gap, known.1) != sole {
             return None;
         }
         match Column::new(&draft.field, sole).floor(gap, 0.0) {

@@ -20,7 +20,7 @@ pub(crate) use automaton::automaton;
 pub(crate) use caverns::caverns;
 pub(crate) use checks::checks;
 pub(crate) use dripstone::dripstone;
-pub(crate) use floor_plan::{causeway, floor_plan};
+pub(crate) use floor_plan::floor_plan;
 pub(crate) use loose_rock::loose_rock;
 pub(crate) use props::props;
 pub(crate) use protection::protection;

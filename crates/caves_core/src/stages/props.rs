@@ -1,27 +1,43 @@
-//! Scatters the recipe's props: seeded darts, kept where they suit and nothing is too near.
+//! Sets down the props that stages placed, and then scatters the recipe's: seeded darts, kept where they
+//! suit and nothing is too near.
 
 use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
-    draft::Draft,
+    draft::{Draft, PlacedProp},
+    field::{Field, Voxels, raycast},
     navigate::with_reach,
     recipe::Scatter,
-    sector::{Prop, PropState, Spacing, wall_points},
+    sector::{Prop, PropState, Spacing, Unmet, WallPoint, wall_points},
 };
 
 /// How far a prop keeps from veins and from every other prop, in voxels.
 const ELBOW_ROOM: f32 = 1.0;
 
 pub(crate) fn props(draft: &mut Draft) {
-    if draft.level().props.is_empty() {
+    let scatters = draft.biome(|biome| biome.props.to_vec());
+    if scatters.is_empty() && draft.placed_props.is_empty() {
         return;
     }
-    let voxel = draft.recipe.voxel_size;
+    let voxel = draft.voxel_size;
     let mut all = Spacing::new(ELBOW_ROOM * voxel);
     draft.fixtures.veins.iter().for_each(|vein| _ = all.claim(vein.position));
     let mut props = Vec::new();
-    for (kind, scatter) in (0..).zip(&draft.level().props) {
+    for placed in &draft.placed_props {
+        match set_down(&draft.field, placed, (scatters.len() + placed.name) as u8) {
+            Ok(prop) => props.push(prop),
+            Err(fault) => draft.unmet.push(Unmet::Custom {
+                check: draft.fixtures.prop_names[placed.name].clone(),
+                reason: format!(
+                    "the ray that places this prop, from {:.1}, {fault}",
+                    placed.from + draft.origin()
+                ),
+            }),
+        }
+    }
+    props.iter().for_each(|prop| _ = all.claim(prop.position));
+    for (kind, scatter) in (0..).zip(&scatters) {
         // Sectors that an endless cave repeats have no anchors, and are entered by their portals.
         let from = scatter
             .place
@@ -38,6 +54,17 @@ pub(crate) fn props(draft: &mut Draft) {
     props.sort_by_key(Prop::chunk);
     props.shrink_to_fit();
     draft.fixtures.props = props;
+}
+
+/// The prop where its ray meets the rock, or what is wrong with the ray.
+fn set_down(field: &Field, placed: &PlacedProp, kind: u8) -> Result<Prop, &'static str> {
+    let (grid, samples) = (field.grid, field.sample_box());
+    let corners = (grid.position(samples.min), grid.position(samples.max));
+    let hit = raycast(field, corners, placed.from, placed.toward, f32::MAX).ok_or("leaves the sector")?;
+    let just_short = hit.position - placed.toward * hit.distance.min(0.1 * grid.voxel_size);
+    let air =
+        field.air_sample(just_short).filter(|_| field.depth(placed.from) < 0.0).ok_or("starts in rock")?;
+    Ok(Prop::new(&WallPoint { position: hit.position, air }, hit.normal, PropState::untouched(kind)))
 }
 
 /// The tries that suit `scatter`, in the air that holds `from`.

@@ -26,7 +26,7 @@ pub(crate) fn protection(draft: &mut Draft) {
         if draft.portals.iter().any(|portal| portal.toward.as_vec3() == -inward) {
             draft.fill_with((min, max), shaped);
         } else if let Some(sky) = bounds.sky.as_ref().filter(|_| axis != 1) {
-            let split = sky.lowest - 2.0 * BAND * draft.recipe.voxel_size;
+            let split = sky.lowest - 2.0 * BAND * draft.voxel_size;
             fill_plain(draft, max.with_y(split));
             draft.fill_with((min.with_y(split), max), shaped);
         } else {

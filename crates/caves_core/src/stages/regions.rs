@@ -23,7 +23,9 @@ pub(crate) fn regions(draft: &mut Draft) {
     let anchors = draft.anchors.iter().filter(|anchor| anchor.open).map(|anchor| anchor.position);
     let network = draft.portals.iter().filter(|portal| portal.anchor.is_none()).map(|portal| portal.path[0]);
     let mut entrances: Vec<_> = anchors.chain(network).collect();
-    if entrances.is_empty() && draft.coord.0.y == 0 && draft.recipe.extent == Extent::Bounded {
+    if entrances.is_empty()
+        && draft.read(|recipe, coord| recipe.extent == Extent::Bounded && recipe.is_uppermost(coord))
+    {
         let first = draft.anchors.first().map(|anchor| anchor.position);
         entrances.extend(first.or_else(|| {
             let largest = regions.parts.iter().max_by_key(|part| part.samples)?;

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub(crate) fn veins(draft: &mut Draft) {
-    let (veins, field) = (&draft.level().veins, &draft.field);
+    let (veins, field) = (&draft.biome(|biome| biome.veins.clone()), &draft.field);
     let total_weight: f32 = veins.minerals.iter().map(|mineral| mineral.weight).sum();
     if total_weight == 0.0 {
         return;

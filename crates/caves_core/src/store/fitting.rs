@@ -14,7 +14,7 @@ use glam::{IVec3, Vec3};
 
 use super::codec::Whole;
 use crate::{
-    draft::{Draft, End, Stage},
+    draft::{Draft, End},
     field::{Field, Voxels, row_of},
     generate::{Generator, OutsideCave},
     sector::{Portal, Sector},
@@ -107,13 +107,10 @@ impl Seams {
             let misfits = misfits.iter().enumerate().filter_map(|(side, face)| Some((side, face.as_ref()?)));
             misfits.for_each(|(side, face)| face.move_portals(draft, side));
         };
-        let first = generator.pipeline().stages().next().map_or("", Stage::name);
         // Tunnels are bored after the blend, so that its rock cannot block them.
-        let pipeline = (generator.pipeline().clone().with_before(first, ("saved portals", portals)))
-            .and_then(|stages| {
-                stages.with_before("anchors", ("saved caverns", mold(faces.clone(), BLEND_DEPTH)))
-            })
-            .expect("every pipeline has the built-in stages")
+        let pipeline = (generator.pipeline().clone())
+            .with_first(("saved portals", portals))
+            .with_before_links(("saved caverns", mold(faces.clone(), BLEND_DEPTH)))
             .with(("saved faces", mold(faces, 1)));
         generator.clone().with_pipeline(pipeline).sector(coord)
     }

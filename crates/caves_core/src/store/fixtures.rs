@@ -37,12 +37,12 @@ impl Store {
 
     pub fn mineral(&self, id: VeinId) -> Option<&Mineral> {
         let mineral = self.fixture::<VeinState>(id)?.mineral;
-        self.generator.recipe().level_of(id.sector).veins.minerals.get(usize::from(mineral))
+        self.generator.recipe().biome_of(id.sector).veins.minerals.get(usize::from(mineral))
     }
 
     pub fn prop_name(&self, id: PropId) -> Option<&str> {
-        let (kind, level) =
-            (self.fixture::<PropState>(id)?.kind, self.generator.recipe().level_of(id.sector));
-        self.sector(id.sector)?.fixtures.prop_names(level).nth(kind.into())
+        let (kind, biome) =
+            (self.fixture::<PropState>(id)?.kind, self.generator.recipe().biome_of(id.sector));
+        self.sector(id.sector)?.fixtures.prop_names(biome).nth(kind.into())
     }
 }

@@ -20,7 +20,7 @@ use crate::{
 const MARGIN: i32 = 5;
 
 pub(crate) fn automaton(draft: &mut Draft) {
-    let Some(rule) = draft.level().automaton else { return };
+    let Some(rule) = draft.biome(|biome| biome.automaton) else { return };
     let stride = rule.cell_voxels as i32;
     let origin = draft.coord.0 * draft.field.grid.sector_chunks * CHUNK_SIZE / stride;
     let samples = draft.field.sample_box();
@@ -40,7 +40,7 @@ pub(crate) fn automaton(draft: &mut Draft) {
 
 /// The cells that are always rock, so that chambers close of themselves wherever the automaton stops.
 fn walls(draft: &Draft, cells: &Cells, origin: IVec3, stride: i32) -> Vec<u64> {
-    let (recipe, grid, own) = (draft.recipe, draft.field.grid, &draft.bounds);
+    let (grid, own) = (draft.field.grid, &draft.bounds);
     let sides = |bounds: &Bounds| [0, 1, 4, 5].map(|face| bounds.walls[face]);
     let fits = |bounds: &Bounds, axis: usize, sample: i32| {
         let (min, max) = bounds.hollow();
@@ -55,12 +55,15 @@ fn walls(draft: &Draft, cells: &Cells, origin: IVec3, stride: i32) -> Vec<u64> {
     let layer_is_free = |cell: i32| {
         [*reach(cell, 1).start(), *reach(cell, 1).end()].into_iter().all(|sample| {
             let above = sample.div_euclid(height) + 1;
-            let coord = draft.coord + IVec3::Y * above;
-            let bounds = Bounds::new(recipe, coord);
-            crate::recipe::has_sector(recipe, coord)
-                && recipe.level_of(coord).automaton == draft.level().automaton
-                && sides(&bounds) == sides(own)
-                && fits(&bounds, 1, sample - above * height)
+            let bounds = draft.read(move |recipe, own| {
+                let coord = own + IVec3::Y * above;
+                let carries_on = recipe.has_sector(coord)
+                    && recipe.biome_of(coord).automaton == recipe.biome_of(own).automaton;
+                carries_on.then(|| Bounds::new(recipe, coord))
+            });
+            bounds.is_some_and(|bounds| {
+                sides(&bounds) == sides(own) && fits(&bounds, 1, sample - above * height)
+            })
         })
     };
     let is_free = |cell, axis| {

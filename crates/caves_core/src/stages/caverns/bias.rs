@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, IVec3, Vec3, Vec3Swizzles};
 
-use super::excess::{TAPER, closing, ease};
+use super::cavern_noise::{TAPER, closing, ease};
 use crate::{
     draft::Draft,
     noise::Lattice,
@@ -40,17 +40,17 @@ pub(super) struct Landmarks {
 
 impl Landmarks {
     pub fn new(draft: &Draft) -> Self {
-        let radius = draft.level().caverns.entrance_hall;
+        let radius = draft.biome(|biome| biome.caverns.entrance_hall);
         let (min, max) = draft.bounds.hollow();
         let radius = radius.min((max - min).xz().min_element() / 3.0);
         let halls = draft.ways_in().take(if radius > 0.0 { MOST_HALLS } else { 0 }).map(|anchor| {
             // The player arrives near one side, with the hall ahead.
             let ahead = (min.midpoint(max) - anchor.position).with_y(0.0).clamp_length_max(0.4 * radius);
             // A walkway's landing fills the bottom of the anchor's ball.
-            let drop = anchor.radius * if draft.level().walkable { 0.6 } else { 1.0 };
-            anchor.position + ahead - Vec3::Y * drop.max(draft.recipe.player.height / 2.0)
+            let drop = anchor.radius * if draft.walkable { 0.6 } else { 1.0 };
+            anchor.position + ahead - Vec3::Y * drop.max(draft.player.height / 2.0)
         });
-        Self { halls: halls.collect(), hall_radius: radius, voxel_size: draft.recipe.voxel_size }
+        Self { halls: halls.collect(), hall_radius: radius, voxel_size: draft.voxel_size }
     }
 
     /// What one hall makes of `excess`, at `from` its floor.

@@ -1,13 +1,13 @@
 //! Hollows out the rock wherever the noise exceeds a threshold.
 
 mod bias;
-mod excess;
+mod cavern_noise;
 mod quantise;
 
 use std::cell::RefCell;
 
-use excess::Excess;
-pub(super) use excess::ease;
+use cavern_noise::CavernNoise;
+pub(super) use cavern_noise::ease;
 use fearless_simd::{dispatch, prelude::*};
 use glam::IVec3;
 use rayon::prelude::*;
@@ -42,10 +42,10 @@ pub(super) trait Hollow: Sync {
 }
 
 pub(crate) fn caverns(draft: &mut Draft) {
-    if !draft.level().caverns.enabled {
+    if !draft.biome(|biome| biome.caverns.enabled) {
         return;
     }
-    let excess = dispatch!(simd::level(), simd => Excess::new(simd, draft));
+    let excess = dispatch!(simd::level(), simd => CavernNoise::new(simd, draft));
     draft.threshold = excess.threshold();
     hollow(&mut draft.field, &excess);
 }

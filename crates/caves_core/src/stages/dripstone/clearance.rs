@@ -8,34 +8,46 @@ use crate::{draft::Draft, sector::Route, space::GridBox};
 /// Samples along the side of a bucket.
 const BUCKET: i32 = 16;
 
-/// Upright cylinders, as a middle, a radius and half a height.
+/// An upright cylinder that no stone may touch.
+#[derive(Clone, Copy)]
+struct Cylinder {
+    center: Vec3,
+    radius: f32,
+    half_height: f32,
+}
+
 pub(super) struct Clearance<'a> {
     draft: &'a Draft<'a>,
     area: GridBox,
     /// Each holds whatever a stone whose axis is in it could touch.
-    buckets: Vec<Vec<(Vec3, f32, f32)>>,
+    buckets: Vec<Vec<Cylinder>>,
 }
 
 impl<'a> Clearance<'a> {
     /// `widest` is the furthest that a stone reaches from its axis.
     pub fn new(draft: &'a Draft<'a>, widest: f32) -> Self {
-        let (player, voxel) = (draft.recipe.player, draft.recipe.voxel_size);
+        let (player, voxel) = (draft.player, draft.voxel_size);
         let area = GridBox::sized(IVec3::ZERO, (draft.field.sample_box().size() / BUCKET).with_y(1));
         let mut clearance = Self { draft, area, buckets: vec![Vec::new(); area.count()] };
-        let body = (player.radius + voxel, player.height / 2.0 + voxel);
-        let routes = draft.routes.iter().flat_map(|route| route.every(voxel)).map(|at| (at, body.0, body.1));
-        let anchors = draft
-            .anchors
-            .iter()
-            .map(|anchor| (anchor.position, anchor.radius.max(body.0), anchor.radius.max(body.1)));
+        let round_player = |center, least: f32| Cylinder {
+            center,
+            radius: least.max(player.radius + voxel),
+            half_height: least.max(player.height / 2.0 + voxel),
+        };
+        let routes = draft.routes.iter().flat_map(|route| route.every(voxel)).map(|at| round_player(at, 0.0));
+        let anchors = draft.anchors.iter().map(|anchor| round_player(anchor.position, anchor.radius));
         let portals = draft.portals.iter().flat_map(|portal| {
             let way = Route { from: String::new(), to: String::new(), points: portal.path.into() };
-            way.every(voxel).map(|at| (at, portal.radius, portal.radius)).collect::<Vec<_>>()
+            let round_portal =
+                |center| Cylinder { center, radius: portal.radius, half_height: portal.radius };
+            way.every(voxel).map(round_portal).collect::<Vec<_>>()
         });
         for place in routes.chain(anchors).chain(portals) {
-            let reach = place.1 + widest;
-            let near =
-                GridBox { min: clearance.bucket(place.0 - reach), max: clearance.bucket(place.0 + reach) };
+            let reach = place.radius + widest;
+            let near = GridBox {
+                min: clearance.bucket(place.center - reach),
+                max: clearance.bucket(place.center + reach),
+            };
             near.iter()
                 .filter_map(|bucket| area.index(bucket))
                 .for_each(|n| clearance.buckets[n].push(place));
@@ -51,9 +63,9 @@ impl<'a> Clearance<'a> {
         let (min, max) = stone.bounds();
         let (middle, half) = (min.midpoint(max), (max - min) / 2.0);
         // A root can come out in a tunnel that passes close by, and a tip is rounded past its end.
-        let half_height = half.y + ROOT as f32 * self.draft.recipe.voxel_size;
+        let half_height = half.y + ROOT as f32 * self.draft.voxel_size;
         let bucket = self.area.index(self.bucket(middle)).expect("it was clamped");
-        self.buckets[bucket].iter().all(|&(at, radius, reach)| {
+        self.buckets[bucket].iter().all(|&Cylinder { center: at, radius, half_height: reach }| {
             (at.y - middle.y).abs() > reach + half_height
                 || at.xz().distance_squared(middle.xz()) > (radius + half.x) * (radius + half.x)
         })

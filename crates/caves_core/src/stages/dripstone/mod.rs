@@ -28,7 +28,7 @@ const LONGEST: f32 = 32.0;
 const THICKEST: f32 = 5.0;
 
 pub(crate) fn dripstone(draft: &mut Draft) {
-    let Some(settings) = draft.level().dripstone else { return };
+    let Some(settings) = draft.biome(|biome| biome.dripstone) else { return };
     let (field, grid) = (&draft.field, draft.field.grid);
     let voxel = grid.voxel_size;
     let clearance = Clearance::new(draft, stone::FLARE * THICKEST * voxel);
@@ -76,7 +76,7 @@ fn drips(field: &Field, index: usize, chance: f32, rng: &mut Rng) -> Vec<IVec3> 
 
 /// What hangs from the ceiling above `drip`, and what stands beneath.
 fn grow(draft: &Draft, settings: &Dripstone, drip: IVec3, vigour: f32, rng: &mut Rng) -> [Option<Stone>; 2] {
-    let (field, player, voxel) = (&draft.field, draft.recipe.player, draft.recipe.voxel_size);
+    let (field, player, voxel) = (&draft.field, draft.player, draft.voxel_size);
     let foot = lowest_air(field, drip);
     let (Some(ceiling), floor) = (root(field, drip, 1), root(field, foot, -1)) else { return [None; 2] };
     let gap = (drip.y - foot.y + 1) as f32 * voxel;
@@ -145,6 +145,6 @@ fn stays_inside(draft: &Draft, stone: &Stone) -> bool {
     let (bounds, (min, max)) = (&draft.bounds, stone.bounds());
     (0..6).filter(|&face| bounds.neighbors[face]).all(|face| {
         let nearest = if face % 2 == 0 { min } else { max };
-        bounds.inset(face, nearest[face / 2]) >= BAND * draft.recipe.voxel_size
+        bounds.inset(face, nearest[face / 2]) >= BAND * draft.voxel_size
     })
 }

@@ -13,17 +13,17 @@ use crate::{
     draft::{Draft, End},
     field::{BAND, STEPS_PER_VOXEL, encode_row, row_of},
     noise::{Fbm, Spare, Spectrum},
-    recipe::{Anchor, ENTRANCE, EXIT, FloorPlan, GATE, MOUTH, has_anchors},
+    recipe::{Anchor, ENTRANCE, EXIT, FloorPlan, GATE, MOUTH},
     sector::Route,
     simd,
     space::{CHUNK_SIZE, ChunkCoord, Shape},
 };
 
 pub(crate) fn floor_plan(draft: &mut Draft) {
-    let Some(plan) = &draft.level().floor_plan else { return };
-    let (player, floor) = (draft.recipe.player, plan.floor_height(&draft.bounds));
+    let Some(plan) = &draft.layout(|layout| layout.floor_plan.cloned()) else { return };
+    let (player, floor) = (draft.player, plan.floor_height(&draft.bounds));
     let corner = (draft.bounds.max.xz() - plan.size()) / 2.0;
-    let middle_height = floor + draft.recipe.gauge(draft.level()).rise;
+    let middle_height = floor + draft.gauge.rise;
     let place = |cell: IVec2| {
         let at = corner + (cell.as_vec2() + 0.5) * plan.cell_size;
         Vec3::new(at.x, middle_height, at.y)
@@ -40,8 +40,7 @@ pub(crate) fn floor_plan(draft: &mut Draft) {
 
 /// Puts the first anchor and the exit at the ends of `points`, and joins them to the rest of the cave.
 fn link(draft: &mut Draft, mut points: Vec<Vec3>) {
-    let (outdoors, anchored) =
-        (draft.anchor(MOUTH).is_some() && draft.bounds.sky.is_some(), has_anchors(draft.recipe, draft.coord));
+    let (outdoors, anchored) = (draft.anchor(MOUTH).is_some() && draft.bounds.sky.is_some(), draft.is_home);
     let first = if outdoors { GATE } else { ENTRANCE };
     if let Some(way_in) = draft.anchor(if outdoors { MOUTH } else { ENTRANCE })
         && let [start, .., end] = points[..]
@@ -50,14 +49,13 @@ fn link(draft: &mut Draft, mut points: Vec<Vec3>) {
         points.reverse();
     }
     if anchored && outdoors {
-        draft.part(MOUTH, EXIT);
+        draft.unlink(MOUTH, EXIT);
     }
     for (name, position) in [(first, points.first()), (EXIT, points.last())] {
         let Some(&position) = position else { continue };
         if anchored {
             let open = draft.anchor(name).map_or(name == ENTRANCE, |anchor| anchor.open);
-            draft
-                .set_anchor(Anchor { open, ..Anchor::new(name, position, draft.recipe.player.height / 2.0) });
+            draft.set_anchor(Anchor { open, ..Anchor::new(name, position, draft.player.height / 2.0) });
         }
         if name == first && !(anchored && (outdoors || draft.anchor(name).is_some_and(|anchor| anchor.open)))
         {
@@ -73,7 +71,7 @@ fn link(draft: &mut Draft, mut points: Vec<Vec3>) {
 fn carve(draft: &mut Draft, plan: &FloorPlan, layout: &Layout, corner: Vec2) {
     let (grid, floor) = (draft.field.grid, plan.floor_height(&draft.bounds));
     // Walls stand upright to above the player's head, and then curve in to the ceiling.
-    let vault = (plan.height - draft.recipe.player.height - grid.voxel_size).min(1.5 * plan.cell_size);
+    let vault = (plan.height - draft.player.height - grid.voxel_size).min(1.5 * plan.cell_size);
     let outline = Outline::new(&layout.grid, corner, plan.cell_size, grid);
     let wavelength = (2.0 * plan.cell_size).max(10.0 * grid.voxel_size);
     let shape = Spectrum { wavelength, octaves: 2, y_stretch: 1.0 };
@@ -113,11 +111,12 @@ fn carve(draft: &mut Draft, plan: &FloorPlan, layout: &Layout, corner: Vec2) {
 }
 
 /// On a walkable level, puts back the floor that caverns and side tunnels took from under the route.
-pub(crate) fn causeway(draft: &mut Draft) {
-    let level = draft.level();
-    let Some(plan) = level.floor_plan.as_ref().filter(|_| level.walkable) else { return };
+pub(super) fn causeway(draft: &mut Draft) {
+    let Some(plan) = draft.layout(|layout| layout.floor_plan.filter(|_| layout.walkable).cloned()) else {
+        return;
+    };
     let Some(route) = draft.routes.iter().find(|route: &&Route| route.to == EXIT) else { return };
-    let (floor, radius) = (plan.floor_height(&draft.bounds), plan.cell_size / 2.0 + draft.recipe.voxel_size);
+    let (floor, radius) = (plan.floor_height(&draft.bounds), plan.cell_size / 2.0 + draft.voxel_size);
     for leg in route.points.clone().windows(2) {
         let beam = Shape::Capsule { start: leg[0].with_y(floor), end: leg[1].with_y(floor), radius };
         let solid = beam.rounded_box();

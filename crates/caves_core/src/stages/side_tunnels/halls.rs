@@ -23,6 +23,13 @@ pub(super) struct Halls {
     members: Vec<Vec<u32>>,
 }
 
+pub(super) struct Joins {
+    /// A line for each tunnel to follow.
+    pub guides: Vec<Vec<Vec3>>,
+    /// Some points within the halls that they join.
+    pub places: Vec<Vec3>,
+}
+
 impl Halls {
     pub fn find(draft: &Draft) -> Self {
         let (field, samples) = (&draft.field, draft.field.sample_box());
@@ -41,7 +48,12 @@ impl Halls {
         }
         if let Some(sky) = &draft.bounds.sky {
             let outdoors = cells.iter().map(|cell| sky.room(cell.as_vec3() * spacing) < 0.0);
-            halls.owners.iter_mut().zip(outdoors).filter(|cell| cell.1).for_each(|cell| *cell.0 = BARRED);
+            halls
+                .owners
+                .iter_mut()
+                .zip(outdoors)
+                .filter(|(_, outdoors)| *outdoors)
+                .for_each(|(owner, _)| *owner = BARRED);
         }
         for first in 0..halls.owners.len() {
             if halls.owners[first] == UNNUMBERED {
@@ -111,17 +123,17 @@ impl Halls {
         chosen
     }
 
-    /// Guides for tunnels of `radius` that join the chosen halls, and some places within those.
+    /// Tunnels of `radius` that join the chosen halls.
     ///
-    /// All of them spread through the rock at once, and two that meet are joined unless they already are.
-    pub fn join(mut self, draft: &Draft, share: f32, radius: f32) -> (Vec<Vec<Vec3>>, Vec<Vec3>) {
+    /// All those halls spread through the rock at once, and two that meet are joined unless they already are.
+    pub fn join(mut self, draft: &Draft, share: f32, radius: f32) -> Joins {
         let chosen = self.choose(draft, share);
         let mut queue: Vec<u32> = self
             .members
             .iter()
             .zip(&chosen)
-            .filter(|hall| *hall.1)
-            .flat_map(|hall| hall.0)
+            .filter(|(_, chosen)| **chosen)
+            .flat_map(|(cells, _)| cells)
             .copied()
             .collect();
         let places = queue.iter().step_by(queue.len() / 256 + 1).map(|&cell| self.position(cell)).collect();
@@ -149,7 +161,7 @@ impl Halls {
                 }
             }
         }
-        (guides, places)
+        Joins { guides, places }
     }
 
     /// From the hall that reached cell `a` to the one that reached `b`, with the grid's corners cut.

@@ -4,19 +4,20 @@ mod halls;
 
 use caves_seed::Rng;
 use glam::Vec3;
-use halls::Halls;
+use halls::{Halls, Joins};
 
 use super::worms::{bore, wind};
-use crate::{draft::Draft, field::Voxels, recipe::SideTunnels, recipe::tunnel_radii};
+use crate::{draft::Draft, field::Voxels, recipe::SideTunnels, recipe::TunnelRadii};
 
 /// Turns that a blind tunnel tries, each wider than the last, before it gives up.
 const TURNS: usize = 6;
 
 pub(crate) fn side_tunnels(draft: &mut Draft) {
-    let Some(tunnels) = draft.level().side_tunnels else { return };
+    let Some(tunnels) = draft.biome(|biome| biome.side_tunnels) else { return };
     let mut rng = draft.seed().derive("side tunnels", []).rng();
-    let (narrow, wide) = tunnel_radii(draft.recipe, draft.level());
-    let (joins, mut starts) = Halls::find(draft).join(draft, tunnels.join_percent / 100.0, narrow);
+    let TunnelRadii { narrow, wide } = draft.radii;
+    let Joins { guides: joins, places: mut starts } =
+        Halls::find(draft).join(draft, tunnels.join_percent / 100.0, narrow);
     for guide in joins {
         dig(draft, &guide, &mut rng);
     }
@@ -36,7 +37,7 @@ pub(crate) fn side_tunnels(draft: &mut Draft) {
 
 /// A guide that heads off from `start` for at most about `most` metres of rock, and how many it has.
 fn stray(draft: &Draft, tunnels: &SideTunnels, start: Vec3, most: f32, rng: &mut Rng) -> (Vec<Vec3>, f32) {
-    let wide = tunnel_radii(draft.recipe, draft.level()).1;
+    let wide = draft.radii.wide;
     let (leg, length) = (2.0 * wide, rng.between(tunnels.length.0, tunnels.length.1).min(most));
     let mut nudge = || Vec3::new(rng.between(-1.0, 1.0), rng.between(-0.35, 0.35), rng.between(-1.0, 1.0));
     let (mut guide, mut heading, mut in_rock) = (vec![start], nudge().normalize_or(Vec3::X), 0.0);
@@ -70,8 +71,8 @@ fn dig(draft: &mut Draft, guide: &[Vec3], rng: &mut Rng) {
     let mut path = wind(draft, guide, caves_seed::Seed(rng.bits()));
     // Where a tunnel is wide, closer steps would only carve the same rock again.
     let end = path.last().copied();
-    path.dedup_by(|step, kept| step.0.distance(kept.0) < kept.1);
+    path.dedup_by(|ring, kept| ring.center.distance(kept.center) < kept.radius);
     path.extend(end);
-    path.iter_mut().for_each(|(center, radius)| *radius = radius.min(draft.bounds.room(*center)));
+    path.iter_mut().for_each(|ring| ring.radius = ring.radius.min(draft.bounds.room(ring.center)));
     bore(draft, &path);
 }

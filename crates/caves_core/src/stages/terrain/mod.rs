@@ -12,7 +12,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use crate::{
     draft::Draft,
     noise::{Fbm, Spectrum},
-    recipe::{Terrain, has_anchors},
+    recipe::Terrain,
     simd,
     space::{CHUNK_SIZE, Ground},
 };
@@ -21,7 +21,7 @@ use crate::{
 pub(crate) type Heights<'a> = &'a (dyn Fn(Vec2) -> f32 + Sync);
 
 pub(crate) fn ground(draft: &mut Draft, given: Option<Heights>) {
-    let Some(terrain) = draft.level().terrain.filter(|_| draft.bounds.sky.is_some()) else { return };
+    let Some(terrain) = draft.layout(|layout| layout.terrain) else { return };
     let grid = draft.field.grid;
     let (low, high) = terrain.height;
     let mut heights: Vec<f32> = match given {
@@ -32,7 +32,7 @@ pub(crate) fn ground(draft: &mut Draft, given: Option<Heights>) {
         }
         None => hills(draft, &terrain),
     };
-    let has_entrance = has_anchors(draft.recipe, draft.coord);
+    let has_entrance = draft.is_home;
     if has_entrance && given.is_none() {
         ramp::reach_band(draft, terrain.entrance_band(), &mut heights);
     }

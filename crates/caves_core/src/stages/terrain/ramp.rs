@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3, Vec3Swizzles};
 
 use crate::{
     draft::{Draft, End, Link},
-    recipe::{Anchor, ENTRANCE, MOUTH, tunnel_radii},
+    recipe::{Anchor, ENTRANCE, MOUTH},
     sector::Route,
     space::Ground,
     stages::{anchors::nearest_cavern, caverns::ease},
@@ -33,12 +33,12 @@ pub(super) fn reach_band(draft: &Draft, band: (f32, f32), heights: &mut [f32]) {
 
 /// The radius of the ramp's roof, whose axis is as high above the floor as the player's middle.
 fn radius(draft: &Draft) -> f32 {
-    1.25 * tunnel_radii(draft.recipe, draft.level()).1
+    1.25 * draft.radii.wide
 }
 
 /// Metres that the ramp falls for each that it runs, and how far the player's middle is above its floor.
 fn fall_and_lift(draft: &Draft) -> (f32, Vec3) {
-    let gauge = draft.recipe.gauge(draft.level());
+    let gauge = draft.gauge;
     (0.75 * gauge.grade, Vec3::Y * gauge.rise)
 }
 
@@ -49,7 +49,7 @@ pub(super) fn plan(draft: &mut Draft, ground: &Ground, band: (f32, f32)) {
     // With no ramp the check fails, and the rest of the cave is still made round a buried entrance.
     let (min, max) = draft.bounds.hollow();
     let [outside, _, inside] = way.unwrap_or([min.midpoint(max); 3]);
-    let radius = draft.recipe.player.height / 2.0;
+    let radius = draft.player.height / 2.0;
     draft.set_anchor(Anchor { open: true, ..Anchor::new(ENTRANCE, outside, radius) });
     draft.set_anchor(Anchor::new(MOUTH, inside, radius));
     let ends = draft.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]);
@@ -64,7 +64,7 @@ pub(super) fn plan(draft: &mut Draft, ground: &Ground, band: (f32, f32)) {
 fn shortest_ramp(draft: &Draft, ground: &Ground, band: (f32, f32), near: Option<Vec3>) -> Option<[Vec3; 3]> {
     let (bounds, grid) = (&draft.bounds, draft.field.grid);
     let (radius, (fall, lift)) = (radius(draft), fall_and_lift(draft));
-    let runout = draft.recipe.gauge(draft.level()).runout;
+    let runout = draft.gauge.runout;
     let is_clear = |point: Vec3| {
         let faces = [0, 1, 2, 4, 5].map(|face| bounds.face_room(face, point));
         faces.into_iter().fold(bounds.shape_distance(point), f32::min) >= radius
@@ -117,12 +117,14 @@ pub(super) fn carve(draft: &mut Draft) {
         match nearest_cavern(draft, mouth, |_| true) {
             Some(position) => {
                 let end = |name: &str, position| End { name: name.into(), position, face: None };
-                draft.links.push(Link { from: end(MOUTH, mouth), to: end("cavern", position) });
+                draft.links.push(Link { from: end(MOUTH, mouth), to: end(Route::CAVERN, position) });
             }
-            None => draft.routes.push(Route { from: MOUTH.into(), to: "cavern".into(), points: Vec::new() }),
+            None => {
+                draft.routes.push(Route { from: MOUTH.into(), to: Route::CAVERN.into(), points: Vec::new() })
+            }
         }
     }
-    let (radius, (fall, lift), voxel) = (radius(draft), fall_and_lift(draft), draft.recipe.voxel_size);
+    let (radius, (fall, lift), voxel) = (radius(draft), fall_and_lift(draft), draft.voxel_size);
     let run = (foot - top).with_y(0.0).normalize();
     let up = (Vec3::Y + run * fall).normalize();
     let above_floor = move |point: Vec3| (point - (top - lift)).dot(up).min(point.y - (foot - lift).y);

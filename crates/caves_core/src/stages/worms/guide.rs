@@ -3,19 +3,19 @@
 use glam::{IVec3, Vec3};
 use pathfinding::prelude::astar;
 
-use crate::{draft::Draft, recipe::tunnel_radii, space::GridBox};
+use crate::{draft::Draft, space::GridBox};
 
 /// The most cells along a sector's longest side in the search round obstacles.
 const CELLS: f32 = 48.0;
 
 /// The spare room at which protected rock no longer cuts into a tunnel.
 pub(super) fn comfort(draft: &Draft) -> f32 {
-    tunnel_radii(draft.recipe, draft.level()).1 - draft.recipe.player.radius
+    draft.radii.wide - draft.player.radius
 }
 
 /// The corners of the way, with its ends. `None` if protected rock leaves no way.
 pub(super) fn guide(draft: &Draft, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-    let spare = |point| draft.bounds.spare_room(&draft.recipe.player, point);
+    let spare = |point| draft.bounds.spare_room(&draft.player, point);
     let least = draft.bounds.least_spare_room() / 2.0;
     let preferred = (0.9 * comfort(draft).min(spare(from)).min(spare(to))).max(least);
     [preferred, least].into_iter().find_map(|needed| {
@@ -24,14 +24,14 @@ pub(super) fn guide(draft: &Draft, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
             return Some(vec![from, to]);
         }
         let cell_size =
-            ((draft.bounds.max - draft.bounds.min).max_element() / CELLS).max(2.0 * draft.recipe.voxel_size);
+            ((draft.bounds.max - draft.bounds.min).max_element() / CELLS).max(2.0 * draft.voxel_size);
         Some(straighten(&detour(from, to, cell_size, is_clear)?, is_clear))
     })
 }
 
 /// Whether the player has `needed` metres of spare room all along a line.
 pub(super) fn is_clear(draft: &Draft, from: Vec3, to: Vec3, needed: f32) -> bool {
-    let spare = |point| draft.bounds.spare_room(&draft.recipe.player, point);
+    let spare = |point| draft.bounds.spare_room(&draft.player, point);
     // Spare room shrinks no faster than one moves, so each look vouches for the stretch ahead.
     let (heading, length) = (to - from).normalize_and_length();
     let mut along = 0.0;
@@ -40,7 +40,7 @@ pub(super) fn is_clear(draft: &Draft, from: Vec3, to: Vec3, needed: f32) -> bool
         if surplus < 0.0 {
             return false;
         }
-        along += surplus.max(draft.recipe.voxel_size / 2.0);
+        along += surplus.max(draft.voxel_size / 2.0);
     }
     spare(to) >= needed
 }

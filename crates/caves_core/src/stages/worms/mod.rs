@@ -1,7 +1,7 @@
 //! Bores a tunnel for each link.
 //!
-//! A worm does not feel its way. It follows a guide that is known to arrive, pushed aside by Perlin
-//! noise no further than the room there is. So it winds, and still always arrives.
+//! First a guide is found: a line from end to end that keeps clear of protected rock. Perlin noise then
+//! pushes the tunnel aside from it, no further than there is room for, so it winds and still arrives.
 
 mod guide;
 mod walkway;
@@ -11,11 +11,13 @@ use glam::{FloatExt, Vec3};
 use noise::{NoiseFn, Perlin};
 pub(super) use walkway::suits_landing;
 
-use crate::{draft::Draft, recipe::tunnel_radii, sector::Route};
+use crate::{draft::Draft, recipe::TunnelRadii, sector::Route};
 
 pub(crate) fn worms(draft: &mut Draft) {
+    draft.close_links();
+    super::floor_plan::causeway(draft);
     walkway::walkways(draft);
-    if draft.level().walkable {
+    if draft.walkable {
         return;
     }
     for (number, link) in draft.links.clone().into_iter().enumerate() {
@@ -23,8 +25,9 @@ pub(crate) fn worms(draft: &mut Draft) {
         if let Some(guide) = guide::guide(draft, link.from.position, link.to.position) {
             let path = wind(draft, &guide, draft.seed().derive("worm", [number as i32]));
             bore(draft, &path);
-            points
-                .extend(link.from.face.into_iter().chain(path.iter().map(|step| step.0)).chain(link.to.face));
+            points.extend(
+                link.from.face.into_iter().chain(path.iter().map(|ring| ring.center)).chain(link.to.face),
+            );
         }
         draft.routes.push(Route { from: link.from.name, to: link.to.name, points });
     }
@@ -56,10 +59,17 @@ impl Sway {
     }
 }
 
-/// The centre and radius of the tunnel at each step along `guide`.
-pub(super) fn wind(draft: &Draft, guide: &[Vec3], seed: Seed) -> Vec<(Vec3, f32)> {
-    let worms = draft.level().worms;
-    let (narrow, wide) = tunnel_radii(draft.recipe, draft.level());
+/// A tunnel's cross-section at one point.
+#[derive(Clone, Copy)]
+pub(super) struct Ring {
+    pub center: Vec3,
+    pub radius: f32,
+}
+
+/// A winding tunnel that follows `guide`.
+pub(super) fn wind(draft: &Draft, guide: &[Vec3], seed: Seed) -> Vec<Ring> {
+    let worms = draft.biome(|biome| biome.worms);
+    let TunnelRadii { narrow, wide } = draft.radii;
     let noise = Sway::new(seed, worms.wavelength);
     let channel = |line, along| noise.at(line, along);
 
@@ -71,20 +81,21 @@ pub(super) fn wind(draft: &Draft, guide: &[Vec3], seed: Seed) -> Vec<(Vec3, f32)
         for step in usize::from(!path.is_empty())..=steps {
             let share = step as f32 / steps as f32;
             let (center, along) = (leg[0].lerp(leg[1], share), before + length * share);
-            let room = draft.bounds.spare_room(&draft.recipe.player, center) - guide::comfort(draft);
+            let room = draft.bounds.spare_room(&draft.player, center) - guide::comfort(draft);
             let sway = worms.wander.min(room).min(along.min(total - along)).max(0.0);
             let push = Vec3::new(channel(0, along), 0.5 * channel(1, along), channel(2, along)) * 1.4;
             let radius = narrow.lerp(wide, (0.5 + channel(3, 2.0 * along)).clamp(0.0, 1.0));
-            path.push((center + push.clamp_length_max(1.0) * sway, radius));
+            path.push(Ring { center: center + push.clamp_length_max(1.0) * sway, radius });
         }
         before += length;
     }
     path
 }
 
-pub(super) fn bore(draft: &mut Draft, path: &[(Vec3, f32)]) {
+pub(super) fn bore(draft: &mut Draft, path: &[Ring]) {
     for step in path.windows(2) {
-        let ((start, start_radius), (end, end_radius)) = (step[0], step[1]);
+        let (Ring { center: start, radius: start_radius }, Ring { center: end, radius: end_radius }) =
+            (step[0], step[1]);
         let (along, widest) = (end - start, start_radius.max(end_radius));
         let per_metre = along / along.length_squared().max(1e-6);
         draft.carve_with(

@@ -78,6 +78,7 @@ impl Features {
             // A check that this release does not make is no reason to lose a player's cave.
             unmet: self.unmet.iter().filter_map(|text| ron::from_str(text).ok()).collect(),
             anchors: anchors.collect(),
+            out_of_reach: Vec::new(),
             portals: portals.collect(),
             routes: routes.collect(),
             start: self.start.map(Into::into),

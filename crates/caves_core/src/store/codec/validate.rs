@@ -23,7 +23,7 @@ struct Room {
 
 impl Whole {
     pub fn validate(&self, recipe: &Recipe, coord: SectorCoord) -> Result<(), Invalid> {
-        let (grid, level) = (recipe.grid(), recipe.level_of(coord));
+        let (grid, biome) = (recipe.grid(), recipe.biome_of(coord));
         let (features, samples) = (&self.features, grid.samples_of(coord));
         let room = Room { grid, center: grid.position(samples.min).midpoint(grid.position(samples.max)) };
         let figures = [features.volume_percent, features.sky_percent];
@@ -41,10 +41,10 @@ impl Whole {
         room.points("a point of a route", features.routes.iter().flat_map(|route| &route.points))?;
         room.roots("a vein", features.veins.iter().map(|vein| &vein.0))?;
         for &(_, mineral, crystals) in &features.veins {
-            require(usize::from(mineral) < level.veins.minerals.len(), "a vein's mineral", mineral)?;
+            require(usize::from(mineral) < biome.veins.minerals.len(), "a vein's mineral", mineral)?;
             require((1..=16).contains(&crystals), "a vein's number of crystals", crystals)?;
         }
-        let kinds = level.props.len() + self.prop_names.len();
+        let kinds = biome.props.len() + self.prop_names.len();
         room.roots("a prop", features.props.iter().map(|prop| &prop.0))?;
         features
             .props

@@ -44,7 +44,7 @@ impl Whole {
         let mut field = Field::solid(recipe.grid());
         require(self.chunks.len() == field.chunks.len(), "the number of chunks", self.chunks.len())?;
         field.chunks = self.chunks.par_iter().map(unpack_chunk).collect::<Result<_, _>>()?;
-        let survey = self.features.survey();
+        let survey = self.features.survey().with_reach(recipe, coord);
         let mut bounds = Bounds::new(recipe, coord);
         bounds.holes = Portal::holes(&survey.portals, field.grid, coord);
         let mut sector = Sector {

@@ -22,7 +22,7 @@ pub(super) struct Claim {
 
 /// What may be built at a point, from the most to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Leave {
+pub(super) enum Allowance {
     Anything,
     LevelFloor,
     Nothing,
@@ -35,17 +35,17 @@ impl Claim {
     }
 
     #[inline]
-    pub fn leave(&self, floor: Vec3) -> Leave {
+    pub fn allowance(&self, floor: Vec3) -> Allowance {
         let offset = floor - self.floor;
         if offset.y >= self.above
             || offset.y <= -self.below
             || offset.xz().length_squared() >= self.reach * self.reach
         {
-            Leave::Anything
+            Allowance::Anything
         } else if self.level && offset.y.abs() < 0.01 * self.reach {
-            Leave::LevelFloor
+            Allowance::LevelFloor
         } else {
-            Leave::Nothing
+            Allowance::Nothing
         }
     }
 }
@@ -84,7 +84,7 @@ impl Claims {
         self.squares.get(&self.square(floor)).map_or(&[], Vec::as_slice)
     }
 
-    pub fn leave(&self, floor: Vec3) -> Leave {
-        self.near(floor).iter().map(|claim| claim.leave(floor)).max().unwrap_or(Leave::Anything)
+    pub fn allowance(&self, floor: Vec3) -> Allowance {
+        self.near(floor).iter().map(|claim| claim.allowance(floor)).max().unwrap_or(Allowance::Anything)
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Gauge,
-    claims::{Claim, Claims, Leave},
+    claims::{Allowance, Claim, Claims},
 };
 use crate::{
     draft::Draft,
@@ -19,7 +19,7 @@ use crate::{
 
 /// The sharpest turn of one step, in radians. Two such steps end more than `Gauge::apart` apart.
 const TURN: f32 = 0.48;
-/// How much more the way left counts than the way gone. Any course will do, if it is found quickly.
+/// The weight of the distance still to go, against the cost so far. Over 1 finds a course sooner, if a longer one.
 const GREED: f32 = 2.0;
 /// How many steps back a course looks, so as not to run into itself.
 const MEMORY: usize = 256;
@@ -29,7 +29,7 @@ const FIRST_HEADINGS: u32 = 12;
 struct Step {
     floor: Vec3,
     heading: Vec2,
-    /// Its place among the steps taken. The first is its own.
+    /// The index of the step before it, among those taken. A first step has none, and holds 0.
     before: u32,
     number: u32,
     cost: f32,
@@ -49,8 +49,8 @@ impl Search<'_> {
     /// The floor at each post, from the middle of one landing to near the middle of the other. Each
     /// step tried takes one from `effort`.
     pub fn run(&self, seed: Seed, effort: &mut u32) -> Option<Vec<Vec3>> {
-        let (gauge, worms) = (self.gauge, self.draft.level().worms);
-        let (sway, whim) = (Sway::new(seed, worms.wavelength), (0.12 * worms.wander).min(0.8));
+        let (gauge, worms) = (self.gauge, self.draft.biome(|biome| biome.worms));
+        let (sway, wander) = (Sway::new(seed, worms.wavelength), (0.12 * worms.wander).min(0.8));
         let turns = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| (share, direction(share * TURN)));
         let spares = [self.from, self.to].map(|end| (end.floor, 0.9 * self.spare(end.floor)));
         let (mut offered, mut taken) = (Vec::<Step>::new(), Vec::<Step>::new());
@@ -76,7 +76,7 @@ impl Search<'_> {
             if seen.contains(&self.cell(&step)) {
                 continue;
             }
-            let Some(leave) = self.admit(&step, &taken, spares) else { continue };
+            let Some(allowance) = self.admit(&step, &taken, spares) else { continue };
             seen.insert(self.cell(&step));
             if self.has_arrived(step.floor) {
                 let mut floors: Vec<Vec3> = history(&step, &taken).map(|step| step.floor).collect();
@@ -85,12 +85,13 @@ impl Search<'_> {
             }
             let (before, number) = (taken.len() as u32, step.number + 1);
             taken.push(step);
-            let fancy = (2.5 * sway.at(0, number as f32 * gauge.step)).clamp(-1.0, 1.0);
-            for (height, toil) in self.heights(step.floor, leave) {
+            let wanted_turn = (2.5 * sway.at(0, number as f32 * gauge.step)).clamp(-1.0, 1.0);
+            for (height, penalty) in self.heights(step.floor, allowance) {
                 for (share, turn) in turns {
                     let heading = turn.rotate(step.heading);
                     let place = step.floor.xz() + heading * gauge.step;
-                    let cost = step.cost + gauge.step * (1.0 + toil + whim * (share - fancy).abs() / 2.0);
+                    let cost =
+                        step.cost + gauge.step * (1.0 + penalty + wander * (share - wanted_turn).abs() / 2.0);
                     let floor = Vec3::new(place.x, height, place.y);
                     offer(Step { floor, heading, before, number, cost }, &mut offered, &mut open);
                 }
@@ -100,21 +101,21 @@ impl Search<'_> {
     }
 
     fn spare(&self, floor: Vec3) -> f32 {
-        self.draft.bounds.spare_room(&self.draft.recipe.player, self.gauge.body(floor))
+        self.draft.bounds.spare_room(&self.draft.player, self.gauge.player_on(floor))
     }
 
     fn is_clear(&self, from: Vec3, to: Vec3, needed: f32) -> bool {
-        guide::is_clear(self.draft, self.gauge.body(from), self.gauge.body(to), needed)
+        guide::is_clear(self.draft, self.gauge.player_on(from), self.gauge.player_on(to), needed)
     }
 
     /// What may follow a step, if it can be taken.
-    fn admit(&self, step: &Step, taken: &[Step], spares: [(Vec3, f32); 2]) -> Option<Leave> {
+    fn admit(&self, step: &Step, taken: &[Step], spares: [(Vec3, f32); 2]) -> Option<Allowance> {
         if step.number == 0 {
-            return Some(Leave::LevelFloor);
+            return Some(Allowance::LevelFloor);
         }
         let last = taken[step.before as usize].floor;
-        let most = if last.y == step.floor.y { Leave::LevelFloor } else { Leave::Anything };
-        let mut leave = Some(self.claims.leave(step.floor)).filter(|&leave| leave <= most)?;
+        let most = if last.y == step.floor.y { Allowance::LevelFloor } else { Allowance::Anything };
+        let mut allowance = Some(self.claims.allowance(step.floor)).filter(|&allowance| allowance <= most)?;
         let needed = spares.into_iter().fold(self.margin, |needed, (end, spare)| {
             let from_end = end.distance(step.floor).min(end.distance(last));
             needed.min(spare + 0.2 * (from_end - 3.0 * self.gauge.apart).max(0.0))
@@ -124,20 +125,20 @@ impl Search<'_> {
         for earlier in history(step, taken).skip(2).take(MEMORY) {
             let before = taken[earlier.before as usize].floor;
             let level = earlier.floor.y == after.y && (earlier.number == 0 || earlier.floor.y == before.y);
-            leave = leave.max(Claim::new(self.gauge, earlier.floor, level).leave(step.floor));
+            allowance = allowance.max(Claim::new(self.gauge, earlier.floor, level).allowance(step.floor));
             after = earlier.floor;
         }
-        (leave <= most).then_some(leave)
+        (allowance <= most).then_some(allowance)
     }
 
     fn has_arrived(&self, floor: Vec3) -> bool {
         floor.xz().distance(self.to.floor.xz()) <= 1.2 * self.gauge.narrow
-            && self.to.leave(floor) == Leave::LevelFloor
+            && self.to.allowance(floor) == Allowance::LevelFloor
             && self.is_clear(floor, self.to.floor, 0.0)
     }
 
     /// The heights that the next post may have, each with how much it is disliked.
-    fn heights(&self, floor: Vec3, leave: Leave) -> impl Iterator<Item = (f32, f32)> {
+    fn heights(&self, floor: Vec3, allowance: Allowance) -> impl Iterator<Item = (f32, f32)> {
         let (goal, most) = (self.to.floor.y, self.gauge.grade * self.gauge.step);
         let toward = |limit: f32| goal.clamp(floor.y - limit, floor.y + limit);
         let steps_left = (floor.xz().distance(self.to.floor.xz()) - self.to.reach) / self.gauge.step - 2.0;
@@ -146,7 +147,7 @@ impl Search<'_> {
         let hurried = if goal == floor.y { floor.y - away } else { toward(most) };
         let all = [(floor.y, 0.1), (paced, 0.0), (hurried, 0.3), (floor.y + away, 0.3)];
         let distinct = (0..4).filter(move |&n| all[..n].iter().all(|earlier| earlier.0 != all[n].0));
-        distinct.map(move |n| all[n]).take(if leave == Leave::Anything { 4 } else { 1 })
+        distinct.map(move |n| all[n]).take(if allowance == Allowance::Anything { 4 } else { 1 })
     }
 
     /// About how far there is still to go, on the map.

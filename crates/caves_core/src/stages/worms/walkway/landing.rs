@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{
     Gauge,
-    claims::{Claim, Claims, Leave},
+    claims::{Allowance, Claim, Claims},
 };
 use crate::{
     draft::{Draft, End},
@@ -15,8 +15,13 @@ use crate::{
 pub(super) struct Landing {
     /// Its middle, and the room that walkways must cross level.
     pub claim: Claim,
-    /// The ball of air that it is the floor of.
-    pub chamber: Option<(Vec3, f32)>,
+    pub chamber: Option<Chamber>,
+}
+
+/// The ball of air that a landing is the floor of.
+pub(super) struct Chamber {
+    pub center: Vec3,
+    pub radius: f32,
 }
 
 impl Landing {
@@ -28,7 +33,7 @@ impl Landing {
         let anchor = draft.anchor(&end.name).filter(|anchor| anchor.position == end.position);
         let wanted = match anchor {
             // Low enough for a wide floor, and high enough for a safe drop from the middle.
-            Some(anchor) => (0.6 * anchor.radius).min(1.2 * draft.recipe.player.height),
+            Some(anchor) => (0.6 * anchor.radius).min(1.2 * draft.player.height),
             None => drop_to_floor(draft, end.position).unwrap_or(0.0),
         };
         let drops = (0..=4).map(|n| gauge.rise + (wanted - gauge.rise).max(0.0) * (1.0 - n as f32 / 4.0));
@@ -39,10 +44,10 @@ impl Landing {
         });
         let heights = drops.map(|drop| end.position.y - drop).chain(shared);
         let floor = heights.map(|height| end.position.with_y(height)).find(|&floor| {
-            draft.bounds.has_room_for(&draft.recipe.player, gauge.body(floor))
-                && claims.leave(floor) < Leave::Nothing
+            draft.bounds.has_room_for(&draft.player, gauge.player_on(floor))
+                && claims.allowance(floor) < Allowance::Nothing
         });
-        let floor = floor.unwrap_or(gauge.floor(end.position));
+        let floor = floor.unwrap_or(gauge.floor_under(end.position));
         anchor.map_or(Self::plain(gauge, floor), |anchor| Self::under(gauge, anchor, floor))
     }
 
@@ -51,13 +56,13 @@ impl Landing {
         let free = anchor.radius.min(2.0 * gauge.apart);
         let above = gauge.storey.max(anchor.position.y - floor.y + free + gauge.wide);
         let claim = Claim { reach: free.max(gauge.apart), above, ..Claim::new(gauge, floor, true) };
-        Self { claim, chamber: Some((anchor.position, anchor.radius)) }
+        Self { claim, chamber: Some(Chamber { center: anchor.position, radius: anchor.radius }) }
     }
 }
 
 /// How far below a point of air the floor is, if that is a short way.
 pub(super) fn drop_to_floor(draft: &Draft, point: Vec3) -> Option<f32> {
-    let reach = draft.recipe.player.height + 2.0 * draft.recipe.voxel_size;
+    let reach = draft.player.height + 2.0 * draft.voxel_size;
     Some(point.y - Column::new(&draft.field, point).floor(reach, 0.0)?.height)
 }
 

@@ -27,8 +27,8 @@ impl Post {
 /// Posts that suit the rock round them: a ramp reaches down to a floor that is near, and a bridge
 /// thickens like an arch towards its ends.
 pub(super) fn natural_posts(draft: &Draft, gauge: &Gauge, floors: &[Vec3], seed: Seed) -> Vec<Post> {
-    let (sway, mut rng) = (Sway::new(seed, draft.level().worms.wavelength), seed.rng());
-    let voxel = draft.recipe.voxel_size;
+    let (sway, mut rng) = (Sway::new(seed, draft.biome(|biome| biome.worms.wavelength)), seed.rng());
+    let voxel = draft.voxel_size;
     let mut posts = Vec::new();
     let mut spans = Vec::new();
     for (n, &floor) in floors.iter().enumerate() {
@@ -56,7 +56,7 @@ pub(super) fn natural_posts(draft: &Draft, gauge: &Gauge, floors: &[Vec3], seed:
 
 /// Adds the rock under a walkway.
 pub(super) fn support(draft: &mut Draft, posts: &[Post]) {
-    let verge = 0.8 * draft.recipe.voxel_size;
+    let verge = 0.8 * draft.voxel_size;
     for span in spans(posts) {
         let flare = move |half_width: f32, keel: f32| half_width + verge + 0.3 * (keel - half_width).max(0.0);
         let (half_width, keel) = (span.greatest(|post| post.half_width), span.greatest(|post| post.keel));

@@ -5,13 +5,14 @@
 
 mod claims;
 mod course;
-mod given;
+mod fixed_way;
 mod landing;
 mod masonry;
 mod network;
 
-use given::Given;
+use fixed_way::FixedWay;
 use glam::Vec3;
+use landing::Chamber;
 pub(in crate::stages) use landing::suits_landing;
 use masonry::Post;
 use network::Network;
@@ -24,15 +25,15 @@ use crate::{
 
 /// Builds the walkable portals, and on a walkable level the links too.
 pub(super) fn walkways(draft: &mut Draft) {
-    let gauge = draft.recipe.gauge(draft.level());
-    let portals = draft.portals.iter().filter(|portal| portal.is_walkable(draft.recipe, draft.coord));
-    let mut given: Vec<Given> = portals.map(|portal| Given::portal(&gauge, portal)).collect();
+    let gauge = draft.gauge;
+    let portals = draft.portals.iter().filter(|portal| draft.is_walkway(portal));
+    let mut fixed: Vec<FixedWay> = portals.map(|portal| FixedWay::portal(&gauge, portal)).collect();
     let mut walkways = Vec::new();
-    if draft.level().walkable && !draft.links.is_empty() {
-        given.extend(draft.routes.iter().filter_map(|route| Given::route(draft, &gauge, route)));
-        lay_links(draft, gauge, &given, &mut walkways);
+    if draft.walkable && !draft.links.is_empty() {
+        fixed.extend(draft.routes.iter().filter_map(|route| FixedWay::route(draft, &gauge, route)));
+        lay_links(draft, gauge, &fixed, &mut walkways);
     }
-    for way in given {
+    for way in fixed {
         walkways
             .push(way.floors.into_iter().map(|floor| Post::plain(&gauge, floor, way.half_width)).collect());
     }
@@ -40,17 +41,17 @@ pub(super) fn walkways(draft: &mut Draft) {
     walkways.iter().for_each(|posts| masonry::clear(draft, posts));
 }
 
-fn lay_links(draft: &mut Draft, gauge: Gauge, given: &[Given], walkways: &mut Vec<Vec<Post>>) {
-    let mut network = Network::new(draft, gauge, given);
+fn lay_links(draft: &mut Draft, gauge: Gauge, fixed: &[FixedWay], walkways: &mut Vec<Vec<Post>>) {
+    let mut network = Network::new(draft, gauge, fixed);
     let ends: Vec<_> =
         draft.links.iter().map(|link| (network.landing(&link.from), network.landing(&link.to))).collect();
     ends.iter().for_each(|&(from, to)| network.join(from, to));
 
     let routes = draft.links.iter().zip(ends).map(|(link, (from, to))| {
-        let lead = |end: &End| end.face.into_iter().chain(network.is_given(end).then_some(end.position));
+        let lead = |end: &End| end.face.into_iter().chain(network.is_fixed(end).then_some(end.position));
         let mut points: Vec<Vec3> = network.floors(from, to).map_or_else(Vec::new, |floors| {
-            let bodies = floors.into_iter().map(|floor| gauge.body(floor));
-            lead(&link.from).chain(bodies).chain(lead(&link.to).rev()).collect()
+            let middles = floors.into_iter().map(|floor| gauge.player_on(floor));
+            lead(&link.from).chain(middles).chain(lead(&link.to).rev()).collect()
         });
         points.dedup_by(|a, b| a.distance(*b) < 1e-3);
         Route { from: link.from.name.clone(), to: link.to.name.clone(), points }
@@ -62,8 +63,8 @@ fn lay_links(draft: &mut Draft, gauge: Gauge, given: &[Given], walkways: &mut Ve
     for landing in network.landings {
         let floor = landing.claim.floor;
         walkways.push(vec![Post::plain(&gauge, floor, gauge.wide)]);
-        if let Some((center, radius)) = landing.chamber {
-            let radius = radius + draft.recipe.voxel_size;
+        if let Some(Chamber { center, radius }) = landing.chamber {
+            let radius = radius + draft.voxel_size;
             draft.fill_with(
                 (center - radius, (center + radius).with_y(floor.y)),
                 #[inline(always)]

@@ -4,7 +4,7 @@ use glam::Vec3;
 use pathfinding::prelude::{bfs, bfs_reach};
 use rustc_hash::FxHashMap;
 
-use super::{Gauge, claims::Claims, course::Search, given::Given, landing::Landing};
+use super::{Gauge, claims::Claims, course::Search, fixed_way::FixedWay, landing::Landing};
 use crate::{
     draft::{Draft, End},
     stages::worms::guide,
@@ -22,21 +22,32 @@ pub(super) struct Network<'a> {
     gauge: Gauge,
     claims: Claims,
     pub landings: Vec<Landing>,
-    /// The landing for the bits of each end's position.
+    /// The landing at each position, which is keyed by its bits.
     places: FxHashMap<[u32; 3], usize>,
-    /// The floor of the landing for the bits of each end of a given way.
+    /// The floor that the landing at each end of a fixed way must have, keyed likewise.
     pinned: FxHashMap<[u32; 3], Vec3>,
     /// The floor at each post of each walkway.
     pub walkways: Vec<Vec<Vec3>>,
-    /// For each landing, those it is joined to, each with the walkway and whether that starts here.
-    exits: Vec<Vec<(usize, usize, bool)>>,
+    /// The ways out of each landing.
+    exits: Vec<Vec<Exit>>,
+    /// The steps that searches may still try.
     effort: u32,
 }
 
+/// A walkway, as one of its two landings sees it.
+#[derive(Clone, Copy)]
+struct Exit {
+    /// The landing at its other end.
+    to: usize,
+    walkway: usize,
+    /// Whether its posts start from this end.
+    forwards: bool,
+}
+
 impl<'a> Network<'a> {
-    pub fn new(draft: &'a Draft, gauge: Gauge, given: &[Given]) -> Self {
+    pub fn new(draft: &'a Draft, gauge: Gauge, fixed: &[FixedWay]) -> Self {
         let (mut claims, mut pinned) = (Claims::new(gauge), FxHashMap::default());
-        for way in given {
+        for way in fixed {
             claims.add_walkway(&way.floors);
             pinned.extend(
                 way.ends.map(bits).into_iter().zip([way.floors[0], way.floors[way.floors.len() - 1]]),
@@ -46,8 +57,8 @@ impl<'a> Network<'a> {
         Self { draft, gauge, claims, landings, places, pinned, walkways, exits, effort: EFFORT }
     }
 
-    /// Whether an end is that of a given way, which leads on to its landing.
-    pub fn is_given(&self, end: &End) -> bool {
+    /// Whether an end is that of a fixed way, which leads on to its landing.
+    pub fn is_fixed(&self, end: &End) -> bool {
         self.pinned.contains_key(&bits(end.position))
     }
 
@@ -86,7 +97,8 @@ impl<'a> Network<'a> {
     pub fn floors(&self, from: usize, to: usize) -> Option<Vec<Vec3>> {
         let mut floors = vec![self.middle(from)];
         for pair in self.stops(from, to)?.windows(2) {
-            let &(_, walkway, forwards) = self.exits[pair[0]].iter().find(|exit| exit.0 == pair[1])?;
+            let &Exit { walkway, forwards, .. } =
+                self.exits[pair[0]].iter().find(|exit| exit.to == pair[1])?;
             let first = floors.len();
             floors.extend(&self.walkways[walkway]);
             if !forwards {
@@ -102,7 +114,7 @@ impl<'a> Network<'a> {
     }
 
     fn neighbors(&self, landing: usize) -> impl Iterator<Item = usize> {
-        self.exits[landing].iter().map(|exit| exit.0)
+        self.exits[landing].iter().map(|exit| exit.to)
     }
 
     fn stops(&self, from: usize, to: usize) -> Option<Vec<usize>> {
@@ -115,7 +127,7 @@ impl<'a> Network<'a> {
         let steps = (offset.length() + offset.y.abs() / gauge.grade) / gauge.step + 10.0;
         let quick = (steps * EFFORT_PER_STEP) as u32;
         self.effort += quick / 4;
-        let (roomy, tight) = (gauge.wide - draft.recipe.player.radius, draft.bounds.least_spare_room());
+        let (roomy, tight) = (gauge.wide - draft.player.radius, draft.bounds.least_spare_room());
         // A landing that is hard to get into is easier to get out of, so searches start from each end in turn.
         let tries = [(quick, roomy), (4 * quick, roomy), (16 * quick, tight)].into_iter();
         for (number, ((effort, margin), [from, to])) in
@@ -124,7 +136,8 @@ impl<'a> Network<'a> {
             let ends = [from, to].map(|end| self.landings[end].claim);
             if self.effort == 0
                 || number == 2
-                    && guide::guide(draft, gauge.body(ends[0].floor), gauge.body(ends[1].floor)).is_none()
+                    && guide::guide(draft, gauge.player_on(ends[0].floor), gauge.player_on(ends[1].floor))
+                        .is_none()
             {
                 break;
             }
@@ -136,8 +149,8 @@ impl<'a> Network<'a> {
             self.effort += left;
             if let Some(floors) = course {
                 self.claims.add_walkway(&floors);
-                self.exits[from].push((to, self.walkways.len(), true));
-                self.exits[to].push((from, self.walkways.len(), false));
+                self.exits[from].push(Exit { to, walkway: self.walkways.len(), forwards: true });
+                self.exits[to].push(Exit { to: from, walkway: self.walkways.len(), forwards: false });
                 self.walkways.push(floors);
                 return true;
             }

@@ -1,10 +1,13 @@
-//! By how much the noise exceeds the threshold: positive in air.
+//! The noise of the caverns less its threshold. This "excess" is positive in air.
 //!
 //! A retry and the `Auto` threshold change only a sector's interior. Towards a shared face both fade
 //! out, leaving a value that depends on the world seed and the recipe alone.
 
+mod threshold;
+
 use fearless_simd::{dispatch, prelude::*};
-use glam::{IVec3, Vec3};
+use glam::IVec3;
+use threshold::middle_threshold;
 
 use super::{
     Hollow,
@@ -12,9 +15,8 @@ use super::{
 };
 use crate::{
     draft::Draft,
-    field::Chunk,
     noise::{Fbm, Lattice, Spare},
-    recipe::{Bounds, Level, Threshold, tunnel_radii},
+    recipe::{Bounds, Caverns, FlatFloors, Threshold},
     simd,
     space::{CHUNK_SIZE, FACE_STEPS, GridBox},
 };
@@ -26,9 +28,9 @@ pub(super) const TAPER: f32 = 4.0;
 /// The coarsest lattice that still follows those fades, in samples.
 const MAX_STRIDE: i32 = 4;
 
-pub(super) struct Excess<'a> {
+pub(super) struct CavernNoise {
     bounds: Bounds,
-    level: &'a Level,
+    settings: Settings,
     voxel_size: f32,
     /// This attempt's noise.
     noise: Fbm,
@@ -48,6 +50,28 @@ pub(super) struct Excess<'a> {
     landmarks: Landmarks,
 }
 
+/// The part of a biome that shapes its caverns.
+#[derive(Clone, Copy, PartialEq)]
+struct Settings {
+    caverns: Caverns,
+    flat_floors: Option<FlatFloors>,
+    volume_percent: (f32, f32),
+}
+
+impl Settings {
+    /// Those of the sector one `step` from the draft's.
+    fn read(draft: &Draft, step: IVec3) -> Self {
+        draft.read(move |recipe, coord| {
+            let biome = recipe.biome_of(coord + step);
+            Self {
+                caverns: biome.caverns,
+                flat_floors: biome.flat_floors,
+                volume_percent: biome.volume_percent,
+            }
+        })
+    }
+}
+
 /// What one coordinate contributes at a point.
 #[derive(Clone, Copy)]
 struct Terms {
@@ -56,39 +80,41 @@ struct Terms {
     offset: f32,
 }
 
-impl<'a> Excess<'a> {
+impl CavernNoise {
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, draft: &Draft<'a>) -> Self {
-        let (recipe, level, mut bounds) = (draft.recipe, draft.level(), draft.bounds.clone());
-        let origin = draft.coord.0 * recipe.grid().sector_chunks * CHUNK_SIZE;
-        let fbm = |seed, level: &Level| Fbm::new(seed, level.caverns.spectrum(), recipe.voxel_size, origin);
-        let beyond = |face: usize| recipe.level_of(draft.coord + FACE_STEPS[face]);
+    pub fn new<S: Simd>(simd: S, draft: &Draft) -> Self {
+        let (settings, mut bounds) = (Settings::read(draft, IVec3::ZERO), draft.bounds.clone());
+        let origin = draft.coord.0 * draft.field.grid.sector_chunks * CHUNK_SIZE;
+        let fbm =
+            |seed, settings: Settings| Fbm::new(seed, settings.caverns.spectrum(), draft.voxel_size, origin);
+        let beyond = |face: usize| Settings::read(draft, FACE_STEPS[face]);
         for face in (2..4).filter(|&face| !beyond(face).caverns.enabled) {
             // They could not carry on, so they close up as at a wall.
-            bounds.walls[face] = bounds.walls[face].max(2.0 * recipe.voxel_size);
+            bounds.walls[face] = bounds.walls[face].max(2.0 * draft.voxel_size);
         }
         let (retried, shared) = (draft.attempt > 0, (0..6).any(|face| bounds.is_shared(face)));
-        let noise = fbm(if retried { draft.seed() } else { draft.world_seed }, level);
-        let differs_above = bounds.is_shared(3) && beyond(3).caverns.spectrum() != level.caverns.spectrum();
+        let noise = fbm(if retried { draft.seed() } else { draft.world_seed }, settings);
+        let differs_above =
+            bounds.is_shared(3) && beyond(3).caverns.spectrum() != settings.caverns.spectrum();
         let noise_above = differs_above.then(|| fbm(draft.world_seed, beyond(3)));
         let stride = noise.stride().min(noise_above.as_ref().map_or(IVec3::MAX, Fbm::stride));
 
-        let nominal = match level.caverns.threshold {
+        let nominal = match settings.caverns.threshold {
             Threshold::Auto if !shared => 0.0,
-            _ => middle_threshold(simd, draft, level) + level.caverns.depth_bias / 2.0,
+            _ => middle_threshold(simd, draft, settings) + settings.caverns.depth_bias / 2.0,
         };
         let mut face_thresholds = [0.0; 2];
         for face in (2..4).filter(|&face| bounds.is_shared(face)) {
             face_thresholds[face - 2] =
-                middle_threshold(simd, draft, level).midpoint(middle_threshold(simd, draft, beyond(face)));
+                middle_threshold(simd, draft, settings).midpoint(middle_threshold(simd, draft, beyond(face)));
         }
-        let layers = if level.flat_floors.is_some() { 1 } else { MAX_STRIDE };
+        let layers = if settings.flat_floors.is_some() { 1 } else { MAX_STRIDE };
         let mut excess = Self {
             bounds,
-            level,
-            voxel_size: recipe.voxel_size,
+            settings,
+            voxel_size: draft.voxel_size,
             noise,
-            border_noise: (retried && shared).then(|| fbm(draft.world_seed, level)),
+            border_noise: (retried && shared).then(|| fbm(draft.world_seed, settings)),
             noise_above,
             nominal,
             face_thresholds,
@@ -97,7 +123,7 @@ impl<'a> Excess<'a> {
             top: draft.origin().y,
             landmarks: Landmarks::new(draft),
         };
-        if level.caverns.threshold == Threshold::Auto {
+        if settings.caverns.threshold == Threshold::Auto {
             excess.correction = excess.solve(simd, draft);
         }
         excess
@@ -112,44 +138,6 @@ impl<'a> Excess<'a> {
         [Some(&self.noise), self.border_noise.as_ref(), self.noise_above.as_ref()]
     }
 
-    /// The correction that gives the wanted share of air, from the noise at scattered samples.
-    #[inline(always)]
-    fn solve<S: Simd>(&self, simd: S, draft: &Draft) -> f32 {
-        let (low, high) = self.level.volume_percent;
-        let carved = carved_share(draft);
-        let share = ((low.midpoint(high) - draft.volume_error) / 100.0 - carved) / (1.0 - carved);
-        // Enough that the edge of the range is four standard errors away.
-        let count = (share * (1.0 - share) * (800.0 / (high - low)) * (800.0 / (high - low))) as usize;
-        let all = draft.field.sample_box();
-        let samples = scatter(count.clamp(2048, 65_536), all.min.as_vec3(), all.size().as_vec3());
-        let mut layers = [None, None, None];
-        for (layer, noise) in layers.iter_mut().zip(self.layers()) {
-            if let Some(noise) = noise {
-                *layer = Some(noise.exact(simd, &samples));
-            }
-        }
-        let [Some(mut needed), border, above] = layers else {
-            unreachable!("the first layer is always there")
-        };
-        let terms = [0, 1, 2].map(|axis| {
-            (all.min[axis]..=all.max[axis]).map(|n| self.terms(axis, n as f32)).collect::<Vec<_>>()
-        });
-        for (n, (value, sample)) in needed.iter_mut().zip(&samples).enumerate() {
-            let [x, y, z] = [0, 1, 2].map(|axis| terms[axis][(sample[axis] as i32 - all.min[axis]) as usize]);
-            let interior = x.interior * y.interior * z.interior;
-            let noise = border.as_ref().map_or(*value, |border| mix(border[n], *value, interior));
-            let noise =
-                above.as_ref().map_or(noise, |above| mix(above[n], noise, self.interior(3, sample.y)));
-            let protected = self.bounds.shape_distance(*sample * self.voxel_size) < 0.0;
-            let bias = |excess| self.landmarks.at(&self.bounds, *sample * self.voxel_size, interior, excess);
-            let excess = noise + x.offset + y.offset + z.offset;
-            // The bias is linear, so two values give the correction at which this sample turns to air.
-            let (now, corrected) = (bias(excess), bias(excess + interior.max(1e-3)));
-            *value = if protected { f32::MAX } else { -now / (corrected - now).max(1e-4) };
-        }
-        quantile(&mut needed, share).clamp(self.nominal - 3.0, self.nominal + 3.0)
-    }
-
     /// From 0 on `face`, if it is shared, to 1 well inside it.
     fn interior(&self, face: usize, sample: f32) -> f32 {
         let width = BLEND.min((self.bounds.max - self.bounds.min)[face / 2] / 4.0);
@@ -161,8 +149,8 @@ impl<'a> Excess<'a> {
         let (metres, size) = (sample * self.voxel_size, (self.bounds.max - self.bounds.min)[axis]);
         let mut terms = Terms { interior: 1.0, offset: 0.0 };
         if axis == 1 {
-            terms.offset = self.level.caverns.depth_bias * (-metres / size) - self.nominal;
-            terms.offset += bedding(self.level.flat_floors, self.top + metres, self.voxel_size);
+            terms.offset = self.settings.caverns.depth_bias * (-metres / size) - self.nominal;
+            terms.offset += bedding(self.settings.flat_floors, self.top + metres, self.voxel_size);
         }
         for face in [axis * 2, axis * 2 + 1] {
             let interior = self.interior(face, sample);
@@ -178,13 +166,13 @@ impl<'a> Excess<'a> {
     }
 }
 
-impl Hollow for Excess<'_> {
+impl Hollow for CavernNoise {
     fn stride(&self) -> IVec3 {
         self.stride
     }
 
     fn least_slope(&self) -> f32 {
-        0.5 * self.voxel_size / self.level.caverns.wavelength
+        0.5 * self.voxel_size / self.settings.caverns.wavelength
     }
 
     fn lattice(&self, samples: GridBox, spare: &mut Spare) -> Lattice {
@@ -192,7 +180,7 @@ impl Hollow for Excess<'_> {
     }
 }
 
-impl Excess<'_> {
+impl CavernNoise {
     #[inline(always)]
     fn lattice_with<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice {
         let mut layers = [None, None, None];
@@ -258,63 +246,4 @@ pub(super) fn closing(room: f32) -> f32 {
 fn mix(from: f32, to: f32, share: f32) -> f32 {
     let rest = 1.0 - share;
     (from * rest + to * share) / (rest * rest + share * share).sqrt()
-}
-
-/// The threshold halfway down a level, from the world seed and the recipe alone.
-#[inline(always)]
-fn middle_threshold<S: Simd>(simd: S, draft: &Draft, level: &Level) -> f32 {
-    let caverns = &level.caverns;
-    if let Threshold::Fixed(value) = caverns.threshold {
-        return value - caverns.depth_bias / 2.0;
-    }
-    let span = Vec3::splat(64.0 * caverns.wavelength / draft.recipe.voxel_size);
-    let noise = Fbm::new(draft.world_seed, caverns.spectrum(), draft.recipe.voxel_size, IVec3::ZERO);
-    let air = level.volume_percent.0.midpoint(level.volume_percent.1) / 100.0;
-    let (samples, voxel) = (scatter(2048, Vec3::ZERO, span), draft.recipe.voxel_size);
-    let mut values = noise.exact(simd, &samples);
-    for (value, sample) in values.iter_mut().zip(samples) {
-        *value += bedding(level.flat_floors, sample.y * voxel, voxel);
-    }
-    quantile(&mut values, 1.0 - air).clamp(-1.0, 1.0)
-}
-
-/// Roughly how much of the sector the other stages have carved, and will.
-fn carved_share(draft: &Draft) -> f32 {
-    use std::f32::consts::PI;
-    let (narrow, wide) = tunnel_radii(draft.recipe, draft.level());
-    let length: f32 =
-        draft.links.iter().map(|link| 1.2 * link.from.position.distance(link.to.position)).sum();
-    let spheres: f32 = draft
-        .anchors
-        .iter()
-        .map(|anchor| 4.0 / 3.0 * PI * anchor.radius * anchor.radius * anchor.radius)
-        .sum();
-    // Landings and walkways put back about half as much rock as they take.
-    let kept = if draft.level().walkable { 0.45 } else { 1.0 };
-    let share =
-        kept * (spheres + length * PI * narrow * wide) / draft.field.grid.sector_size().element_product();
-    let blind = draft.level().side_tunnels.map_or(0.0, |tunnels| tunnels.blind_percent / 100.0);
-    let hollowed = draft.field.chunks.iter().filter(|chunk| **chunk != Chunk::Rock);
-    let air: u32 = hollowed.flat_map(|chunk| chunk.dense().air()).map(|row| row.count_ones()).sum();
-    let rock = 1.0 - air as f32 / draft.field.sample_box().count() as f32;
-    // Carvings overlap more as there are more of them.
-    (1.0 - rock * libm::expf(-share - blind)).min(0.99)
-}
-
-/// Whole samples spread evenly through a box, by an additive recurrence.
-fn scatter(count: usize, min: Vec3, size: Vec3) -> Vec<Vec3> {
-    const STEPS: [u32; 3] = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7];
-    let along = |n: u32, axis: usize| {
-        ((u64::from(n.wrapping_mul(STEPS[axis])) * size[axis] as u64) >> 32) as i32 as f32
-    };
-    (1..count as u32 + 1).map(|n| min + Vec3::new(along(n, 0), along(n, 1), along(n, 2))).collect()
-}
-
-/// The value that `share` of `values` lie below. Infinite if that is none of them, or all.
-fn quantile(values: &mut [f32], share: f32) -> f32 {
-    match (share * values.len() as f32) as usize {
-        0 => f32::NEG_INFINITY,
-        rank if rank >= values.len() => f32::INFINITY,
-        rank => *values.select_nth_unstable_by(rank, f32::total_cmp).1,
-    }
 }

@@ -8,7 +8,7 @@ use crate::{
     sector::{Portal, Route},
 };
 
-pub(super) struct Given {
+pub(super) struct FixedWay {
     /// Where the middle of the player is at each end, for links to start from.
     pub ends: [Vec3; 2],
     /// The floor at each post, from the landing for one end to that for the other.
@@ -16,12 +16,13 @@ pub(super) struct Given {
     pub half_width: f32,
 }
 
-impl Given {
+impl FixedWay {
     /// It is the same from both sides.
     pub fn portal(gauge: &Gauge, portal: &Portal) -> Self {
         let ([near, far], ends) =
             (Portal::landings(portal.path, gauge.runout), [portal.path[0], portal.path[2]]);
-        let floors = posts(gauge, [near, ends[0], ends[1], far].map(|body| gauge.floor(body)).into());
+        let floors =
+            posts(gauge, [near, ends[0], ends[1], far].map(|middle| gauge.floor_under(middle)).into());
         Self { ends, floors, half_width: portal.radius.clamp(gauge.least, gauge.wide) }
     }
 
@@ -32,7 +33,7 @@ impl Given {
         let drop = drop_to_floor(draft, first.midpoint(route.points[1]));
         let drop = Vec3::Y * drop.unwrap_or(gauge.rise).min(gauge.rise);
         let [_, onward] = Portal::landings([before, before, last], gauge.runout);
-        let corners = route.points.iter().chain([&onward]).map(|&body| body - drop).collect();
+        let corners = route.points.iter().chain([&onward]).map(|&middle| middle - drop).collect();
         Some(Self { ends: [first, last], floors: posts(gauge, corners), half_width: gauge.least })
     }
 }

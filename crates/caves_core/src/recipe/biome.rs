@@ -1,0 +1,57 @@
+//! What a place is like, as opposed to what is built there.
+
+use super::{
+    Automaton, Caverns, Dripstone, FlatFloors, Palette, Recipe, Scatter, SideTunnels, StageSettings, Veins,
+    Worms,
+};
+use crate::space::SectorCoord;
+
+/// The noise, rock, ore and look of a sector: the part of a [`Level`](super::Level) that names no place.
+/// The rest is its [`SectorLayout`](super::SectorLayout).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Biome<'a> {
+    /// Halls and chambers.
+    pub caverns: Caverns,
+    /// Level floors in the caverns.
+    pub flat_floors: Option<FlatFloors>,
+    /// A sponge of chambers.
+    pub automaton: Option<Automaton>,
+    /// Tunnels between the caverns, and dead ends.
+    pub side_tunnels: Option<SideTunnels>,
+    /// Stalactites, stalagmites and columns.
+    pub dripstone: Option<Dripstone>,
+    /// The least and most of a sector that may be air, from 0 to 100.
+    pub volume_percent: (f32, f32),
+    /// The shape of tunnels.
+    pub worms: Worms,
+    /// Ore.
+    pub veins: &'a Veins,
+    /// Things to scatter.
+    pub props: &'a [Scatter],
+    /// What the rock looks like.
+    pub palette: Palette,
+    /// The settings of your own stages.
+    pub settings: &'a StageSettings,
+}
+
+impl Recipe {
+    /// The biome of `sector`. A sector above or below the cave gets the nearest.
+    #[inline]
+    pub fn biome_of(&self, sector: SectorCoord) -> Biome<'_> {
+        let level = self.level_of(sector);
+        Biome {
+            caverns: level.caverns,
+            flat_floors: level.flat_floors,
+            automaton: level.automaton,
+            side_tunnels: level.side_tunnels,
+            dripstone: level.dripstone,
+            volume_percent: level.volume_percent,
+            worms: level.worms,
+            veins: &level.veins,
+            props: &level.props,
+            palette: level.palette,
+            settings: &level.settings,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Writes in the anchors, links and protected rock that a recipe leaves out.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{Anchor, Bounds, ENTRANCE, EXIT, Extent, Level, Protected, Recipe, limits::MAX_ANCHORS};
+use crate::{navigate::Player, space::SectorCoord};
+
+impl Recipe {
+    /// The same recipe with nothing left to decide: anchors, links and protected rock that were left out
+    /// are written in, and settings at their defaults are fitted to the rest. A resolved recipe gives the
+    /// same cave in every later release.
+    #[must_use]
+    pub fn resolved(mut self) -> Self {
+        let homes: Vec<SectorCoord> = self.homes().collect();
+        let lacks_links: Vec<bool> = self.levels.iter().map(|level| level.links.is_none()).collect();
+        // A level's bounds depend on its neighbours' protected rock, so all of that comes first.
+        for (number, &home) in homes.iter().enumerate() {
+            if self.levels[number].protected.is_none() {
+                self.levels[number].protected = Some(self.default_protection(home));
+            }
+        }
+        for (number, &home) in homes.iter().enumerate() {
+            self.fit_defaults(home);
+            if self.levels[number].anchors.is_none() {
+                self.levels[number].anchors = Some(self.default_anchors(home));
+            }
+            if lacks_links[number] {
+                let size = self.grid().sector_size();
+                self.levels[number].link_in_order(size);
+            }
+        }
+        for number in (1..homes.len()).filter(|&number| lacks_links[number - 1] || lacks_links[number]) {
+            if self.levels[number - 1].links_down.is_none() {
+                self.levels[number - 1].links_down =
+                    self.default_link_down(homes[number - 1], homes[number]).map(|link| vec![link]);
+            }
+        }
+        self
+    }
+
+    fn default_protection(&self, home: SectorCoord) -> Vec<Protected> {
+        let (layout, size) = (self.layout_of(home), self.grid().sector_size().xz());
+        let top = layout.terrain.is_none().then_some(Protected::Top(1.0));
+        if self.extent == Extent::Endless {
+            return top.filter(|_| self.is_uppermost(home)).into_iter().collect();
+        }
+        let shaft = Protected::Cylinder { center: size / 2.0, radius: (size.min_element() / 12.0).min(1.5) };
+        let shaft = (layout.terrain.is_none() && layout.floor_plan.is_none()).then_some(shaft);
+        [shaft, Some(Protected::Walls(1.0)), Some(Protected::Floor(1.0)), top].into_iter().flatten().collect()
+    }
+
+    fn default_anchors(&self, home: SectorCoord) -> Vec<Anchor> {
+        let (layout, bounds) = (self.layout_of(home), Bounds::new(self, home));
+        let top = Vec3::Y * layout.terrain.map_or(0.0, |terrain| terrain.height.0 - terrain.cover);
+        let size = self.grid().sector_size() + top;
+        // Every other level is turned about, so that each starts under the last one's exit.
+        let is_turned = !self.level_number(home).is_multiple_of(2);
+        let anchor = |name, x: f32, y: f32, z: f32| {
+            let share = if is_turned { Vec3::new(1.0 - x, y, 1.0 - z) } else { Vec3::new(x, y, z) };
+            let position = clear_of_faces((top + share * size).round(), &bounds, &self.player);
+            Anchor::new(name, position, (size.min_element() / 6.0).min(2.5))
+        };
+        let mut anchors = vec![Anchor { open: true, ..anchor(ENTRANCE, 0.2, -0.25, 0.2) }];
+        anchors.extend(layout.floor_plan.is_none().then(|| anchor("hall", 0.75, -0.5, 0.25)));
+        anchors.push(anchor(EXIT, 0.8, -0.75, 0.8));
+        anchors
+    }
+
+    /// From one level's exit, or last anchor, to the next one's entrance, or first anchor. `None` if the
+    /// two are joined already.
+    fn default_link_down(&self, upper: SectorCoord, lower: SectorCoord) -> Option<(String, String)> {
+        let (upper, lower) = (self.layout_of(upper), self.layout_of(lower));
+        let joins_portals = self.extent == Extent::Endless && lower.anchors.iter().any(|anchor| anchor.open);
+        let last = upper.anchors.iter().rfind(|anchor| anchor.name != ENTRANCE).or(upper.anchors.last());
+        let (from, to) = (upper.anchor(EXIT).or(last)?, lower.anchor(ENTRANCE).or(lower.anchors.first())?);
+        (!joins_portals && upper.descents().next().is_none()).then(|| (from.name.clone(), to.name.clone()))
+    }
+}
+
+impl Level {
+    /// Links each anchor to the next. Where a stage places the entrance, the chain starts there.
+    fn link_in_order(&mut self, size: Vec3) {
+        let lacks_entrance = self.is_placed_by_stage(ENTRANCE)
+            && (1..MAX_ANCHORS).contains(&self.anchors().len())
+            && !self.anchors().iter().any(|anchor| self.is_placed_by_stage(&anchor.name));
+        let own = self.anchors().iter().map(|anchor| anchor.name.as_str());
+        let chain: Vec<&str> = lacks_entrance.then_some(ENTRANCE).into_iter().chain(own).collect();
+        self.links = Some(chain.windows(2).map(|pair| (pair[0].into(), pair[1].into())).collect());
+        if lacks_entrance {
+            let entrance = Anchor::new(ENTRANCE, size * Vec3::new(0.5, -0.5, 0.5), 0.0);
+            self.anchors.get_or_insert_default().push(Anchor { open: true, ..entrance });
+        }
+    }
+}
+
+/// `position`, or if a face leaves the player no room there, the nearest place that is clear of them all.
+fn clear_of_faces(position: Vec3, bounds: &Bounds, player: &Player) -> Vec3 {
+    if bounds.has_room_for(player, position) {
+        return position;
+    }
+    let (min, max) = bounds.hollow();
+    let reach =
+        Vec3::new(player.radius, player.height / 2.0, player.radius) + 5.0 * bounds.least_spare_room();
+    let middle = min.midpoint(max);
+    position.max((min + reach).min(middle)).min((max - reach).max(middle))
+}

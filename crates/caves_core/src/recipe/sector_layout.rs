@@ -1,0 +1,74 @@
+//! What is built in a sector, as opposed to what the place is like.
+
+use super::{Anchor, FloorPlan, Protected, Recipe, Terrain};
+use crate::space::SectorCoord;
+
+/// The places in one sector, and the ways between them, in its level's frame. The rest of a
+/// [`Level`](super::Level) is its [`Biome`](super::Biome).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SectorLayout<'a> {
+    /// Its anchors. Only a level's [home](Recipe::home_of) has any.
+    pub anchors: &'a [Anchor],
+    /// Rock that stays solid.
+    pub protected: &'a [Protected],
+    /// Rooms and corridors.
+    pub floor_plan: Option<&'a FloorPlan>,
+    /// Hills and sky. Only the cave's top layer has any.
+    pub terrain: Option<Terrain>,
+    /// Whether its links and portals have floors.
+    pub walkable: bool,
+    /// Whether a [`Protected::Top`] counts. Where a lone level repeats downwards, its top does not.
+    pub(crate) has_top: bool,
+    links: &'a [(String, String)],
+    links_down: &'a [(String, String)],
+}
+
+/// A link from an anchor of one sector to an anchor of the sector beneath it.
+pub(crate) struct Descent<'a> {
+    pub from: &'a str,
+    pub to: &'a str,
+    /// Tells it from the sector's other descents, and so seeds its portal.
+    pub number: usize,
+    /// Whether it is one of the level's `links_down`, whose names other levels may use too.
+    pub is_link_down: bool,
+}
+
+impl Recipe {
+    /// The layout of `sector`, once the recipe is [resolved](Self::resolved).
+    #[inline]
+    pub fn layout_of(&self, sector: SectorCoord) -> SectorLayout<'_> {
+        let (level, is_home, is_uppermost) =
+            (self.level_of(sector), self.is_home(sector), self.is_uppermost(sector));
+        SectorLayout {
+            anchors: if is_home { level.anchors() } else { &[] },
+            links: if is_home { level.links() } else { &[] },
+            links_down: if is_home { level.links_down() } else { &[] },
+            protected: level.protected(),
+            floor_plan: level.floor_plan.as_ref(),
+            terrain: level.terrain.filter(|_| is_uppermost),
+            walkable: level.walkable,
+            has_top: is_uppermost || self.levels.len() > 1,
+        }
+    }
+}
+
+impl<'a> SectorLayout<'a> {
+    pub(crate) fn anchor(&self, name: &str) -> Option<&'a Anchor> {
+        self.anchors.iter().find(|anchor| anchor.name == name)
+    }
+
+    /// The links with both ends in this sector.
+    pub(crate) fn inner_links(self) -> impl Iterator<Item = [&'a Anchor; 2]> {
+        self.links.iter().filter_map(move |(from, to)| Some([self.anchor(from)?, self.anchor(to)?]))
+    }
+
+    /// The links that leave through its floor.
+    pub(crate) fn descents(self) -> impl Iterator<Item = Descent<'a>> {
+        let all = self.links.iter().chain(self.links_down).enumerate();
+        all.filter_map(move |(number, (from, to))| {
+            let is_link_down = number >= self.links.len();
+            (is_link_down || self.anchor(to).is_none()).then_some(Descent { from, to, number, is_link_down })
+        })
+    }
+}
