@@ -7,8 +7,9 @@ use std::{
 };
 
 use caves_core::{
-    Brush, CaveWorld, ChunkCoord, GridBox, Mesh, Seed, View, tools::SimdLimit,
+    Brush, CaveWorld, ChunkCoord, GridBox, Mesh, Seed, View,
     glam::{IVec3, Vec3},
+    tools::SimdLimit,
 };
 use fast_surface_nets::{SurfaceNetsBuffer, ndshape::ConstShape3u32, surface_nets};
 use parry3d::shape::{TriMesh, TriMeshFlags};
@@ -53,7 +54,11 @@ pub fn run(report: &mut Report) {
 }
 
 fn padded(cave: &CaveWorld, chunk: ChunkCoord) -> Vec<f32> {
-    cave.samples(chunk.samples().grown(1)).expect("a chunk is small").into_iter().map(|sample| 127.5 - f32::from(sample)).collect()
+    cave.samples(chunk.samples().grown(1))
+        .expect("a chunk is small")
+        .into_iter()
+        .map(|sample| 127.5 - f32::from(sample))
+        .collect()
 }
 
 fn peer_mesh(samples: &[f32], buffer: &mut SurfaceNetsBuffer) {

@@ -1,6 +1,6 @@
 //! The JSON file of edits.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use caves_core::{Brush, Edit, PropId, SectorCoord, Shape, VeinId, glam::Vec3};
 use serde::Deserialize;
 
@@ -72,7 +72,7 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Edit>> {
     ensure!(bytes.len() <= MAX_BYTES, "the file is over the limit of {MAX_BYTES} bytes");
     // Its only strings are field names, so letter case can go.
     let text = str::from_utf8(bytes)?.trim_start_matches('\u{feff}').to_ascii_lowercase();
-    let entries: Vec<Entry> = serde_json::from_str(&text)?;
+    let entries: Vec<Entry> = serde_json::from_str(&text).map_err(|error| explain(&text, error))?;
     let edits = entries.into_iter().map(|entry| match entry {
         Entry::Dig(brush) => brush.brush().map(Edit::Dig),
         Entry::Fill(brush) => brush.brush().map(Edit::Fill),
@@ -85,6 +85,20 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Edit>> {
         }
     });
     (1..).zip(edits).map(|(number, edit)| edit.with_context(|| format!("edit {number}"))).collect()
+}
+
+/// The parser's own words for bad syntax, such as "expected ident", do not say what it met.
+fn explain(text: &str, error: serde_json::Error) -> anyhow::Error {
+    if error.is_data() {
+        return error.into();
+    }
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let excerpt: String =
+        line[line.floor_char_boundary(error.column().saturating_sub(30))..].chars().take(50).collect();
+    anyhow!(
+        "{error}, in `{}`: edits are a list in plain JSON, which has no comments, NaN or Infinity",
+        excerpt.trim().replace(char::is_control, " ")
+    )
 }
 
 #[cfg(test)]

@@ -69,12 +69,14 @@ fn each_kind_of_failure_has_its_exit_code_and_names_its_cause() {
         ("nan.ron", "(voxel_size: NaN)"),
         ("solid.ron", "(levels: [(caverns: (threshold: Fixed(2)))])"),
         ("big.json", r#"[{"dig": {"center": [1, 2, 3], "radius": 1e9}}]"#),
+        ("nan.json", r#"[{"dig": {"center": [1, 2, 3], "radius": NaN}}]"#),
         ("deep.json", &"[".repeat(100_000)),
     ]);
     let cases = [
         ("generate none.ron", 1, "none.ron"),
         ("generate nan.ron", 1, "nan.ron: voxel_size is NaN"),
         ("generate --edits big.json", 1, "big.json: edit 1"),
+        ("generate --edits nan.json", 1, "\"radius\": nan}}]`: edits are a list in plain JSON"),
         ("generate --edits deep.json", 1, "deep.json"),
         ("generate --glb no/a.glb", 1, "no/a.glb"),
         ("generate --slice a.png --height NaN", 1, "--height"),
