@@ -15,6 +15,8 @@ use crate::{
 /// An edit changes the cave at once, so later queries see it. Meshes and colliders follow later in
 /// the same frame. It conflicts with no query of a game's own.
 ///
+/// World space is as it was in the last `PostUpdate`: a cave that has been moved since is still where it was.
+///
 /// A method that names a cave may be called at any time, even on an entity that `Commands` has not spawned
 /// yet. Such requests are carried out in order, and an event reports any that fails.
 #[derive(SystemParam)]

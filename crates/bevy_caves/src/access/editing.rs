@@ -79,7 +79,7 @@ impl Caves<'_, '_> {
     }
 
     /// Applies an edit from another machine's [`CaveEdited`], with the events it had there. `None` while
-    /// the cave is on its way: keep the edit, and try it again.
+    /// the cave is not there, or another is on its way: keep the edit, and try it again.
     pub fn replay(&mut self, cave: Entity, message: &SequencedEdit) -> Option<Result<Outcome, ReplayError>> {
         let is_ready = !self.is_generating(cave);
         let (_, mut loaded) = self.loaded.get_mut(cave).ok().filter(|_| is_ready)?;

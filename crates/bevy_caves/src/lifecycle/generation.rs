@@ -156,7 +156,7 @@ impl Generation {
         let blueprint = Blueprint::new(cave, recipe);
         if let Some(loaded) = &mut loaded
             && kept.is_some_and(|shown| shown.shares_seed_and_stages(cave))
-            && loaded.world.restyle(recipe)
+            && loaded.bypass_change_detection().world.restyle(recipe)
         {
             loaded.has_new_style = true;
             self.arrive(blueprint, loaded);

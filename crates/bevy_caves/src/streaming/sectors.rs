@@ -28,6 +28,8 @@ const UNLOADS: usize = 2;
 const STRAYS_PER_EXTRA_UNLOAD: usize = 32;
 /// The most chunks that are kept only because of recent edits and bodies: about 300 MB.
 const MOST_LEASED_CHUNKS: usize = 8192;
+/// Those that meet at a corner. So many are kept however large they are.
+const MOST_SECTORS_UNDER_A_BRUSH: usize = 8;
 
 #[derive(Component, Default)]
 pub(crate) struct Streaming {
@@ -95,7 +97,7 @@ impl Streaming {
 
     fn unload_strays(&mut self, cave: &mut Mut<LoadedCave>, held: &HeldSectors, now: Duration) {
         let most = MOST_LEASED_CHUNKS / cave.grid().sector_chunks.element_product() as usize;
-        self.strays.extend(self.leases.expire(now, most));
+        self.strays.extend(self.leases.expire(now, most.max(MOST_SECTORS_UNDER_A_BRUSH)));
         let mut budget = UNLOADS + self.strays.len() / STRAYS_PER_EXTRA_UNLOAD;
         while budget > 0
             && let Some(sector) = self.strays.pop_first()
