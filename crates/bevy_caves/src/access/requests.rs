@@ -32,7 +32,6 @@ pub(super) enum Action {
     },
     Edit(Edit),
     LoadLevel(u8),
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     Save(Save),
 }
 
