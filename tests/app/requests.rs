@@ -140,7 +140,7 @@ fn requests_in_the_frame_of_spawning_are_served_in_order() {
         game.await_event::<CaveEditFailed>().error,
         CaveError::Edit(EditError::BadAmount { .. })
     ));
-    assert!(matches!(game.await_event::<CaveFailed>().error, CaveError::NoSuchLevel(_)));
+    assert!(matches!(game.await_event::<CaveFailed>().error, CaveError::NoSuchLevel { level: 7, count: 1 }));
 }
 
 #[test]

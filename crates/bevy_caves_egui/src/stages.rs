@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_caves::{
     Caves,
-    caves_core::{CaveWorld, Generator, Sector, SectorCoord},
+    caves_core::{CaveWorld, Generator, Sector},
 };
 use bevy_egui::egui::{self, Ui};
 
@@ -47,8 +47,9 @@ impl Stages {
         if self.0.is_none()
             && !caves.is_generating(cave)
             && let Some(loaded) = caves.get(cave)
+            && let Some(coord) = loaded.generator().recipe().home_of(level)
         {
-            let (generator, coord) = (loaded.generator().clone(), SectorCoord::new(0, -(level as i32), 0));
+            let generator = loaded.generator().clone();
             let task =
                 AsyncComputeTaskPool::get().spawn(async move { generator.steps(coord).unwrap_or_default() });
             self.0 = Some(Visit {

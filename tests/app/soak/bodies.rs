@@ -6,11 +6,16 @@ use bevy_rapier3d::prelude::*;
 
 use crate::{harness::*, physics::ball};
 
+/// A ball that is filled over is lifted out by the next step of physics, which not every frame has.
+const FRAMES_TO_LIFT: usize = 3;
+
 #[derive(Component)]
 struct Home(Entity);
 
 pub struct Bodies {
     balls: [Entity; 2],
+    /// For how many frames in a row each has been out of the air.
+    frames_lost: [usize; 2],
     pub times_checked: usize,
 }
 
@@ -36,7 +41,11 @@ fn bring_back(
 impl Bodies {
     pub fn new(game: &mut Game) -> Self {
         game.add_systems(Last, bring_back);
-        Self { balls: [(); 2].map(|()| game.spawn(ball(Vec3::ZERO, Vec3::ZERO))), times_checked: 0 }
+        Self {
+            balls: [(); 2].map(|()| game.spawn(ball(Vec3::ZERO, Vec3::ZERO))),
+            frames_lost: [0; 2],
+            times_checked: 0,
+        }
     }
 
     pub fn entities(&self) -> [Entity; 2] {
@@ -59,12 +68,14 @@ impl Bodies {
         game.get_mut::<Velocity>(self.balls[which]).linear = velocity;
     }
 
-    pub fn check(&mut self, game: &mut Game) {
+    pub fn check(&mut self, game: &Game) {
         for which in 0..2 {
             let Some(at) = self.position(game, which) else { continue };
             let cave = game.get::<LoadedCave>(game.get::<Home>(self.balls[which]).0);
             let at = cave.to_cave(at);
-            assert!(cave.region_at(at).is_some(), "ball {which} is lost at {at}");
+            self.frames_lost[which] =
+                if cave.region_at(at).is_some() { 0 } else { self.frames_lost[which] + 1 };
+            assert!(self.frames_lost[which] <= FRAMES_TO_LIFT, "ball {which} is lost at {at}");
             self.times_checked += 1;
         }
     }

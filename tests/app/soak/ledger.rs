@@ -139,7 +139,7 @@ impl Ledger {
         edits.extend(game.heard::<CaveEditFailed>().into_iter().map(|event| event.entity));
         // Requests for levels are answered only when they fail.
         let failed = game.heard::<CaveFailed>().into_iter();
-        let failed = failed.filter(|event| !matches!(event.error, CaveError::NoSuchLevel(_)));
+        let failed = failed.filter(|event| !matches!(event.error, CaveError::NoSuchLevel { .. }));
         let mut replacements: Vec<_> = failed.map(|event| event.entity).collect();
         replacements.extend(game.heard::<CaveReady>().into_iter().map(|event| event.entity));
 

@@ -244,6 +244,7 @@ impl Soak {
 
     fn step(&mut self) {
         self.game.update();
+        self.bodies.check(&self.game);
         self.replica.follow(&mut self.game, self.caves[0]);
     }
 
@@ -267,7 +268,6 @@ impl Soak {
         }
         self.ledger.check(&mut self.game);
         self.replica.check(&self.game, caves[0]);
-        self.bodies.check(&mut self.game);
         assert!(self.game.meshes_are_current());
     }
 }

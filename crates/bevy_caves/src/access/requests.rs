@@ -26,10 +26,7 @@ pub(super) struct Request {
 }
 
 pub(super) enum Action {
-    Replace {
-        replacement: Replacement,
-        has_begun: bool,
-    },
+    Replace { replacement: Replacement, has_begun: bool },
     Edit(Edit),
     LoadLevel(u8),
     Save(Save),

@@ -1,7 +1,7 @@
 //! Carrying out requests as their turns come, and answering those that cannot be.
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use caves_core::{Edit, SectorCoord};
+use caves_core::Edit;
 
 use super::{
     Caves,
@@ -114,14 +114,18 @@ impl Caves<'_, '_> {
     }
 
     fn serve_level(&mut self, cave: Entity, level: u8, standing: Standing) -> Option<Action> {
-        let sector = SectorCoord::new(0, -i32::from(level), 0);
         let error = match (self.work.get_mut(cave), self.loaded.get(cave)) {
             _ if standing == Standing::Coming => return Some(Action::LoadLevel(level)),
             (Ok((generation, _)), _) if generation.is_making_progress() => {
                 return Some(Action::LoadLevel(level));
             }
             (Ok((_, mut held)), Ok((_, loaded))) => {
-                loaded.generator().check_sector(sector).map(|()| held.levels.insert(sector)).err()?.into()
+                let recipe = loaded.generator().recipe();
+                if let Some(sector) = recipe.home_of(level.into()) {
+                    held.levels.insert(sector);
+                    return None;
+                }
+                CaveError::NoSuchLevel { level, count: recipe.levels.len() }
             }
             _ => CaveError::NotReady,
         };

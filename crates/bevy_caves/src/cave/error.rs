@@ -5,7 +5,7 @@ use std::{io, path::PathBuf, sync::Arc};
 use bevy::asset::AssetLoadError;
 #[cfg(not(target_arch = "wasm32"))]
 use caves_core::save::FileError;
-use caves_core::{EditError, OutsideCave, RecipeError, save::LoadError};
+use caves_core::{EditError, RecipeError, save::LoadError};
 
 /// Why a cave could not be made, loaded, saved or edited. As text, it names the cause.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -51,8 +51,13 @@ pub enum CaveError {
     #[error(transparent)]
     Edit(#[from] EditError),
     /// The cave has no such level.
-    #[error(transparent)]
-    NoSuchLevel(#[from] OutsideCave),
+    #[error("there is no level {level}: the cave has {count}, numbered from 0")]
+    NoSuchLevel {
+        /// The one asked for.
+        level: u8,
+        /// How many the recipe has.
+        count: usize,
+    },
     /// The entity is not a cave, or was despawned first.
     #[error("the entity is not a cave, or was despawned first")]
     NoCave,

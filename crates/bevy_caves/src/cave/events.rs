@@ -31,7 +31,7 @@ pub struct CaveFailed {
 pub struct CaveUnmet {
     /// The cave.
     pub entity: Entity,
-    /// The sector. Level `n` is at `y = -n`.
+    /// The sector.
     pub sector: SectorCoord,
     /// The checks that it failed.
     pub unmet: Vec<Unmet>,

@@ -27,7 +27,7 @@ pub enum Change {
     Restyled,
     /// A sector was loaded.
     SectorLoaded {
-        /// Level `n` is at `y = -n`.
+        /// The sector.
         sector: SectorCoord,
     },
     /// A chunk came into view, with its veins and props.

@@ -94,7 +94,7 @@ pub(super) fn apply_materials(
     for (entity, coord, cave, look) in due {
         let material = match &look.rock {
             RockLook::Palette => {
-                let palette = cave.generator().recipe().level_of(cave.grid().sector_of(coord)).palette;
+                let palette = cave.generator().recipe().biome_of(cave.grid().sector_of(coord)).palette;
                 let known = made
                     .iter()
                     .filter(|made| made.palette == palette)
