@@ -59,7 +59,8 @@ pub struct Ledger {
     /// The saves that are answered, and whether each was written.
     answers: Vec<(PathBuf, bool)>,
     slots: [Option<Stamp>; 2],
-    /// Caves that were spawned, despawned or given another seed or recipe, which fires events of its own.
+    /// Caves that may fire events besides the answers: new, despawned or empty ones, and those with another
+    /// seed or recipe.
     disturbed: EntityHashSet,
     pub saves_checked: usize,
 }

@@ -130,6 +130,9 @@ impl Soak {
             }
             9 => {
                 let level = self.rng.below(4) as u8;
+                if self.game.world().get::<LoadedCave>(cave).is_none() {
+                    self.ledger.disturb(cave);
+                }
                 self.game.caves(move |caves| caves.load_level(cave, level));
             }
             _ => {
@@ -207,7 +210,9 @@ impl Soak {
         match self.rng.below(40) {
             0 => self.respawn(which),
             1 | 2 => self.describe_anew(which),
-            3..=11 => self.request(which, cave),
+            3..=9 => self.request(which, cave),
+            // Both caves at once, so that they meet at a file.
+            10 | 11 => [0, 1, 0, 1, 0].into_iter().for_each(|which| self.request(which, self.caves[which])),
             12 => {
                 self.game.get_mut::<Transform>(self.viewer).translation =
                     at + Vec3::X * 300.0 * self.rng.unit().round()
