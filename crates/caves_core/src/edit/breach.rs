@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{Applied, Opened, sculpting::Sculpting};
 use crate::{
-    field::{offset_of, row_of, set_bits},
+    field::{Mask, offset_of, row_of, set_bits},
     regions::Access,
     space::{ChunkCoord, FACE_STEPS, GridBox},
     store::{PartId, Store},
@@ -46,8 +46,8 @@ fn breaches(store: &Store, sculpting: &Sculpting) -> Vec<(PartId, Vec3)> {
             continue;
         }
         let (old, new) = (chunk.before.dense().air(), chunk.after.dense().air());
-        for (row, fresh) in old.iter().zip(new).map(|(old, new)| new & !old).enumerate() {
-            for x in set_bits(fresh) {
+        for row in samples.overlap(sculpting.reach).rows().map(row_of) {
+            for x in set_bits(new[row] & !old[row] & beside_air(old, row)) {
                 for step in FACE_STEPS {
                     let sample = samples.min + offset_of(row, x) + step;
                     let was_rock = ChunkCoord::of(sample) == chunk.coord
@@ -62,4 +62,21 @@ fn breaches(store: &Store, sculpting: &Sculpting) -> Vec<(PartId, Vec3)> {
         }
     }
     breaches
+}
+
+/// The samples of a row that are beside some of `air`, or beside another chunk.
+fn beside_air(air: &Mask, row: usize) -> u32 {
+    match (row % 32, row / 32) {
+        (1..31, 1..31) => {
+            air[row] << 1
+                | air[row] >> 1
+                | 1
+                | 1 << 31
+                | air[row - 1]
+                | air[row + 1]
+                | air[row - 32]
+                | air[row + 32]
+        }
+        _ => u32::MAX,
+    }
 }

@@ -15,7 +15,7 @@ pub use error::EditError;
 pub(crate) use fixtures::holds;
 use glam::Vec3;
 pub use outcome::{Mined, Opened, Outcome};
-pub(crate) use protection::is_protected;
+pub(crate) use protection::{Protection, is_protected};
 use reactions::REACTIONS;
 use sculpting::Sculpting;
 use serde::{Deserialize, Serialize};

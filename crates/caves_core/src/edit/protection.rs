@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use crate::{
-    field::Voxels,
-    recipe::{Bounds, THINNEST_WALL},
+    field::{Chunk, Stroke, Voxels},
+    recipe::THINNEST_WALL,
     sector::Sector,
-    space::{FACE_STEPS, faces_in},
+    space::{FACE_STEPS, GridBox, faces_in},
     store::Store,
 };
 
@@ -14,12 +14,11 @@ use crate::{
 const TOP: usize = 3;
 
 /// What a recipe protects in a sector, and a rim where the cave ends, so that no dig opens onto the void.
-pub(super) struct Protection<'a> {
-    bounds: &'a Bounds,
+/// Points and samples are in the level's frame.
+pub(crate) struct Protection<'a> {
+    sector: &'a Sector,
     /// The faces that need a rim, a bit each.
     rims: u8,
-    /// In metres.
-    thinnest: f32,
 }
 
 impl<'a> Protection<'a> {
@@ -30,17 +29,62 @@ impl<'a> Protection<'a> {
             let has_full_wall = bounds.sky.is_none() && !bounds.neighbors[face];
             face != TOP && !has_full_wall && !sectors.contains(sector.coord.0 + FACE_STEPS[face])
         };
-        let rims = (0..6).filter(needs_rim).map(|face| 1 << face).sum();
-        Self { bounds, rims, thinnest: THINNEST_WALL * store.grid.voxel_size }
+        Self { sector, rims: (0..6).filter(needs_rim).map(|face| 1 << face).sum() }
     }
 
-    /// From a point of the level's frame to protected rock, in metres. Negative inside it.
+    /// From `point` to protected rock, in metres. Negative inside it.
     pub fn distance(&self, point: Vec3) -> f32 {
-        let rim = |face: usize| {
-            self.bounds.inset(face, point[face / 2]) - self.bounds.walls[face].max(self.thinnest)
-        };
-        faces_in(self.rims).map(|(face, _)| rim(face)).fold(self.bounds.distance(point), f32::min)
+        let bounds = &*self.sector.bounds;
+        if self.rims == 0 {
+            return bounds.distance(point);
+        }
+        let rims =
+            faces_in(self.rims).map(|(face, _)| bounds.inset(face, point[face / 2]) - self.thickness(face));
+        rims.fold(bounds.distance(point), f32::min)
     }
+
+    /// Gives back to `after` whatever protected rock `before` had among `samples`, which lie in that chunk.
+    pub(super) fn restore(&self, before: &Chunk, after: &mut Chunk, samples: GridBox) {
+        let (bounds, field) = (&*self.sector.bounds, &self.sector.field);
+        let (voxel, mut is_filled) = (field.grid.voxel_size, false);
+        let mut within = |corners| {
+            let part = Some(field.reach(corners).overlap(samples)).filter(|part| part.count() > 0);
+            is_filled |= part.is_some();
+            part
+        };
+        for (face, outward) in FACE_STEPS.into_iter().enumerate() {
+            let (is_rim, outward) = (self.rims >> face & 1 == 1, outward.as_vec3());
+            // A corner of the wall's inner side, and the box from there to the face.
+            let corner = [bounds.min, bounds.max][face % 2] - outward * self.thickness(face);
+            let mut slab = [bounds.min, bounds.max];
+            slab[1 - face % 2][face / 2] = corner[face / 2];
+            let Some(part) = (is_rim || bounds.has_wall(face)).then(|| within(slab.into())).flatten() else {
+                continue;
+            };
+            if is_rim || bounds.holes.is_empty() && bounds.sky.is_none() {
+                after.sculpt(Stroke::FILL, part, voxel, &half_space(corner, outward));
+            } else {
+                after.sculpt(Stroke::FILL, part, voxel, &|point| bounds.wall_distance(face, point));
+            }
+        }
+        for (shape, part) in bounds.shapes.iter().filter_map(|shape| Some((shape, within(shape.bounds())?))) {
+            after.sculpt(Stroke::FILL, part, voxel, &shape.rounded_box().distances());
+        }
+        if is_filled {
+            after.merge_air(before.clone());
+        }
+    }
+
+    /// Of the wall or the rim on `face`, in metres.
+    fn thickness(&self, face: usize) -> f32 {
+        self.sector.bounds.walls[face].max(THINNEST_WALL * self.sector.field.grid.voxel_size)
+    }
+}
+
+/// The distance to all that lies `outward` of `corner`.
+fn half_space(corner: Vec3, outward: Vec3) -> impl Fn(Vec3) -> f32 {
+    #[inline(always)]
+    move |point| (corner - point).dot(outward)
 }
 
 /// From a point of the cave to the protected rock of its sector, if that is loaded.

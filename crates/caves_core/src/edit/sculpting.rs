@@ -91,18 +91,15 @@ fn draw(store: &Store, coord: ChunkCoord, shape: Shape, stroke: Stroke) -> Optio
     let (sector, index) = store.locate(coord)?;
     // In the level's frame, a brush is as exact at the edge of the world as at its origin.
     let (shape, voxel) = (shape.moved(-sector.origin()), store.grid.voxel_size);
-    let (solid, (min, max)) = (shape.rounded_box(), shape.bounds());
-    let samples = sector.field.reach((min, max)).overlap(sector.field.coord(index).samples());
+    let samples = sector.field.reach(shape.bounds()).overlap(sector.field.coord(index).samples());
     if samples.count() == 0 {
         return None;
     }
-    let (before, protection) = (&sector.field.chunks[index], Protection::new(store, sector));
+    let before = &sector.field.chunks[index];
     let mut after = before.clone();
-    let radius = (max - min).length() / 2.0 + 4.0 * BAND * voxel;
-    if stroke.fill || protection.distance(min.midpoint(max)) > radius {
-        after.sculpt(stroke, samples, voxel, &solid.distances());
-    } else {
-        after.sculpt(stroke, samples, voxel, &|point| solid.distance(point).max(-protection.distance(point)));
+    after.sculpt(stroke, samples, voxel, &shape.rounded_box().distances());
+    if !stroke.fill {
+        Protection::new(store, sector).restore(before, &mut after, samples);
     }
     Some((samples.moved(sector.offset()), Replacement { coord, before: before.clone(), after }))
 }

@@ -26,6 +26,9 @@ pub(super) fn smooth(store: &Store, sculpting: &mut Sculpting) {
             .iter()
             .filter_map(|&at| Some((at, smoothed(&sculpting.over(store), at, sculpting.stroke.fill)?)))
             .collect();
+        if smoothed.is_empty() {
+            return;
+        }
         for (at, value) in smoothed {
             let index = sculpting.find(ChunkCoord::of(at)).expect("the sample came from these chunks");
             sculpting.chunks[index].after.dense_mut().set(row_of(at), 1 << (at.x & 31), value);

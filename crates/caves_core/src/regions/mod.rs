@@ -76,6 +76,10 @@ impl Regions {
         let relabelled = changed.iter().map(|&(index, before)| {
             let (old, air) = (before.dense().air(), after.mask(index));
             let pieces = Pieces::label(air);
+            if access[index].iter().all(|&access| access == Access::Open) {
+                access[index].resize(pieces.list.len(), Access::Open);
+                return pieces;
+            }
             let has_entered = access[index].contains(&Access::Entered);
             access[index] = vec![Access::Sealed; pieces.list.len()];
             for least in has_entered.then_some(Access::Entered).into_iter().chain([Access::Open]) {

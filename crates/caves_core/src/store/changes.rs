@@ -15,7 +15,7 @@ const SHADE_REACH: i32 = 8;
 pub struct Changes {
     /// Chunks whose [`View::Drawn`](crate::View::Drawn) mesh may differ.
     pub meshes: BTreeSet<ChunkCoord>,
-    /// For each chunk, the cells in which its [`View::Open`](crate::View::Open) mesh may differ.
+    /// For each chunk, the cells in which its mesh may differ in any [`View`](crate::View) but `Drawn`.
     pub colliders: BTreeMap<ChunkCoord, GridBox>,
     /// Chunks whose visible [veins](crate::CaveWorld::visible_veins) or [props](crate::CaveWorld::visible_props) may differ.
     pub fixtures: BTreeSet<ChunkCoord>,

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::TooManySamples;
 use crate::{
+    edit::Protection,
     sector::VeinId,
     space::{CHUNK_SIZE, GridBox, MAX_CHUNKS},
-    store::PartId,
+    store::{PartId, Region},
     world::CaveWorld,
 };
 
@@ -88,19 +89,15 @@ impl CaveWorld {
         let layer = self.layer_at(y);
         let area = GridBox { min: area.min.with_y(layer), max: area.max.with_y(layer) };
         TooManySamples::check(area, MAX_CHUNKS * (CHUNK_SIZE * CHUNK_SIZE) as usize)?;
-        let mut colors = FxHashMap::default();
         let length = |axis: usize| if area.count() == 0 { 0 } else { area.size()[axis] as usize };
         let mut slice = Slice {
             width: length(0),
             height: length(2),
-            pixels: area
-                .iter()
-                .take(area.count())
-                .map(|sample| self.sample_color(sample, &mut colors))
-                .collect(),
+            pixels: vec![ROCK; area.count()],
             origin: self.grid().position(area.min),
             pixel_size: self.grid().voxel_size,
         };
+        self.mark_rock_and_air(&mut slice, area);
         self.mark_features(&mut slice);
         Ok(slice)
     }
@@ -110,18 +107,26 @@ impl CaveWorld {
         self.grid().cell(Vec3::ZERO.with_y(y + self.grid().voxel_size / 2.0)).y
     }
 
-    /// `known` holds the colour of each part met so far, and whether it is open.
-    fn sample_color(&self, sample: IVec3, known: &mut FxHashMap<PartId, ([f32; 3], bool)>) -> [u8; 3] {
-        let Some(part) = self.store.part_at(sample) else {
-            return if self.is_protected(self.grid().position(sample)) { PROTECTED } else { ROCK };
-        };
-        let &mut (color, open) = known.entry(part).or_insert_with(|| {
-            let region = self.store.region_of(part);
-            let mut rng = Seed(0).derive("region", region.id.0.to_array()).rng();
-            ([rng.between(60.0, 150.0), rng.between(130.0, 200.0), rng.between(130.0, 230.0)], region.open)
-        });
-        let hatch = if sample.x.wrapping_add(sample.z) & 3 == 0 { 0.3 } else { 0.5 };
-        color.map(|channel| (channel * if open { 1.0 } else { hatch }) as u8)
+    fn mark_rock_and_air(&self, slice: &mut Slice, area: GridBox) {
+        let mut colors = FxHashMap::default();
+        for (chunk, (sector, _)) in area.chunks().filter_map(|chunk| Some((chunk, self.store.locate(chunk)?)))
+        {
+            let protection = Protection::new(&self.store, sector);
+            for sample in area.overlap(chunk.samples()).iter() {
+                let local = sample - sector.offset();
+                slice.pixels[area.index(sample).expect("it lies in the area")] =
+                    match sector.regions.at(&sector.field, local) {
+                        Some(index) => {
+                            let part = PartId { sector: sector.coord, index };
+                            let [plain, hatched] =
+                                *colors.entry(part).or_insert_with(|| shades(self.store.region_of(part)));
+                            if (sample.x + sample.z) & 3 == 0 { hatched } else { plain }
+                        }
+                        None if protection.distance(self.grid().position(local)) <= 0.0 => PROTECTED,
+                        None => ROCK,
+                    };
+            }
+        }
     }
 
     fn mark_features(&self, slice: &mut Slice) {
@@ -149,4 +154,12 @@ impl CaveWorld {
             }
         }
     }
+}
+
+/// A region's colour between the lines of hatching, and on them.
+fn shades(region: Region) -> [[u8; 3]; 2] {
+    let mut rng = Seed(0).derive("region", region.id.0.to_array()).rng();
+    let color = [rng.between(60.0, 150.0), rng.between(130.0, 200.0), rng.between(130.0, 230.0)];
+    let brightness = if region.open { [1.0; 2] } else { [0.5, 0.3] };
+    brightness.map(|brightness| color.map(|channel| (channel * brightness) as u8))
 }

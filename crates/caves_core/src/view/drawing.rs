@@ -22,7 +22,7 @@ pub enum View {
     /// What the player sees: open regions, less the chunks that [wait](crate::CaveWorld::waiting_chunks).
     #[default]
     Drawn,
-    /// What bodies collide with: open regions.
+    /// Open regions, whether or not they wait.
     Open,
     /// Sealed caves too.
     Everything,
