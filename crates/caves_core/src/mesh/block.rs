@@ -23,17 +23,24 @@ pub(crate) struct Neighborhood<'a> {
 }
 
 impl<'a> Neighborhood<'a> {
-    /// `air_of` picks the air of a chunk that the wall goes round.
+    /// As much of it as `cells` need, which are counted from the corner of `chunk`. `air_of` picks the
+    /// air of a chunk that the wall goes round.
     pub fn new(
         voxels: &'a impl Voxels,
         chunk: ChunkCoord,
+        cells: GridBox,
         air_of: impl Fn(ChunkCoord) -> OpenAir<'a>,
     ) -> Self {
-        let step = |size: i32, n: usize| GridBox::sized(IVec3::ZERO, IVec3::splat(size)).at(n);
-        Self {
-            samples: std::array::from_fn(|n| voxels.chunk(chunk + (step(3, n) - 1)).map(Chunk::dense)),
-            air: std::array::from_fn(|n| air_of(chunk + step(2, n))),
+        let mut around = Self { samples: [None; 27], air: [OpenAir::all(&Chunk::Rock); 8] };
+        // A cell reads from one sample before it to two after.
+        for ChunkCoord(step) in (GridBox { min: cells.min - 1, max: cells.max + 2 }).chunks() {
+            around.samples[(step + 1).dot(IVec3::new(1, 3, 9)) as usize] =
+                voxels.chunk(chunk + step).map(Chunk::dense);
+            if step.min_element() >= 0 {
+                around.air[step.dot(IVec3::new(1, 2, 4)) as usize] = air_of(chunk + step);
+            }
         }
+        around
     }
 }
 

@@ -31,10 +31,11 @@ pub(crate) fn rock_lost(before: &impl Voxels, after: &impl Voxels, cells: GridBo
 /// Six times the volume that the triangles of one chunk add, in cubic steps. Heights count from the top
 /// of `cells`, so that rock cut off by that face adds nothing.
 fn flux(voxels: &impl Voxels, chunk: ChunkCoord, cells: GridBox) -> i64 {
-    let around =
-        Neighborhood::new(voxels, chunk, |chunk| OpenAir::all(voxels.chunk(chunk).unwrap_or(&Chunk::Rock)));
     let corner = chunk.samples().min;
     let (top, cells) = (cells.max.y + 1 - corner.y, cells.overlap(chunk.samples()).moved(-corner));
+    let around = Neighborhood::new(voxels, chunk, cells, |chunk| {
+        OpenAir::all(voxels.chunk(chunk).unwrap_or(&Chunk::Rock))
+    });
     SCRATCH.with_borrow_mut(|(block, marcher)| {
         dispatch!(simd::level(), _ => {
             if !block.read_air(&around, cells) {

@@ -44,8 +44,9 @@ impl<'a> Scene<'a> {
         }
         let cells = cells.overlap(chunk.samples()).overlap(self.store.all_cells());
         if cells.count() > 0 {
-            let around = Neighborhood::new(self.store, chunk, |chunk| self.air_of(chunk, view));
-            mesh_cells(&around, cells.moved(-chunk.samples().min), self.store.grid.voxel_size, mesh);
+            let cells = cells.moved(-chunk.samples().min);
+            let around = Neighborhood::new(self.store, chunk, cells, |chunk| self.air_of(chunk, view));
+            mesh_cells(&around, cells, self.store.grid.voxel_size, mesh);
         }
     }
 
