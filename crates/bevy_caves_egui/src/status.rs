@@ -3,6 +3,8 @@
 use bevy_caves::{CaveProgress, LoadedCave, StartAt, caves_core::Sector};
 use bevy_egui::egui;
 
+const MOST_NOTES: usize = 5;
+
 pub(crate) fn show(
     ui: &mut egui::Ui,
     cave: Option<&LoadedCave>,
@@ -40,15 +42,21 @@ pub(crate) fn show(
     }
     // Notes have a place of their own, so that one appearing never moves a slider under the pointer.
     egui::Panel::bottom("notes").show(ui, |ui| {
-        let unmet =
-            cave.into_iter().flat_map(|cave| cave.sectors()).flat_map(|sector| &sector.survey().unmet);
-        let unmet: Vec<_> = unmet.take(5).map(|unmet| format!("Unmet: {unmet}")).collect();
+        let surveys = || cave.into_iter().flat_map(|cave| cave.sectors()).map(Sector::survey);
+        let unmet: Vec<_> = surveys().flat_map(|survey| &survey.unmet).take(MOST_NOTES).collect();
+        let out_of_reach: Vec<_> = surveys().flat_map(|survey| &survey.out_of_reach).collect();
         let error = progress.error.clone().or(file_error);
         if let Some(error) = &error {
             ui.colored_label(egui::Color32::LIGHT_RED, error);
         } else if unmet.is_empty() {
             ui.label(if cave.is_some() { "Every check is met." } else { "Generating…" });
         }
-        unmet.into_iter().for_each(|note| _ = ui.colored_label(ui.visuals().warn_fg_color, note));
+        let mut warn = |note: String| _ = ui.colored_label(ui.visuals().warn_fg_color, note);
+        unmet.into_iter().for_each(|unmet| warn(format!("Unmet: {unmet}")));
+        if !out_of_reach.is_empty() {
+            let (named, others) = out_of_reach.split_at(out_of_reach.len().min(MOST_NOTES));
+            let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            warn(format!("No link reaches {named:?}{more}."));
+        }
     });
 }

@@ -34,6 +34,7 @@ struct SectorReport<'a> {
     regions: Vec<RegionReport>,
     anchors: Vec<AnchorReport<'a>>,
     links: Vec<LinkReport<'a>>,
+    out_of_reach: &'a [String],
     veins: Vec<VeinReport<'a>>,
     props: Vec<PropReport<'a>>,
     stage_millis: Vec<(&'a str, f64)>,
@@ -176,6 +177,7 @@ impl<'a> SectorReport<'a> {
                     survey.routes.iter().filter_map(|route| LinkReport::across_levels(cave, sector, route)),
                 )
                 .collect(),
+            out_of_reach: &survey.out_of_reach,
             veins: veins.collect(),
             props: props.collect(),
             stage_millis: survey
@@ -226,6 +228,9 @@ impl fmt::Display for Report<'_> {
                 sector.veins.len(),
                 sector.attempts,
             )?;
+            if !sector.out_of_reach.is_empty() {
+                writeln!(f, "  no link reaches {:?}", sector.out_of_reach)?;
+            }
         }
         if !self.edits.is_empty() {
             let removed: f32 = self.edits.iter().map(|edit| edit.removed_m3).sum();

@@ -91,3 +91,26 @@ fn each_kind_of_failure_has_its_exit_code_and_names_its_cause() {
     }
     assert!(folder.path("solid.glb").exists());
 }
+
+#[test]
+fn anchors_that_no_link_reaches_are_named() {
+    let recipe = r#"(sector_chunks: (2, 2, 2), levels: [(links: [("entrance", "hall")])])"#;
+    let folder = Folder::with(&[("recipe", recipe)]);
+    assert_eq!(folder.json("generate recipe")["sectors"][0]["out_of_reach"], Value::from(["exit"]));
+    assert!(String::from_utf8(folder.run("generate recipe").stdout).unwrap().contains("no link reaches [\"exit\"]"));
+}
+
+#[test]
+fn every_shipped_file_is_read_as_ron_itself_writes_it() {
+    fn check<T: serde::Serialize + PartialEq>(assets: &str, read: impl Fn(&[u8]) -> T) {
+        for entry in std::fs::read_dir(format!("{}/../../assets/{assets}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+            let value = read(&std::fs::read(entry.unwrap().path()).unwrap());
+            let named = ron::ser::to_string_pretty(&value, ron::ser::PrettyConfig::new().struct_names(true));
+            for text in [ron::to_string(&value).unwrap(), named.unwrap()] {
+                assert!(read(text.as_bytes()) == value, "{text}");
+            }
+        }
+    }
+    check("caves", |text| caves_core::Recipe::from_ron(text).unwrap());
+    check("layouts", |text| caves_layouts::LayoutRecipe::from_ron(text).unwrap());
+}
