@@ -94,11 +94,15 @@ fn click(game: &mut Game, starts: &[&str]) {
         let found =
             texts.iter().rfind(|(text, _)| if is_exact { text == start } else { text.starts_with(start) });
         let Some(&(_, at)) = found else { panic!("{start:?} is not among {texts:?}") };
-        for button in [None, Some(ButtonState::Pressed), Some(ButtonState::Released)] {
-            point(game, at, button);
-        }
-        game.step(2);
+        press(game, at);
     }
+}
+
+fn press(game: &mut Game, at: Vec2) {
+    for button in [None, Some(ButtonState::Pressed), Some(ButtonState::Released)] {
+        point(game, at, button);
+    }
+    game.step(2);
 }
 
 fn type_text(game: &mut Game, text: &str) {
@@ -219,19 +223,22 @@ fn whatever_is_switched_on_added_or_chosen_starts_out_valid() {
 
 #[test]
 fn links_and_props_follow_an_anchor_that_is_renamed_or_removed() {
-    let above = r#"(anchors: [(name: "top", position: (24, -20, 8), open: true)], links: [("top", "b")])"#;
+    let above = r#"(anchors: [(name: "top", position: (24, -20, 8), open: true)], links: [("top", "b")], links_down: [("top", "b")])"#;
     let (mut game, cave) = with_panel(small(&format!("{above}, {LINKED}")), Page::Recipe);
     click(&mut game, &["1"]);
     // The arrow that opens a section lies to the left of its checkbox.
     let arrow = find(&game, "anchors")[0].with_x(14.0);
-    for button in [None, Some(ButtonState::Pressed), Some(ButtonState::Released)] {
-        point(&mut game, arrow, button);
-    }
+    press(&mut game, arrow);
     click(&mut game, &["b"]);
     type_text(&mut game, "ay");
     assert_eq!(recipe(&game, cave), small(&format!("{above}, {LINKED}").replace("\"b\"", "\"bay\"")));
     click(&mut game, &["Remove"]);
-    assert!(recipe(&game, cave).levels.iter().all(|level| level.links == Some(Vec::new())));
+    assert!(
+        recipe(&game, cave)
+            .levels
+            .iter()
+            .all(|level| level.links().is_empty() && level.links_down().is_empty())
+    );
 }
 
 #[test]
@@ -273,4 +280,88 @@ fn the_map_fits_a_texture_however_far_apart_the_viewers_are() {
         .map(|(_, meta)| meta.size)
         .collect::<Vec<_>>();
     assert!(matches!(maps[..], [[1..=2048, 1..=2048]]), "{maps:?}");
+}
+
+#[test]
+fn an_added_level_can_be_walked_to_and_leaves_no_link_behind_when_removed() {
+    let (mut game, cave) = with_panel(Recipe::default(), Page::Recipe);
+    click(&mut game, &["Add a level", "0", "links down"]);
+    let world = caves_core::CaveWorld::generate(&recipe(&game, cave), 0).unwrap();
+    let exit = world
+        .anchors()
+        .filter(|anchor| anchor.name == "exit")
+        .map(|exit| exit.position)
+        .min_by(|a, b| a.y.total_cmp(&b.y));
+    assert!(exit.unwrap().y < -32.0);
+    assert!(world.find_path(world.entrance().unwrap(), exit.unwrap(), &default(), default()).is_ok());
+    click(&mut game, &["1", "Remove this level"]);
+    assert_eq!(recipe(&game, cave), Recipe::default());
+}
+
+#[test]
+fn anchors_that_no_link_reaches_are_named() {
+    let (game, _) = with_panel(small(r#"(links: [("entrance", "hall")])"#), Page::Tune);
+    assert_eq!(find(&game, "No link reaches [\"exit\"]").len(), 1);
+}
+
+#[test]
+fn a_fitted_default_is_shown_as_it_is_used_and_an_edit_keeps_it() {
+    let (mut game, cave) = with_panel(small("(caverns: (enabled: false))"), Page::Tune);
+    assert_eq!(find(&game, "100").len(), 1, "with no caverns, the most air is 100 %");
+    let slider = find(&game, "least volume")[0].with_x(20.0);
+    press(&mut game, slider);
+    assert!(matches!(recipe(&game, cave).levels[0].volume_percent, (1.0..12.0, 100.0)));
+}
+
+#[test]
+fn the_settings_of_a_games_own_stage_are_kept_and_can_be_typed() {
+    let (mut game, cave) = with_panel(small(r#"(settings: {"vault": Round(radius: 7)})"#), Page::Recipe);
+    click(&mut game, &["walkable", "settings", "a name"]);
+    type_text(&mut game, "ramp");
+    click(&mut game, &["Add", "()"]);
+    // Halfway, this is not RON.
+    type_text(&mut game, "/* steep");
+    type_text(&mut game, " */");
+    assert_eq!(find(&game, "()/* steep */").len(), 1);
+    let level = recipe(&game, cave).levels.remove(0);
+    assert!(level.walkable && level.settings.stages().eq(["ramp", "vault"]));
+    assert!(recipe(&game, cave).to_ron().contains("Round(radius: 7)"));
+}
+
+#[test]
+fn any_numbers_can_be_shown() {
+    let (mut game, cave) = with_panel(small("()"), Page::Recipe);
+    context(&mut game).memory_mut(|memory| memory.set_everything_is_visible(true));
+    let levels = vec![
+        Level {
+            terrain: Some(default()),
+            floor_plan: Some(default()),
+            automaton: Some(default()),
+            ..default()
+        };
+        2
+    ];
+    for extent in [caves_core::Extent::Bounded, caves_core::Extent::Endless] {
+        for (voxel_size, chunks) in [
+            (0.5, 0),
+            (0.5, u32::MAX),
+            (0.5, 1 << 30),
+            (0.5, 1 << 14),
+            (0.0, 2),
+            (-1.0, 2),
+            (1e38, 2),
+            (f32::NAN, 2),
+        ] {
+            let shown = Recipe {
+                extent,
+                voxel_size,
+                sector_chunks: UVec3::splat(chunks),
+                levels: levels.clone(),
+                ..default()
+            };
+            game.get_mut::<Cave>(cave).recipe = shown.clone().into();
+            game.step(2);
+            assert_eq!(recipe(&game, cave).to_ron(), shown.to_ron());
+        }
+    }
 }

@@ -32,7 +32,8 @@ pub(crate) fn show(
             ));
             ui.menu_button("Jump to…", |ui| {
                 for anchor in cave.anchors() {
-                    let level = -cave.grid().sector_at(anchor.position).0.y;
+                    let level =
+                        cave.generator().recipe().level_number(cave.grid().sector_at(anchor.position));
                     if ui.button(format!("{} (level {level})", anchor.name)).clicked() {
                         *jump = Some(StartAt::point(anchor.position));
                     }

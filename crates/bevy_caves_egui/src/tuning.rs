@@ -1,9 +1,6 @@
 //! The sliders that shape a cave most.
 
-use bevy_caves::{
-    LoadedCave, Recipe,
-    caves_core::{SectorCoord, Threshold},
-};
+use bevy_caves::{LoadedCave, Recipe, caves_core::Threshold};
 use bevy_egui::egui::Ui;
 
 use crate::{editor, widgets::slider};
@@ -24,10 +21,9 @@ pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: usize, cave: Option
 }
 
 fn threshold(ui: &mut Ui, recipe: &mut Recipe, number: usize, cave: Option<&LoadedCave>) {
+    let home = recipe.home_of(number);
     let threshold = &mut recipe.levels[number].caverns.threshold;
-    let picked = cave
-        .and_then(|cave| cave.sector(SectorCoord::new(0, -(number as i32), 0)))
-        .map_or(0.3, |sector| sector.survey().threshold);
+    let picked = cave.and_then(|cave| cave.sector(home?)).map_or(0.3, |sector| sector.survey().threshold);
     let (mut is_auto, mut value) = match *threshold {
         Threshold::Fixed(value) => (false, value),
         _ => (true, picked),

@@ -47,9 +47,44 @@ pub(crate) fn one_of(ui: &mut Ui, label: &str, value: &mut i64, choices: &[i64])
     });
 }
 
+/// While a field has the focus it keeps what was typed, so that typing can pass through text that is refused.
+fn typed(ui: &mut Ui, value: &mut String, field: impl FnOnce(&mut String) -> egui::TextEdit) -> String {
+    let id = ui.next_auto_id().with("typed");
+    let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| value.clone());
+    let response = ui.add(field(&mut text));
+    if response.changed() {
+        value.clone_from(&text);
+    }
+    // Asked first, because egui is locked while its data is lent.
+    let has_focus = response.has_focus();
+    ui.data_mut(|data| match has_focus {
+        true => _ = data.insert_temp(id, text.clone()),
+        false => data.remove::<String>(id),
+    });
+    text
+}
+
+/// Gives the text as it is shown.
+pub(crate) fn code(ui: &mut Ui, value: &mut String) -> String {
+    typed(ui, value, |text| egui::TextEdit::multiline(text).code_editor().desired_rows(1))
+}
+
+/// A name to type, and a button. It gives the name when that is clicked.
+pub(crate) fn new_name(ui: &mut Ui) -> Option<String> {
+    let id = ui.id().with("new name");
+    let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let row = ui.horizontal(|ui| {
+        ui.add(egui::TextEdit::singleline(&mut name).desired_width(84.0).hint_text("a name"));
+        ui.add_enabled(!name.is_empty(), egui::Button::new("Add")).clicked()
+    });
+    let added = row.inner.then(|| std::mem::take(&mut name));
+    ui.data_mut(|data| data.insert_temp(id, name));
+    added
+}
+
 pub(crate) fn text(ui: &mut Ui, label: &str, value: &mut String) {
     ui.horizontal(|ui| {
-        ui.add(egui::TextEdit::singleline(value).desired_width(84.0));
+        typed(ui, value, |text| egui::TextEdit::singleline(text).desired_width(84.0));
         if !label.is_empty() {
             ui.label(label);
         }
@@ -68,17 +103,12 @@ pub(crate) fn color(ui: &mut Ui, label: &str, value: &mut [f32; 3]) {
 }
 
 /// A value as RON text, which takes effect whenever it parses.
-pub(crate) fn ron<T: serde::Serialize + serde::de::DeserializeOwned>(ui: &mut Ui, value: &mut T) {
-    let id = ui.id().with("ron");
-    let typed = ui.data(|data| data.get_temp::<String>(id));
-    let mut text = typed.unwrap_or_else(|| caves_seed::to_ron(value).unwrap_or_default());
-    let field = ui.add(egui::TextEdit::multiline(&mut text).code_editor());
-    match caves_seed::from_ron(text.as_bytes()) {
-        Ok(parsed) if field.changed() => *value = parsed,
+pub(crate) fn ron(ui: &mut Ui, value: &mut serde_json::Value) {
+    let before = caves_seed::to_ron(value).unwrap_or_default();
+    let mut after = before.clone();
+    match caves_seed::from_ron(code(ui, &mut after).as_bytes()) {
+        Ok(parsed) if after != before => *value = parsed,
         Ok(_) => {}
         Err(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
     }
-    ui.data_mut(
-        |data| if field.has_focus() { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) },
-    );
 }

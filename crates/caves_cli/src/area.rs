@@ -12,7 +12,9 @@ use crate::progress;
 const SPARE_SECTORS: usize = 26;
 
 /// The sectors to load and report on. There is always one.
-pub struct Area(BTreeSet<SectorCoord>);
+pub struct Area {
+    sectors: BTreeSet<SectorCoord>,
+}
 
 pub fn parse_corners(text: &str) -> Result<GridBox> {
     let corner = |text: &str| {
@@ -33,30 +35,31 @@ impl Area {
                 cave.generator().check_sector(SectorCoord(corner)).context("--area")?;
             }
             check_size(cave, asked.count(), "the area")?;
-            return Ok(Self(asked.iter().map(SectorCoord).collect()));
+            return Ok(Self { sectors: asked.iter().map(SectorCoord).collect() });
         }
         let levels = cave.generator().level_sectors();
         let sectors: BTreeSet<_> = levels.iter().map(SectorCoord).chain(cave.saved_sectors()).collect();
         check_size(cave, sectors.len(), "the area")?;
-        Ok(Self(sectors))
+        Ok(Self { sectors })
     }
 
     /// The smallest box of samples that holds it.
     pub fn samples(&self, cave: &CaveWorld) -> GridBox {
-        let boxes = self.0.iter().map(|&coord| cave.grid().samples_of(coord));
+        let boxes = self.sectors.iter().map(|&coord| cave.grid().samples_of(coord));
         boxes.reduce(GridBox::union).expect("an area is never empty")
     }
 
     /// A save's sectors may lie far apart, and some exports fill the whole box round them.
     pub fn check_box_size(&self, cave: &CaveWorld) -> Result<()> {
-        let sectors = self.0.iter().map(|coord| GridBox::sized(coord.0, IVec3::ONE)).reduce(GridBox::union);
+        let sectors =
+            self.sectors.iter().map(|coord| GridBox::sized(coord.0, IVec3::ONE)).reduce(GridBox::union);
         check_size(cave, sectors.map_or(0, |sectors| sectors.count()), "the box round the save's sectors")
     }
 
     pub fn load(&self, cave: &mut CaveWorld) -> Result<()> {
         self.unload_others(cave);
-        let bar = progress::bar(self.0.len(), "sectors");
-        let missing = self.0.iter().copied().filter(|&coord| cave.sector(coord).is_none());
+        let bar = progress::bar(self.sectors.len(), "sectors");
+        let missing = self.sectors.iter().copied().filter(|&coord| cave.sector(coord).is_none());
         let loaders: Vec<_> = missing.map(|coord| cave.loader(coord)).collect();
         let sectors: Vec<_> = loaders.into_par_iter().map(|load| load()).inspect(|_| bar.inc(1)).collect();
         sectors.into_iter().try_for_each(|sector| sector.map(|sector| cave.insert(sector)))?;
@@ -65,14 +68,17 @@ impl Area {
 
     /// Unloads the sectors that edits have loaded, once there are many. The next edit may well need a few.
     pub fn trim(&self, cave: &mut CaveWorld) {
-        if cave.sectors().len() > self.0.len() + SPARE_SECTORS {
+        if cave.sectors().len() > self.sectors.len() + SPARE_SECTORS {
             self.unload_others(cave);
         }
     }
 
     pub fn unload_others(&self, cave: &mut CaveWorld) {
-        let others: Vec<_> =
-            cave.sectors().map(|sector| sector.coord()).filter(|coord| !self.0.contains(coord)).collect();
+        let others: Vec<_> = cave
+            .sectors()
+            .map(|sector| sector.coord())
+            .filter(|coord| !self.sectors.contains(coord))
+            .collect();
         others.into_iter().for_each(|coord| cave.unload(coord));
     }
 }

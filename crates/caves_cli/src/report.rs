@@ -126,7 +126,7 @@ impl<'a> Report<'a> {
 impl<'a> SectorReport<'a> {
     fn new(cave: &'a CaveWorld, sector: &'a Sector) -> Self {
         let survey = sector.survey();
-        let level = cave.generator().recipe().level_of(sector.coord());
+        let biome = cave.generator().recipe().biome_of(sector.coord());
         let anchors = survey.anchors.iter().map(|anchor| AnchorReport {
             name: &anchor.name,
             position: anchor.position,
@@ -143,13 +143,13 @@ impl<'a> SectorReport<'a> {
         let veins = sector.veins().iter().map(|vein| VeinReport {
             position: vein.position,
             normal: vein.normal,
-            mineral: &level.veins.minerals[usize::from(vein.mineral)].name,
+            mineral: &biome.veins.minerals[usize::from(vein.mineral)].name,
             crystals: vein.crystals(),
             integrity: vein.integrity,
             region: sector.region_of(vein),
         });
         let props = sector.props().iter().map(|prop| PropReport {
-            name: &level.props[usize::from(prop.kind)].name,
+            name: &biome.props[usize::from(prop.kind)].name,
             position: prop.position,
             normal: prop.normal,
             supported: prop.supported,

@@ -73,7 +73,7 @@ fn pack(linear: Vec3) -> Color {
 /// The palette and the ambient occlusion, as near as colours on vertices can show them.
 fn rock(cave: &CaveWorld, chunk: ChunkCoord, mesh: Mesh) -> Model {
     let translation = cave.grid().position(chunk.samples().min);
-    let palette = cave.generator().recipe().level_of(cave.grid().sector_of(chunk)).palette.colors();
+    let palette = cave.generator().recipe().biome_of(cave.grid().sector_of(chunk)).palette.colors();
     let [wall, strata, floor, ceiling] =
         [palette.wall, palette.strata, palette.floor, palette.ceiling].map(linear);
     let vertices = mesh.positions.iter().zip(&mesh.normals).zip(cave.ambient_light(chunk, &mesh));

@@ -18,7 +18,8 @@ pub(super) struct Field<'a> {
     pub path: String,
     pub schema: &'a Schema,
     pub value: &'a mut Value,
-    /// The same value once the recipe is resolved, which shows what is used where it is left out.
+    /// The same value once the recipe is resolved, which shows what is used where it is left out, or
+    /// where a default is fitted to the rest.
     pub resolved: &'a Value,
     pub hints: &'a Hints<'a>,
 }
@@ -55,8 +56,10 @@ impl Field<'_> {
         let Schema::Struct { fields, .. } = self.schema else { return };
         for field in fields.iter().filter(|field| !except.contains(&field.name)) {
             // A type may leave a field out when it is empty or off.
-            if let (Some(written), Schema::Optional(_) | Schema::List(_) | Schema::Bool | Schema::FreeForm) =
-                (self.value.as_object_mut(), &field.schema)
+            if let (
+                Some(written),
+                Schema::Optional(_) | Schema::List(_) | Schema::Map(_) | Schema::Bool | Schema::FreeForm,
+            ) = (self.value.as_object_mut(), &field.schema)
             {
                 written.entry(field.name).or_insert_with(|| field.schema.blank());
             }
@@ -84,9 +87,22 @@ impl Field<'_> {
             Schema::Tuple(elements) => self.tuple(ui, name, elements),
             Schema::Optional(inner) => self.optional(ui, name, inner),
             Schema::List(item) => self.list(ui, item),
+            Schema::Map(entry) => self.map(ui, entry),
             Schema::Struct { .. } => self.show_fields(ui, &[]),
             Schema::Enum(variants) => self.choice(ui, name, variants),
             Schema::FreeForm => widgets::ron(ui, self.value),
+        }
+    }
+
+    /// The value in use. A resolved list may have gained items that cannot be removed, so a list that is
+    /// written is shown as written.
+    fn shown(&self, schema: &Schema) -> &Value {
+        let may_be_fitted =
+            matches!(schema, Schema::Whole | Schema::Real | Schema::Tuple(_) | Schema::Struct { .. });
+        if self.value.is_null() || may_be_fitted && !self.resolved.is_null() {
+            self.resolved
+        } else {
+            self.value
         }
     }
 
@@ -95,7 +111,7 @@ impl Field<'_> {
     where
         T: serde::Serialize + serde::de::DeserializeOwned + Clone + Default + PartialEq,
     {
-        let before = T::deserialize(&*self.value).unwrap_or_default();
+        let before = T::deserialize(self.shown(self.schema)).unwrap_or_default();
         let mut after = before.clone();
         show(&mut after);
         if after != before {
@@ -158,14 +174,18 @@ impl Field<'_> {
     /// A value that is left out, but that resolves to something, is shown as that. Changing it writes it in.
     fn optional(&mut self, ui: &mut Ui, name: &str, schema: &Schema) {
         let mut is_set = !self.value.is_null();
-        let mut shown = if is_set { self.value.clone() } else { self.resolved.clone() };
+        let mut shown = self.shown(schema).clone();
         let label = if is_set || shown.is_null() { name.into() } else { format!("{name} (automatic)") };
         let mut switch = |ui: &mut Ui| ui.checkbox(&mut is_set, label.as_str()).changed();
         let (before, section) = (shown.clone(), ui.id().with("section"));
         let is_switched = if shown.is_null() {
             // In line with the boxes that have an arrow before them.
             let gap = if schema.is_section() { ui.spacing().indent } else { 0.0 };
-            ui.horizontal(|ui| (ui.add_space(gap), switch(ui)).1).inner
+            let row = ui.horizontal(|ui| {
+                ui.add_space(gap);
+                switch(ui)
+            });
+            row.inner
         } else {
             let path = self.path.clone();
             let mut inner =
@@ -176,7 +196,9 @@ impl Field<'_> {
                 let (_, header, _) = state.show_header(ui, switch).body(body);
                 header.inner
             } else {
-                (switch(ui), ui.indent(section, body)).0
+                let is_switched = switch(ui);
+                ui.indent(section, body);
+                is_switched
             }
         };
         if is_switched {
@@ -214,6 +236,30 @@ impl Field<'_> {
             items.swap(index - 1, index);
         }
         items.extend(added);
+    }
+
+    fn map(&mut self, ui: &mut Ui, schema: &Schema) {
+        let mut removed = None;
+        let keys: Vec<String> =
+            self.value.as_object().into_iter().flat_map(|map| map.keys().cloned()).collect();
+        for key in &keys {
+            let Some(mut entry) = self.part(".item", key, schema) else { continue };
+            let group = |ui: &mut Ui| {
+                ui.label(key);
+                match schema {
+                    Schema::Text => entry.edit(|text| _ = widgets::code(ui, text)),
+                    _ => entry.controls(ui, ""),
+                }
+                removed = ui.small_button("Remove").clicked().then_some(key).or(removed);
+            };
+            ui.push_id(key, |ui| ui.group(group));
+        }
+        let added = widgets::new_name(ui).map(|key| (key, self.start(".item", schema)));
+        let Some(entries) = self.value.as_object_mut() else { return };
+        entries.retain(|key, _| Some(key) != removed);
+        if let Some((key, value)) = added {
+            entries.entry(key).or_insert(value);
+        }
     }
 
     fn choice(&mut self, ui: &mut Ui, name: &str, variants: &[Member]) {

@@ -36,6 +36,7 @@ pub(super) struct Hint {
 pub(super) struct Hints<'a> {
     /// With what was left out written in.
     level: &'a Level,
+    next_level: Option<&'a Level>,
     /// In metres.
     size: Vec3,
 }
@@ -47,7 +48,11 @@ fn ends_with(path: &str, fields: &str) -> bool {
 
 impl<'a> Hints<'a> {
     pub fn new(resolved: &'a Recipe, level: usize) -> Self {
-        Self { level: &resolved.levels[level], size: resolved.grid().sector_size() }
+        Self {
+            level: &resolved.levels[level],
+            next_level: resolved.levels.get(level + 1),
+            size: resolved.grid().sector_size(),
+        }
     }
 
     pub fn of(&self, path: &str) -> Hint {
@@ -56,6 +61,7 @@ impl<'a> Hints<'a> {
         // The first that matches is used, so the more general come last.
         let table: &[(&[&str], &str, Control)] = &[
             (&["voxel_size"], "m", Slider(0.25..=1.0)),
+            (&["edition"], "", Slider(1.0..=Recipe::LATEST_EDITION as f32)),
             (&["attempts"], "", Slider(1.0..=32.0)),
             (&["player.radius", "Walker.radius", "Flyer.radius", "max_step"], "m", Slider(0.1..=2.0)),
             (&["player.height", "Walker.height"], "m", Slider(0.2..=4.0)),
@@ -113,6 +119,10 @@ impl<'a> Hints<'a> {
         let names = || level.anchors().iter().map(|anchor| anchor.name.as_str());
         let last_field = path.rsplit('.').find(|&field| field != "item")?;
         Some(match last_field {
+            "links_down" if is("item") => {
+                json!([names().next_back(), self.next_level?.anchors().first()?.name])
+            }
+            "settings" => json!("()"),
             "anchors" => json!(Anchor::new(unused("anchor", names()), middle, 2.0)),
             "links" => json!([names().next(), names().next_back()]),
             "props" => {

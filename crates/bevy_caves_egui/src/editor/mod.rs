@@ -11,7 +11,10 @@ mod schema;
 
 use std::{ops::RangeInclusive, sync::LazyLock};
 
-use bevy_caves::{Recipe, caves_core::Level};
+use bevy_caves::{
+    Recipe,
+    caves_core::{Level, tools::MAX_CHUNKS},
+};
 use bevy_egui::egui::Ui;
 use serde_json::json;
 
@@ -33,10 +36,12 @@ pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: &mut usize) {
     ui.horizontal(|ui| {
         if ui.button("Add a level").clicked() {
             *number = recipe.levels.len();
-            recipe.levels.push(Level::default());
+            // A way down can be walked only if both its levels can.
+            let walkable = recipe.levels.last().is_some_and(|last| last.walkable);
+            recipe.levels.push(Level { walkable, ..Level::default() });
         }
         if recipe.levels.len() > 1 && ui.button("Remove this level").clicked() {
-            recipe.levels.remove(*number);
+            anchor_names::remove_level(recipe, *number);
         }
     });
 }
@@ -56,8 +61,14 @@ pub(crate) fn show_fields(ui: &mut Ui, recipe: &mut Recipe, number: usize, paths
     });
 }
 
+/// Any number can be typed, so a size far too large to be valid is cut down to one that cannot overflow.
+fn resolved(recipe: &Recipe) -> Recipe {
+    let sector_chunks = recipe.sector_chunks.map(|chunks| chunks.min(MAX_CHUNKS as u32));
+    Recipe { sector_chunks, ..recipe.clone() }.resolved()
+}
+
 fn edit(recipe: &mut Recipe, number: usize, show: impl FnOnce(&mut Field) -> Option<()>) {
-    let mut resolved = recipe.clone().resolved();
+    let mut resolved = resolved(recipe);
     for mineral in &mut resolved.levels[number].veins.minerals {
         mineral.color = Some(mineral.srgb().into());
     }

@@ -14,7 +14,7 @@ use serde_json::{Error, Value};
 /// One step from a value to a part of it.
 #[derive(Clone)]
 pub(super) enum Step {
-    /// Into an option or a list.
+    /// Into an option, a list, or the values of a map.
     Inside,
     Field(&'static str),
     Variant(&'static str),
@@ -34,6 +34,7 @@ pub(super) enum Kind {
     Text,
     Optional,
     List,
+    Map,
     Tuple {
         length: usize,
     },
@@ -95,7 +96,7 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     report!(Whole: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
     report!(Real: deserialize_f32 deserialize_f64);
     report!(Text: deserialize_str deserialize_string);
-    serde::forward_to_deserialize_any!(char bytes byte_buf unit_struct map identifier ignored_any);
+    serde::forward_to_deserialize_any!(char bytes byte_buf unit_struct identifier ignored_any);
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let (_, inside) = self.advance(Kind::Optional)?;
@@ -105,6 +106,11 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let (_, inside) = self.advance(Kind::List)?;
         visitor.visit_seq(SeqDeserializer::new(iter::once(inside)))
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let (_, inside) = self.advance(Kind::Map)?;
+        visitor.visit_map(MapDeserializer::new(iter::once(("key", inside))))
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {

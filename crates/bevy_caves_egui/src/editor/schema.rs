@@ -15,6 +15,8 @@ pub(super) enum Schema {
     Text,
     Optional(Box<Schema>),
     List(Box<Schema>),
+    /// Values by name.
+    Map(Box<Schema>),
     Tuple(Vec<Schema>),
     Struct {
         fields: Vec<Member>,
@@ -22,7 +24,7 @@ pub(super) enum Schema {
         has_defaults: bool,
     },
     Enum(Vec<Member>),
-    /// A map, a type that holds itself, or one that takes any value.
+    /// A type that holds itself, or one that takes any value.
     FreeForm,
 }
 
@@ -52,6 +54,7 @@ impl Schema {
             Kind::Text => Self::Text,
             Kind::Optional => Self::Optional(inner(Step::Inside, within).into()),
             Kind::List => Self::List(inner(Step::Inside, within).into()),
+            Kind::Map => Self::Map(inner(Step::Inside, within).into()),
             Kind::Tuple { length } => {
                 let mut elements: Vec<Self> = Vec::new();
                 for _ in 0..length {
@@ -80,7 +83,9 @@ impl Schema {
             Self::Text => "".into(),
             Self::List(_) => Value::Array(Vec::new()),
             Self::Tuple(elements) => elements.iter().map(Self::blank).collect(),
-            Self::Struct { has_defaults: true, .. } | Self::FreeForm => Value::Object(Default::default()),
+            Self::Struct { has_defaults: true, .. } | Self::Map(_) | Self::FreeForm => {
+                Value::Object(Default::default())
+            }
             Self::Struct { fields, .. } => {
                 fields.iter().map(|field| (field.name, field.schema.blank())).collect()
             }
@@ -92,7 +97,7 @@ impl Schema {
 
     /// Whether its controls need a section of their own.
     pub fn is_section(&self) -> bool {
-        matches!(self, Self::Struct { .. } | Self::List(_) | Self::FreeForm)
+        matches!(self, Self::Struct { .. } | Self::List(_) | Self::Map(_) | Self::FreeForm)
     }
 }
 

@@ -83,7 +83,7 @@ fn each_kind_of_failure_has_its_exit_code_and_names_its_cause() {
         ("generate endless --area 0,0,0:2147483647,0,0", 1, "outside the cave"),
         ("generate endless --area -900,-900,-900:900,0,900", 1, "limit"),
         ("sweep --seeds 5..2", 2, "greater"),
-        ("generate solid.ron --glb solid.glb", 3, "lower the threshold"),
+        ("generate solid.ron --glb solid.glb", 3, "threshold lower"),
         ("sweep solid.ron --seeds 0..1", 3, ""),
     ];
     for (arguments, code, cause) in cases {
@@ -97,13 +97,19 @@ fn anchors_that_no_link_reaches_are_named() {
     let recipe = r#"(sector_chunks: (2, 2, 2), levels: [(links: [("entrance", "hall")])])"#;
     let folder = Folder::with(&[("recipe", recipe)]);
     assert_eq!(folder.json("generate recipe")["sectors"][0]["out_of_reach"], Value::from(["exit"]));
-    assert!(String::from_utf8(folder.run("generate recipe").stdout).unwrap().contains("no link reaches [\"exit\"]"));
+    assert!(
+        String::from_utf8(folder.run("generate recipe").stdout)
+            .unwrap()
+            .contains("no link reaches [\"exit\"]")
+    );
 }
 
 #[test]
 fn every_shipped_file_is_read_as_ron_itself_writes_it() {
     fn check<T: serde::Serialize + PartialEq>(assets: &str, read: impl Fn(&[u8]) -> T) {
-        for entry in std::fs::read_dir(format!("{}/../../assets/{assets}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+        for entry in
+            std::fs::read_dir(format!("{}/../../assets/{assets}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+        {
             let value = read(&std::fs::read(entry.unwrap().path()).unwrap());
             let named = ron::ser::to_string_pretty(&value, ron::ser::PrettyConfig::new().struct_names(true));
             for text in [ron::to_string(&value).unwrap(), named.unwrap()] {

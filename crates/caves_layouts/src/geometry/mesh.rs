@@ -57,14 +57,21 @@ pub(super) struct MeshBuilder {
     wall_height: f32,
     /// For the floor and the top, the row and index of the latest vertex in each column of three rows
     /// of half cells: all that a row of polygons can share.
-    recent: [Vec<[(i32, u32); 3]>; 2],
+    recent: [Vec<[Slot; 3]>; 2],
+}
+
+/// The vertex that was last made for a corner, and the row of that corner in half cells.
+#[derive(Clone, Copy)]
+struct Slot {
+    y: i32,
+    vertex: u32,
 }
 
 impl MeshBuilder {
     pub fn new(size: UVec2, cell_size: f32, wall_height: f32) -> Result<Self, BadSetting> {
         check_length("cell_size", cell_size)?;
         check_length("wall_height", wall_height)?;
-        let recent = [(); 2].map(|()| vec![[(i32::MIN, 0); 3]; size.x as usize * 2 + 3]);
+        let recent = [(); 2].map(|()| vec![[Slot { y: i32::MIN, vertex: 0 }; 3]; size.x as usize * 2 + 3]);
         Ok(Self { mesh: LayoutMesh::default(), cell_size, wall_height, recent })
     }
 
@@ -76,12 +83,12 @@ impl MeshBuilder {
         for (count, corner) in corners.into_iter().enumerate() {
             let HalfCells(IVec2 { x, y }) = corner;
             let slot = &mut self.recent[usize::from(is_floor)][(x + 1) as usize][y.rem_euclid(3) as usize];
-            if slot.0 != y {
-                *slot = (y, surface.positions.len() as u32);
+            if slot.y != y {
+                *slot = Slot { y, vertex: surface.positions.len() as u32 };
                 surface.positions.push(corner.at_height(self.cell_size, height));
                 surface.normals.push(Vec3::Y);
             }
-            fan = [if count == 0 { slot.1 } else { fan[0] }, fan[2], slot.1];
+            fan = [if count == 0 { slot.vertex } else { fan[0] }, fan[2], slot.vertex];
             if count >= 2 {
                 surface.indices.extend(fan);
             }

@@ -108,7 +108,7 @@ mod tests {
             caves.runs.iter().flat_map(|run| run.rect().cells().map(|at| (at, run.region))).collect();
         let mut pairs: Vec<_> = cells
             .iter()
-            .flat_map(|a| cells.iter().map(|b| (a.0.manhattan_distance(b.0), a.1, b.1)))
+            .flat_map(|&(from, a)| cells.iter().map(move |&(to, b)| (from.manhattan_distance(to), a, b)))
             .collect();
         pairs.sort_unstable();
         let mut joined = UnionFind::new(caves.cells.len());
