@@ -301,7 +301,7 @@ fn an_added_level_can_be_walked_to_and_leaves_no_link_behind_when_removed() {
 #[test]
 fn anchors_that_no_link_reaches_are_named() {
     let (game, _) = with_panel(small(r#"(links: [("entrance", "hall")])"#), Page::Tune);
-    assert_eq!(find(&game, "No link reaches [\"exit\"]").len(), 1);
+    assert_eq!(find(&game, "No link reaches exit.").len(), 1);
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub(crate) fn show(
     egui::Panel::bottom("notes").show(ui, |ui| {
         let surveys = || cave.into_iter().flat_map(|cave| cave.sectors()).map(Sector::survey);
         let unmet: Vec<_> = surveys().flat_map(|survey| &survey.unmet).take(MOST_NOTES).collect();
-        let out_of_reach: Vec<_> = surveys().flat_map(|survey| &survey.out_of_reach).collect();
+        let out_of_reach: Vec<_> = surveys().flat_map(|survey| survey.out_of_reach.clone()).collect();
         let error = progress.error.clone().or(file_error);
         if let Some(error) = &error {
             ui.colored_label(egui::Color32::LIGHT_RED, error);
@@ -57,7 +57,7 @@ pub(crate) fn show(
         if !out_of_reach.is_empty() {
             let (named, others) = out_of_reach.split_at(out_of_reach.len().min(MOST_NOTES));
             let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            warn(format!("No link reaches {named:?}{more}."));
+            warn(format!("No link reaches {}{more}.", named.join(", ")));
         }
     });
 }

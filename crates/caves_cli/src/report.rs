@@ -229,7 +229,7 @@ impl fmt::Display for Report<'_> {
                 sector.attempts,
             )?;
             if !sector.out_of_reach.is_empty() {
-                writeln!(f, "  no link reaches {:?}", sector.out_of_reach)?;
+                writeln!(f, "  no link reaches {}", sector.out_of_reach.join(", "))?;
             }
         }
         if !self.edits.is_empty() {

@@ -48,11 +48,9 @@ fn ends_with(path: &str, fields: &str) -> bool {
 
 impl<'a> Hints<'a> {
     pub fn new(resolved: &'a Recipe, level: usize) -> Self {
-        Self {
-            level: &resolved.levels[level],
-            next_level: resolved.levels.get(level + 1),
-            size: resolved.grid().sector_size(),
-        }
+        // Sliders need a finite range, even while the recipe is refused.
+        let size = Some(resolved.grid().sector_size()).filter(|size| size.is_finite()).unwrap_or(Vec3::ONE);
+        Self { level: &resolved.levels[level], next_level: resolved.levels.get(level + 1), size }
     }
 
     pub fn of(&self, path: &str) -> Hint {

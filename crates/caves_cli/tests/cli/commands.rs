@@ -98,9 +98,7 @@ fn anchors_that_no_link_reaches_are_named() {
     let folder = Folder::with(&[("recipe", recipe)]);
     assert_eq!(folder.json("generate recipe")["sectors"][0]["out_of_reach"], Value::from(["exit"]));
     assert!(
-        String::from_utf8(folder.run("generate recipe").stdout)
-            .unwrap()
-            .contains("no link reaches [\"exit\"]")
+        String::from_utf8(folder.run("generate recipe").stdout).unwrap().contains("no link reaches exit")
     );
 }
 
