@@ -365,3 +365,16 @@ fn any_numbers_can_be_shown() {
         }
     }
 }
+
+#[test]
+fn a_stage_is_only_drawn_and_leaving_its_page_ends_that() {
+    let (mut game, cave) = with_panel(small("()"), Page::Stages);
+    let hash = game.get::<LoadedCave>(cave).sample_hash();
+    game.until(|game| !find(game, "caverns").is_empty());
+    game.step(2);
+    for (clicked, has_preview) in [("caverns", true), ("Tune", false)] {
+        click(&mut game, &[clicked]);
+        let loaded = game.get::<LoadedCave>(cave);
+        assert_eq!((loaded.has_preview(), loaded.sample_hash()), (has_preview, hash));
+    }
+}
