@@ -155,6 +155,15 @@ fn floor_plans_and_terrain_fit_small_and_large_voxels() {
     }
 }
 
+#[test]
+fn a_tall_player_fits_the_ramp_that_leads_in_from_outdoors() {
+    for seed in 0..8 {
+        let text =
+            "(voxel_size: 1, attempts: 1, player: (radius: 0.6, height: 2.6), levels: [(terrain: ())])";
+        assert_playable(&cave(text, seed));
+    }
+}
+
 /// What each feature adds to a level. Those that add nothing there are `ENDLESS` and `STACKED`.
 const FEATURES: [&str; 14] = [
     "flat_floors: (),",

@@ -10,7 +10,7 @@ impl Recipe {
     /// The [`edition`](Self::edition) of every new recipe.
     pub const LATEST_EDITION: u32 = 2;
 
-    /// Whether defaults are fitted to each other, and walkways have the room that any player needs.
+    /// Whether defaults are fitted to each other, and portals and ramps have room for any player.
     /// Edition 1 lacks these mends, because its caves must stay as they are.
     pub(crate) fn has_second_edition(&self) -> bool {
         self.edition >= 2

@@ -49,11 +49,15 @@ impl Terrain {
             && ![self.height.0, self.height.1].iter().all(|y| allowed.contains(y))
         {
             // A shallow level gets hills that are smaller every way, so that they are no steeper.
-            let scale = (recipe.grid().sector_size().y / Recipe::default().grid().sector_size().y).min(1.0);
-            let high = (scale * default.height.1).min(*allowed.end());
-            let low = high - scale * (default.height.1 - default.height.0);
-            self.height = (low.max(*allowed.start()).min(high), high);
+            let depth = recipe.grid().sector_size().y / Recipe::default().grid().sector_size().y;
+            let scale = depth.min(1.0);
             fit(&mut self.wavelength, default.wavelength, scale * default.wavelength);
+            fit(&mut self.cover, default.cover, (scale * default.cover).max(2.0 * recipe.voxel_size));
+            let allowed = self.allowed_heights(recipe);
+            let high = (scale * default.height.1).min(*allowed.end());
+            // The caves keep their share of the level's depth, even if that flattens the hills.
+            let low = (high - (default.height.1 - default.height.0)).max(depth * default.height.0);
+            self.height = (low.max(*allowed.start()).min(high), high);
         }
         self
     }

@@ -142,4 +142,12 @@ pub(super) fn carve(draft: &mut Draft) {
             0.35 * ease(1.0 - along / 4.0) + 0.12 * (1.0 + libm::sinf(1.7 * along + point.y / radius));
         (solid.distance(point) - swell * radius).max(-above_floor(point))
     });
+    // The route bends at the ramp's foot, where it can sag out of the straight tube. A walkway clears its own way.
+    if !draft.walkable && draft.read(|recipe, _| recipe.has_second_edition()) {
+        for (start, end) in [(top, foot), (foot, mouth)] {
+            let leg = Shape::Capsule { start, end, radius };
+            let solid = leg.rounded_box();
+            draft.carve_with(leg.bounds(), |point| solid.distance(point).max(-above_floor(point)));
+        }
+    }
 }
