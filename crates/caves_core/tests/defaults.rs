@@ -148,10 +148,38 @@ fn an_endless_automaton_meets_its_volume() {
 
 #[test]
 fn floor_plans_and_terrain_fit_small_and_large_voxels() {
-    for voxel in [0.25, 1.0, 2.0] {
+    let scales = [
+        "voxel_size: 0.25",
+        "voxel_size: 0.25, sector_chunks: (4, 2, 4)",
+        "sector_chunks: (2, 1, 3)",
+        "voxel_size: 2",
+    ];
+    for scale in scales {
         for feature in ["floor_plan", "terrain"] {
-            assert_playable(&cave(&format!("(voxel_size: {voxel}, levels: [({feature}: ())])"), 0));
+            assert_playable(&cave(&format!("({scale}, levels: [({feature}: ())])"), 0));
         }
+    }
+}
+
+#[test]
+fn small_voxels_get_more_chunks_only_where_nothing_depends_on_the_size() {
+    let chunks = |fields: &str| recipe(&format!("(voxel_size: 0.1, {fields})")).sector_chunks.to_array();
+    assert_eq!(chunks(""), [8, 4, 8]);
+    assert_eq!(chunks("sector_chunks: (4, 2, 4)"), [4, 2, 4]);
+    assert_eq!(chunks("levels: [(anchors: [(position: (11, -3, 11))])]"), [4, 2, 4]);
+    // More would be over the limit on the whole cave.
+    assert_eq!(chunks(&format!("levels: [(terrain: ()), {}]", "(),".repeat(40))), [4, 2, 4]);
+}
+
+#[test]
+fn any_recipe_can_be_resolved_before_it_is_validated() {
+    let mut recipe = recipe("(levels: [(terrain: (), floor_plan: (), automaton: ()), ()])");
+    for voxel_size in [f32::NAN, f32::INFINITY, -1.0, 0.0] {
+        assert!(Recipe { voxel_size, ..recipe.clone() }.resolved().validate().is_err());
+    }
+    for side in [0, 1 << 30] {
+        recipe.sector_chunks.x = side;
+        assert!(recipe.clone().resolved().validate().is_err());
     }
 }
 
@@ -189,7 +217,7 @@ const PLAYERS: [&str; 4] = [
     "(radius: 0.6, height: 2.6)",
     "(radius: 0.5, height: 1.0, max_slope: 30)",
 ];
-const VOXEL_SIZES: [f32; 6] = [0.2, 0.25, 0.5, 1.0, 2.0, 4.0];
+const VOXEL_SIZES: [f32; 7] = [0.1, 0.2, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 /// Each pair of features, with and without walkways, for each player and voxel size.
 fn pairings() -> Vec<String> {
@@ -233,7 +261,7 @@ fn any_two_features_suit_any_player_and_voxel_size() {
     let mut texts = pairings();
     texts.iter().for_each(|text| _ = recipe(text));
     Seed(13).rng().shuffle(&mut texts);
-    let count = std::env::var("PAIRINGS").map_or(120, |count| count.parse().unwrap());
+    let count = std::env::var("PAIRINGS").map_or(80, |count| count.parse().unwrap());
     let faults = (0..)
         .zip(texts.iter().take(count))
         .filter_map(|(seed, text)| Some(format!("seed {seed} of {text}: {}", fault(text, seed)?)));

@@ -59,7 +59,7 @@ impl WrittenRecipe {
 impl From<WrittenRecipe> for Recipe {
     fn from(written: WrittenRecipe) -> Self {
         let default = Self::default();
-        Self {
+        let recipe = Self {
             edition: written.edition.unwrap_or(if written.is_written_in_full() {
                 1
             } else {
@@ -71,6 +71,7 @@ impl From<WrittenRecipe> for Recipe {
             player: written.player.unwrap_or(default.player),
             attempts: written.attempts.unwrap_or(default.attempts),
             levels: written.levels.unwrap_or(default.levels),
-        }
+        };
+        if written.sector_chunks.is_none() { recipe.with_room_for_defaults() } else { recipe }
     }
 }

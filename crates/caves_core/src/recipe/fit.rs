@@ -7,9 +7,32 @@ use caves_layouts::{LayoutRecipe, steps::Rooms};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Automaton, Bounds, Extent, FloorPlan, Level, Recipe, Terrain};
-use crate::space::SectorCoord;
+use crate::space::{CHUNK_SIZE, SectorCoord};
+
+/// The smallest level in which a person's walkways can turn and pass each other, in metres.
+const LEAST_SIZE: Vec3 = Vec3::new(25.0, 12.0, 25.0);
+/// The same for a level that gives its upper part to terrain.
+const LEAST_SIZE_UNDER_TERRAIN: Vec3 = Vec3::new(25.0, 24.0, 25.0);
 
 impl Recipe {
+    /// Adds chunks to a level that small voxels would leave too cramped. That is not done if the recipe
+    /// lists anchors or protected rock, whose positions were chosen for the size that it has.
+    pub(super) fn with_room_for_defaults(mut self) -> Self {
+        let lists_places =
+            self.levels.iter().any(|level| level.anchors.is_some() || level.protected.is_some());
+        let has_terrain = self.levels.iter().any(|level| level.terrain.is_some());
+        let least = if has_terrain { LEAST_SIZE_UNDER_TERRAIN } else { LEAST_SIZE };
+        let needed = (least / (CHUNK_SIZE as f32 * self.voxel_size)).ceil().as_uvec3();
+        let asked = self.sector_chunks;
+        if self.has_second_edition() && !lists_places {
+            self.sector_chunks = asked.max(needed);
+        }
+        if self.check_scale().is_err() {
+            self.sector_chunks = asked;
+        }
+        self
+    }
+
     /// Protected rock must be resolved first.
     pub(super) fn fit_defaults(&mut self, home: SectorCoord) {
         if !self.has_second_edition() {

@@ -10,6 +10,8 @@ use crate::{
 };
 
 const MAX_LEVELS: usize = 64;
+/// In chunks.
+pub(super) const MAX_SECTOR_SIDE: u32 = 32;
 const MAX_SECTOR_CHUNKS: u32 = 4096;
 /// Over all the levels of a bounded cave, since all may be loaded at once: about 600 MB.
 const MAX_CAVE_CHUNKS: usize = 16_384;
@@ -46,7 +48,7 @@ impl Recipe {
         )?;
         root.field("voxel_size").within(voxel, 0.1..=4.0)?;
         let sector = root.field("sector_chunks");
-        sector.all_within(&chunks, 1..=32)?;
+        sector.all_within(&chunks, 1..=MAX_SECTOR_SIDE)?;
         let count = self.sector_chunks.element_product();
         let reason = format_args!("the limit is {MAX_SECTOR_CHUNKS} chunks in all");
         sector.require(count <= MAX_SECTOR_CHUNKS, chunks, reason)?;

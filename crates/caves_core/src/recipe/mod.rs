@@ -58,7 +58,8 @@ pub struct Recipe {
     pub extent: Extent,
     /// Metres between samples, from 0.1 to 4.
     pub voxel_size: f32,
-    /// The size of a level in chunks of 32 samples: 1 to 32 each way, and 4,096 in all.
+    /// The size of a level in chunks of 32 samples: 1 to 32 each way, and 4,096 in all. Left out of a
+    /// file that places nothing itself, it grows where small voxels would make the level cramped.
     pub sector_chunks: UVec3,
     /// The body that every link is proved for.
     pub player: Player,

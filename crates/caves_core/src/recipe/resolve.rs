@@ -2,7 +2,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Anchor, Bounds, ENTRANCE, EXIT, Extent, Level, Protected, Recipe, limits::MAX_ANCHORS};
+use super::{
+    Anchor, Bounds, ENTRANCE, EXIT, Extent, Level, Protected, Recipe,
+    limits::{MAX_ANCHORS, MAX_SECTOR_SIDE},
+};
 use crate::{navigate::Player, space::SectorCoord};
 
 impl Recipe {
@@ -11,6 +14,10 @@ impl Recipe {
     /// same cave in every later release.
     #[must_use]
     pub fn resolved(mut self) -> Self {
+        // Such a recipe will be refused, and its size in samples might overflow.
+        if self.sector_chunks.max_element() > MAX_SECTOR_SIDE {
+            return self;
+        }
         let homes: Vec<SectorCoord> = self.homes().collect();
         let lacks_links: Vec<bool> = self.levels.iter().map(|level| level.links.is_none()).collect();
         // A level's bounds depend on its neighbours' protected rock, so all of that comes first.

@@ -6,7 +6,7 @@ use crate::{
     draft::{Draft, End, Link},
     recipe::{Anchor, ENTRANCE, MOUTH},
     sector::Route,
-    space::Ground,
+    space::{Ground, Shape},
     stages::{anchors::nearest_cavern, caverns::ease},
 };
 
@@ -128,7 +128,7 @@ pub(super) fn carve(draft: &mut Draft) {
     let run = (foot - top).with_y(0.0).normalize();
     let up = (Vec3::Y + run * fall).normalize();
     let above_floor = move |point: Vec3| (point - (top - lift)).dot(up).min(point.y - (foot - lift).y);
-    let tube = crate::space::Shape::Capsule { start: top, end: mouth, radius };
+    let tube = Shape::Capsule { start: top, end: mouth, radius };
     let (solid, (min, max)) = (tube.rounded_box(), tube.bounds());
     let sky = draft.bounds.sky.clone().expect("a ramp is planned only under a sky");
     // Caverns may have undermined it.
