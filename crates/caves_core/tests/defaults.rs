@@ -71,6 +71,15 @@ fn levels_with_no_links_are_joined_from_top_to_bottom() {
 }
 
 #[test]
+fn a_resolved_link_down_outlasts_changes_to_the_levels() {
+    let mut changed = recipe("(levels: [(), (), ()])").resolved();
+    changed.levels.pop();
+    changed.levels[1] = recipe(&format!("(levels: [({THREE_ANCHORS})])")).resolved().levels.remove(0);
+    changed.levels[1].links_down = changed.levels[0].links_down.clone();
+    assert_playable(&CaveWorld::generate(&changed, 0).unwrap());
+}
+
+#[test]
 fn walkable_levels_can_be_walked_from_top_to_bottom() {
     for seed in 0..3 {
         let cave = cave("(levels: [(walkable: true), (walkable: true), (walkable: true)])", seed);

@@ -57,7 +57,7 @@ fn a_refusal_names_the_true_cause() {
             "shaft",
         ),
         (r#"(links: [("entrance", "Exit")])"#, &["\"Exit\"", "Letter case", "\"exit\""], "shaft"),
-        (r#"(links_down: [("exit", "entrance")])"#, &["links_down[0]", "no level beneath"], "named"),
+        (r#"(links_down: [("hall", "entrance")])"#, &["links_down[0]", "no level beneath"], "named"),
         (r#"(links_down: [("exit", "door")]), ()"#, &["links_down[0]", "next level", "door"], "Letter case"),
     ];
     for (level, wanted, unwanted) in cases {

@@ -313,6 +313,7 @@ fn bad_settings_are_refused_by_name() {
         ("side_tunnels: (blind_percent: 90)", "side_tunnels.blind_percent"),
         ("automaton: (cell_voxels: 3)", "automaton.cell_voxels"),
         ("terrain: (height: (-10, 0))", "terrain.height"),
+        ("terrain: (cover: 30)", "terrain.height"),
         ("terrain: (entrance_height: (-30, -20))", "terrain.entrance_height"),
         ("terrain: (), anchors: [(name: \"camp\", position: (9, -8, 9))]", "anchors[0].position"),
         ("), (terrain: ()", "levels[1].terrain"),

@@ -43,7 +43,7 @@ pub(super) fn portals(recipe: &Recipe, seed: Seed, coord: SectorCoord, bounds: &
         }
         if axis == 1 && recipe.is_home(low) {
             let (upper, lower) = (recipe.layout_of(low + IVec3::Y), recipe.layout_of(low));
-            for Descent { from, to, number, is_link_down } in upper.descents() {
+            for Descent { from, to, number, is_link_down } in recipe.descents(low + IVec3::Y) {
                 let ends = upper.anchor(from).zip(lower.anchor(to));
                 let near = ends.map(|(from, to)| from.position.midpoint(to.position));
                 // A level can have a link of the same names through its top and through its floor.

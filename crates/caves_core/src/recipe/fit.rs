@@ -6,7 +6,7 @@
 use caves_layouts::{LayoutRecipe, steps::Rooms};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Automaton, Bounds, Extent, FloorPlan, Level, Recipe, Terrain};
+use super::{Automaton, Bounds, Extent, FloorPlan, Level, Protected, Recipe, Terrain};
 use crate::space::{CHUNK_SIZE, SectorCoord};
 
 /// The smallest level in which a person's walkways can turn and pass each other, in metres.
@@ -16,10 +16,15 @@ const LEAST_SIZE_UNDER_TERRAIN: Vec3 = Vec3::new(25.0, 24.0, 25.0);
 
 impl Recipe {
     /// Adds chunks to a level that small voxels would leave too cramped. That is not done if the recipe
-    /// lists anchors or protected rock, whose positions were chosen for the size that it has.
+    /// lists anchors or protected shapes, whose positions were chosen for the size that it has.
     pub(super) fn with_room_for_defaults(mut self) -> Self {
-        let lists_places =
-            self.levels.iter().any(|level| level.anchors.is_some() || level.protected.is_some());
+        let is_wall = |shape: &Protected| {
+            matches!(shape, Protected::Walls(_) | Protected::Floor(_) | Protected::Top(_))
+        };
+        let lists_places = self
+            .levels
+            .iter()
+            .any(|level| !level.anchors().is_empty() || !level.protected().iter().all(is_wall));
         let has_terrain = self.levels.iter().any(|level| level.terrain.is_some());
         let least = if has_terrain { LEAST_SIZE_UNDER_TERRAIN } else { LEAST_SIZE };
         let needed = (least / (CHUNK_SIZE as f32 * self.voxel_size)).ceil().as_uvec3();

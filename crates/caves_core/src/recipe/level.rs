@@ -34,7 +34,8 @@ pub struct Level {
     /// has no anchor of that name. Left out, the anchors are joined in order.
     pub links: Option<Vec<(String, String)>>,
     /// Up to 2,048 pairs of an anchor of this level and one of the next, that must be joined. Left out,
-    /// the exit is joined to the next entrance, unless both levels list their `links` or one leads down.
+    /// it is `("exit", "entrance")`, unless both levels list their `links` or one of those leads down. That
+    /// pair suits any levels: the last and the first anchor stand in for a name that is missing.
     pub links_down: Option<Vec<(String, String)>>,
     /// Whether the player can walk every link and portal both ways, with no jumping.
     pub walkable: bool,

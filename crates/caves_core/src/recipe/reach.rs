@@ -56,7 +56,7 @@ impl Recipe {
         let names: FxHashSet<&str> = layout.anchors.iter().map(|anchor| &*anchor.name).collect();
         let inner = level.links().iter().filter(|(_, to)| names.contains(&**to));
         inner.for_each(|(from, to)| join([here(from), here(to)]));
-        for descent in layout.descents() {
+        for descent in self.descents(home) {
             join([here(descent.from), Place::Anchor { home: home + IVec3::NEG_Y, name: descent.to }]);
         }
         let placed = [MOUTH, GATE, EXIT].into_iter().filter(|name| level.is_placed_by_stage(name));

@@ -37,9 +37,10 @@ impl Recipe {
             }
         }
         for number in (1..homes.len()).filter(|&number| lacks_links[number - 1] || lacks_links[number]) {
-            if self.levels[number - 1].links_down.is_none() {
-                self.levels[number - 1].links_down =
-                    self.default_link_down(homes[number - 1], homes[number]).map(|link| vec![link]);
+            if self.levels[number - 1].links_down.is_none()
+                && !self.is_joined(homes[number - 1], homes[number])
+            {
+                self.levels[number - 1].links_down = Some(vec![(EXIT.into(), ENTRANCE.into())]);
             }
         }
         self
@@ -73,14 +74,10 @@ impl Recipe {
         anchors
     }
 
-    /// From one level's exit, or last anchor, to the next one's entrance, or first anchor. `None` if the
-    /// two are joined already.
-    fn default_link_down(&self, upper: SectorCoord, lower: SectorCoord) -> Option<(String, String)> {
-        let (upper, lower) = (self.layout_of(upper), self.layout_of(lower));
-        let joins_portals = self.extent == Extent::Endless && lower.anchors.iter().any(|anchor| anchor.open);
-        let last = upper.anchors.iter().rfind(|anchor| anchor.name != ENTRANCE).or(upper.anchors.last());
-        let (from, to) = (upper.anchor(EXIT).or(last)?, lower.anchor(ENTRANCE).or(lower.anchors.first())?);
-        (!joins_portals && upper.descents().next().is_none()).then(|| (from.name.clone(), to.name.clone()))
+    /// Whether a link, or the portals of an endless cave, lead from one level's home to the anchors of the next.
+    fn is_joined(&self, upper: SectorCoord, lower: SectorCoord) -> bool {
+        let has_open_anchor = self.layout_of(lower).anchors.iter().any(|anchor| anchor.open);
+        self.extent == Extent::Endless && has_open_anchor || !self.descents(upper).is_empty()
     }
 }
 

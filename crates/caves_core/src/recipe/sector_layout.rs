@@ -1,6 +1,8 @@
 //! What is built in a sector, as opposed to what the place is like.
 
-use super::{Anchor, FloorPlan, Protected, Recipe, Terrain};
+use glam::IVec3;
+
+use super::{Anchor, ENTRANCE, EXIT, FloorPlan, Protected, Recipe, Terrain};
 use crate::space::SectorCoord;
 
 /// The places in one sector, and the ways between them, in its level's frame. The rest of a
@@ -51,6 +53,30 @@ impl Recipe {
             has_top: is_uppermost || self.levels.len() > 1,
         }
     }
+
+    /// The links that leave `sector` through its floor.
+    pub(crate) fn descents(&self, sector: SectorCoord) -> Vec<Descent<'_>> {
+        let (upper, lower) = (self.layout_of(sector), self.layout_of(sector + IVec3::NEG_Y));
+        let mut descents: Vec<Descent> = Vec::new();
+        for (number, link @ (from, to)) in upper.links.iter().chain(upper.links_down).enumerate() {
+            let is_link_down = number >= upper.links.len();
+            let ends = if !is_link_down {
+                upper.anchor(to).is_none().then_some([&**from, to])
+            } else if is_exit_to_entrance(link) {
+                let is_new = |ends: &[&str; 2]| descents.iter().all(|known| [known.from, known.to] != *ends);
+                upper.exit().zip(lower.entrance()).map(|(from, to)| [&*from.name, &to.name]).filter(is_new)
+            } else {
+                Some([&**from, to])
+            };
+            descents.extend(ends.map(|[from, to]| Descent { from, to, number, is_link_down }));
+        }
+        descents
+    }
+}
+
+/// Whether this is the link down that suits any two levels, whatever anchors they come to have.
+pub(super) fn is_exit_to_entrance((from, to): &(String, String)) -> bool {
+    from == EXIT && to == ENTRANCE
 }
 
 impl<'a> SectorLayout<'a> {
@@ -63,12 +89,14 @@ impl<'a> SectorLayout<'a> {
         self.links.iter().filter_map(move |(from, to)| Some([self.anchor(from)?, self.anchor(to)?]))
     }
 
-    /// The links that leave through its floor.
-    pub(crate) fn descents(self) -> impl Iterator<Item = Descent<'a>> {
-        let all = self.links.iter().chain(self.links_down).enumerate();
-        all.filter_map(move |(number, (from, to))| {
-            let is_link_down = number >= self.links.len();
-            (is_link_down || self.anchor(to).is_none()).then_some(Descent { from, to, number, is_link_down })
-        })
+    /// The anchor of that name, or else the first.
+    fn entrance(&self) -> Option<&'a Anchor> {
+        self.anchor(ENTRANCE).or(self.anchors.first())
+    }
+
+    /// The anchor of that name, or else the last that is not the entrance, or else that.
+    fn exit(&self) -> Option<&'a Anchor> {
+        let last = || self.anchors.iter().rfind(|anchor| anchor.name != ENTRANCE).or(self.anchors.last());
+        self.anchor(EXIT).or_else(last)
     }
 }

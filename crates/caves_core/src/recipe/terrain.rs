@@ -49,7 +49,13 @@ impl Terrain {
         path.field("wavelength").within(self.wavelength, 4.0 * voxel..=4096.0)?;
         path.field("octaves").within(self.octaves, 1..=8)?;
         path.field("cover").within(self.cover, 2.0 * voxel..=64.0 * voxel)?;
-        path.field("height").range(self.height, self.allowed_heights(recipe))?;
+        let (height, allowed) = (path.field("height"), self.allowed_heights(recipe));
+        let reason = format_args!(
+            "a level {depth} m deep has no room for the player both above the ground and beneath its cover: \
+             add to sector_chunks"
+        );
+        height.require(!allowed.is_empty(), self.height, reason)?;
+        height.range(self.height, allowed)?;
         let Some(asked) = self.entrance_height else { return Ok(()) };
         let (path, (low, high)) = (path.field("entrance_height"), self.entrance_band());
         path.range(asked, -depth..=0.0)?;

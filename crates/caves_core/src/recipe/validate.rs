@@ -4,7 +4,7 @@
 use glam::Vec3Swizzles;
 use rustc_hash::FxHashSet;
 
-use super::{Anchor, Bounds, Level, Protected, Recipe};
+use super::{Anchor, Bounds, Level, Protected, Recipe, sector_layout::is_exit_to_entrance};
 use crate::{
     navigate::Player,
     setting::{Path, RecipeError, Verdict},
@@ -113,6 +113,9 @@ impl Level {
             path.require(from != to, link, "an anchor cannot be linked to itself")?;
         }
         for (number, link @ (from, to)) in self.links_down().iter().enumerate() {
+            if is_exit_to_entrance(link) {
+                continue;
+            }
             let path = path.field("links_down").item(number);
             path.require(next.is_some(), link, "there is no level beneath this one")?;
             require_anchor(&path, link, from, &[Some(self)], "this level has no")?;

@@ -78,11 +78,16 @@ impl Route {
 
     /// Points along it, both ends included, no more than `gap` metres apart.
     pub(crate) fn every(&self, gap: f32) -> impl Iterator<Item = Vec3> {
-        let legs = self.points.windows(2).flat_map(move |leg| {
+        Self::steps(&self.points, gap)
+    }
+
+    /// As [`every`](Self::every), for any line through `points`.
+    pub(crate) fn steps(points: &[Vec3], gap: f32) -> impl Iterator<Item = Vec3> {
+        let legs = points.windows(2).flat_map(move |leg| {
             let steps = (leg[0].distance(leg[1]) / gap) as usize + 1;
             (0..steps).map(move |step| leg[0].lerp(leg[1], step as f32 / steps as f32))
         });
-        legs.chain(self.points.last().copied())
+        legs.chain(points.last().copied())
     }
 }
 

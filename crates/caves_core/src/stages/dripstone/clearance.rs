@@ -37,10 +37,9 @@ impl<'a> Clearance<'a> {
         let routes = draft.routes.iter().flat_map(|route| route.every(voxel)).map(|at| round_player(at, 0.0));
         let anchors = draft.anchors.iter().map(|anchor| round_player(anchor.position, anchor.radius));
         let portals = draft.portals.iter().flat_map(|portal| {
-            let way = Route { from: String::new(), to: String::new(), points: portal.path.into() };
             let round_portal =
                 |center| Cylinder { center, radius: portal.radius, half_height: portal.radius };
-            way.every(voxel).map(round_portal).collect::<Vec<_>>()
+            Route::steps(&portal.path, voxel).map(round_portal)
         });
         for place in routes.chain(anchors).chain(portals) {
             let reach = place.radius + widest;

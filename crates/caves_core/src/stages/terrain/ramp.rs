@@ -4,6 +4,7 @@ use glam::{IVec3, Vec3, Vec3Swizzles};
 
 use crate::{
     draft::{Draft, End, Link},
+    navigate::Capsule,
     recipe::{Anchor, ENTRANCE, MOUTH},
     sector::Route,
     space::{Ground, Shape},
@@ -143,11 +144,20 @@ pub(super) fn carve(draft: &mut Draft) {
         (solid.distance(point) - swell * radius).max(-above_floor(point))
     });
     // The route bends at the ramp's foot, where it can sag out of the straight tube. A walkway clears its own way.
-    if !draft.walkable && draft.read(|recipe, _| recipe.has_second_edition()) {
+    if !draft.walkable
+        && draft.read(|recipe, _| recipe.has_second_edition())
+        && !player_fits(draft, [top, foot, mouth])
+    {
         for (start, end) in [(top, foot), (foot, mouth)] {
             let leg = Shape::Capsule { start, end, radius };
             let solid = leg.rounded_box();
             draft.carve_with(leg.bounds(), |point| solid.distance(point).max(-above_floor(point)));
         }
     }
+}
+
+fn player_fits(draft: &Draft, points: [Vec3; 3]) -> bool {
+    let capsule = Capsule::new(&draft.player, draft.voxel_size);
+    Route::steps(&points, 0.5 * draft.voxel_size)
+        .all(|center| capsule.fits_within(&draft.field, center, draft.bounds()))
 }
