@@ -9,7 +9,10 @@ use twox_hash::XxHash3_64;
 use crate::recipe::Recipe;
 
 pub(super) fn recipe_hash(recipe: &Recipe) -> u64 {
-    sum_of_leaves(&serde_json::to_value(recipe.without_looks()).expect("a recipe is plain data"), 0)
+    let mut recipe = recipe.without_looks();
+    // These are kept as the text that was typed. Like the stages themselves, they show in the chunks' hashes.
+    recipe.levels.iter_mut().for_each(|level| level.settings = Default::default());
+    sum_of_leaves(&serde_json::to_value(recipe).expect("a recipe is plain data"), 0)
 }
 
 /// `path` is a hash of the names and indices that lead to `value`.
@@ -38,6 +41,16 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn spacing_and_line_ends_do_not_count() {
+        let hash = |text: &str| recipe_hash(&Recipe::from_ron(text).unwrap().resolved());
+        let plain = hash("(attempts: 3, levels: [(settings: {\"vault\": (radius: 8)})])");
+        assert_eq!(
+            plain,
+            hash("(levels: [(settings: {\"vault\": (\r\n radius: 8.0,\r\n)})],\r\nattempts: 3)")
+        );
+    }
 
     #[test]
     fn only_what_is_on_counts() {
