@@ -43,10 +43,9 @@ mod world;
 pub use caves_seed::{Rng, RonError, Seed};
 pub use draft::{Draft, Stage};
 pub use edit::{Brush, Edit, EditError, MAX_BRUSH_REACH, Mined, Opened, Outcome};
-pub use field::Hit;
 pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
 pub use glam;
-pub use mesh::Mesh;
+pub use mesh::{Hit, Mesh};
 pub use navigate::Player;
 pub use recipe::*;
 pub use sector::{

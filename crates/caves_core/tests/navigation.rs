@@ -1,9 +1,9 @@
-//! Paths for walkers and flyers.
+//! Paths for walkers and flyers, and rays.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use caves_core::{
-    CaveWorld, Extent, GridBox, Level, Recipe, Shape, Threshold,
+    CaveWorld, Extent, GridBox, Level, Mesh, Placement, Recipe, Seed, Shape, Surface, Threshold, View,
     glam::{IVec3, UVec3, Vec3, vec3},
     navigate::{Agent, Budget, NoPath, Path},
     tools::SOLID,
@@ -232,4 +232,128 @@ fn a_walk_keeps_to_the_floor_and_is_within_a_tenth_of_an_exhaustive_search() {
         });
         assert!(path.length() <= 1.1 * best.unwrap(), "seed {seed}: {} against {best:?}", path.length());
     }
+}
+
+#[test]
+fn a_walker_neither_scrapes_a_roof_nor_turns_in_the_foot_of_a_wall() {
+    // A roof that is lower than a controller needs, with a way round it.
+    let mut cave = hall();
+    cave.fill(block(vec3(12.0, FLOOR + 1.82, 0.0), vec3(20.0, -1.0, 14.0))).unwrap();
+    let round_the_roof = path(&cave, WEST, EAST, Agent::default()).unwrap();
+    assert!(along(&round_the_roof).all(|at| (at.x - 16.0).abs() > 3.5 || at.z > 13.8), "{round_the_roof:?}");
+
+    // A boulder that is widest at the floor.
+    let mut cave = hall();
+    let (center, radius) = (vec3(16.0, FLOOR - 1.5, 8.0), 3.0);
+    cave.fill(Shape::Sphere { center, radius }).unwrap();
+    let round_the_boulder = path(&cave, WEST, EAST, Agent::default()).unwrap();
+    for at in along(&round_the_boulder) {
+        let gap = at.with_y(FLOOR + 0.4).distance(center) - radius;
+        assert!(gap > 0.3, "the foot is {gap} m from it at {at}");
+    }
+}
+
+#[test]
+fn a_walker_finds_every_walkway() {
+    for (voxel_size, seeds) in [(0.5, 0..12), (0.25, 12..14), (1.0, 14..20)] {
+        let mut recipe = Recipe { voxel_size, ..Recipe::default() };
+        recipe.levels[0].walkable = true;
+        for seed in seeds {
+            let cave = CaveWorld::generate(&recipe, seed).unwrap();
+            for route in &cave.sector(Default::default()).unwrap().survey().routes {
+                let (from, to) = (route.points[0], route.points[route.points.len() - 1]);
+                let found = cave.find_path(from, to, &recipe.player.into(), Budget(u32::MAX));
+                assert!(
+                    found.is_ok(),
+                    "{voxel_size} m, seed {seed}, {} to {}: {found:?}",
+                    route.from,
+                    route.to
+                );
+            }
+        }
+    }
+}
+
+/// Every triangle within `reach` metres of `center` along each axis, from the meshes that are drawn.
+fn triangles_near(cave: &CaveWorld, center: Vec3, reach: f32) -> Vec<[Vec3; 3]> {
+    let (cells, mut mesh) = (cave.grid().samples_around(center - reach, center + reach), Mesh::default());
+    let mut triangles = Vec::new();
+    for chunk in cells.chunks() {
+        cave.mesh_into(chunk, cells, View::Everything, &mut mesh);
+        let position = |index: u32| {
+            cave.grid().position(chunk.samples().min) + Vec3::from(mesh.positions[index as usize])
+        };
+        triangles.extend(mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(position)));
+    }
+    triangles
+}
+
+/// How far along a ray it first meets a triangle from either side, and whether that is from the air.
+fn first_triangle(triangles: &[[Vec3; 3]], origin: Vec3, direction: Vec3) -> Option<(f32, bool)> {
+    let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
+    let crossings = triangles.iter().filter_map(|corners| {
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3() - origin);
+        let (facing, sides) =
+            ((b - a).cross(c - a), [(a, b), (b, c), (c, a)].map(|(p, q)| p.cross(q).dot(direction)));
+        let distance = facing.dot(a) / facing.dot(direction);
+        let is_inside = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
+        (is_inside && distance >= 0.0).then_some((distance as f32, facing.dot(direction) < 0.0))
+    });
+    crossings.min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+#[test]
+fn rays_and_solid_points_agree_with_the_triangles() {
+    let (mut cave, mut rng) = (CaveWorld::generate(&Recipe::default(), 1).unwrap(), Seed(1).rng());
+    let mut offset = move || vec3(rng.unit(), rng.unit(), rng.unit()) * 2.0 - 1.0;
+    let is_inland = |at: &Vec3| at.clamp(vec3(8.0, -24.0, 8.0), vec3(56.0, -8.0, 56.0)) == *at;
+    let spots = cave
+        .find_spots(&Placement { on: Surface::Any, spacing: 8.0, ..Placement::default() }, 40, 0)
+        .unwrap();
+    let (mut hits, mut buried) = (0, 0);
+    for (n, site) in spots.iter().map(|spot| spot.position).filter(is_inland).take(12).enumerate() {
+        // Sharp, thin and tiny rock, on which a blend of samples strays furthest from the triangles.
+        for edit in 0..n % 3 * 6 {
+            let shape = Shape::Box {
+                center: site + offset() * 1.5,
+                half_size: offset().abs() + 0.05,
+                rotation: offset(),
+            };
+            if edit % 2 == 0 { cave.dig(shape) } else { cave.fill(shape) }.unwrap();
+        }
+        let triangles = triangles_near(&cave, site, 5.0);
+        for ray in 0..150 {
+            let (mut origin, mut direction) = (site + offset() * 2.0, offset().normalize());
+            if ray % 5 == 0 {
+                // Along the edges of cells, and so through vertices.
+                (origin, direction) =
+                    ((origin * 2.0).round() / 2.0, Vec3::AXES[ray % 3] * direction.x.signum());
+            }
+            let hit = cave.raycast(origin, direction, 3.0);
+            let context = format!("from {origin} along {direction}: {hit:?}");
+            match first_triangle(&triangles, origin, direction).filter(|met| met.0 < 3.0) {
+                Some((distance, true)) => {
+                    let hit = hit.expect(&context);
+                    assert!(
+                        (hit.distance - distance).abs() < 1e-3 && hit.normal.dot(direction) < 0.0,
+                        "{context}"
+                    );
+                    assert!(!cave.is_solid(origin) && cave.region_at(origin).is_some(), "{context}");
+                    // And back again, from short of the wall.
+                    let back = cave.raycast(origin.lerp(hit.position, 0.9), -direction, 0.9 * distance);
+                    assert_eq!(back, None, "{context}");
+                    hits += 1;
+                }
+                Some((_, false)) => {
+                    assert!(hit.is_some_and(|hit| hit.distance == 0.0), "{context}");
+                    assert!(cave.is_solid(origin) && cave.region_at(origin).is_none(), "{context}");
+                    buried += 1;
+                }
+                None => {
+                    assert_eq!(hit.map(|hit| hit.distance), cave.is_solid(origin).then_some(0.0), "{context}")
+                }
+            }
+        }
+    }
+    assert!(hits > 200 && buried > 200, "{hits} {buried}");
 }

@@ -1,6 +1,6 @@
 //! Which tiles a cave needs, and building, rebuilding and dropping them. Positions are in its own frame.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::OnceLock};
 
 use bevy::{ecs::message::MessageCursor, platform::collections::HashMap, prelude::*};
 use caves_core::{CHUNK_SIZE, CaveWorld, ChunkCoord, GridBox, Mesh, SectorCoord};
@@ -72,8 +72,7 @@ pub(super) struct Needs {
 impl Needs {
     pub fn of(world: &CaveWorld, reaches: impl Iterator<Item = Reach>) -> Self {
         let (grid, mut needs) = (world.grid(), Self::default());
-        let entrance = world.entrance().map(|at| Reach::still(at, ENTRANCE_REACH * grid.voxel_size));
-        for ball in reaches.flat_map(|reach| reach.balls(world)).chain(entrance) {
+        for ball in reaches.flat_map(|reach| reach.balls(world)) {
             let coming =
                 Reach { radius: ball.radius + CHUNK_SIZE as f32 * grid.voxel_size, ..ball }.cells(world);
             if coming.count() == 0 {
@@ -114,6 +113,8 @@ pub(super) struct Tiles {
     /// The cells whose rock has changed shape since the last update.
     reshaped: Vec<GridBox>,
     now: u32,
+    /// Where the entrance was when the cave was new. It takes a search to find.
+    entrance: OnceLock<Option<Vec3>>,
     /// Kept for its memory.
     spare: Mesh,
 }
@@ -139,6 +140,12 @@ impl Tiles {
     /// Whether rock in `cells` has changed shape since the last update.
     pub fn is_reshaped(&self, cells: GridBox) -> bool {
         self.reshaped.iter().any(|reshaped| reshaped.overlap(cells).count() > 0)
+    }
+
+    /// What always has tiles, whether or not a body is there.
+    pub fn round_entrance(&self, world: &CaveWorld) -> Option<Reach> {
+        let entrance = (*self.entrance.get_or_init(|| world.entrance()))?;
+        Some(Reach::still(entrance, ENTRANCE_REACH * world.grid().voxel_size))
     }
 
     /// The entities of its colliders.

@@ -3,7 +3,6 @@
 mod chunk;
 mod layer;
 mod probe;
-mod ray;
 mod sample;
 mod sculpt;
 mod wall;
@@ -12,8 +11,6 @@ pub(crate) use chunk::{CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, bit_span, offset
 use glam::IVec3;
 pub(crate) use layer::{Layer, Masks};
 pub(crate) use probe::Voxels;
-pub use ray::Hit;
-pub(crate) use ray::raycast;
 pub use sample::SOLID;
 pub(crate) use sample::{BAND, STEPS_PER_VOXEL, decode, encode_row};
 pub(crate) use sculpt::{PARALLEL_SAMPLES, Stroke};

@@ -44,12 +44,17 @@ pub(crate) trait Voxels {
 
     /// The sample of air nearest to `position`, unless that lies in rock.
     fn air_sample(&self, position: Vec3) -> Option<IVec3> {
+        self.air_corner(position).filter(|_| self.depth(position) < 0.0)
+    }
+
+    /// The nearest corner of the cell at `position` that is air.
+    fn air_corner(&self, position: Vec3) -> Option<IVec3> {
         let (cell, at) = split(position / self.voxel_size());
         let corners = GridBox::sized(IVec3::ZERO, IVec3::splat(2)).iter().zip(self.corners(cell));
         let air = corners.filter(|(_, value)| *value < SOLID).map(|(corner, _)| corner);
         let nearest =
             air.min_by(|a, b| a.as_vec3().distance_squared(at).total_cmp(&b.as_vec3().distance_squared(at)))?;
-        (self.depth(position) < 0.0).then_some(cell + nearest)
+        Some(cell + nearest)
     }
 
     /// The unit direction away from the rock at `position`; zero far from any wall.

@@ -2,7 +2,9 @@
 
 mod block;
 mod cases;
+mod cell;
 mod march;
+mod ray;
 mod vertices;
 mod volume;
 
@@ -10,8 +12,11 @@ use std::cell::RefCell;
 
 use block::Block;
 pub(crate) use block::Neighborhood;
+pub(crate) use cell::{Cell, is_rock};
 use fearless_simd::dispatch;
 use march::Marcher;
+pub use ray::Hit;
+pub(crate) use ray::raycast;
 pub(crate) use volume::rock_lost;
 
 use crate::{simd, space::GridBox};

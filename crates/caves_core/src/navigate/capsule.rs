@@ -10,6 +10,8 @@ use crate::{
 
 /// How far from a wall a sample can be trusted to give the distance, in voxels.
 pub(crate) const KNOWN_REACH: f32 = 1.0;
+/// By how much a blend of samples may overstate the distance to a sharp edge, in voxels.
+pub(crate) const BLEND_ERROR: f32 = 0.2;
 /// The least radius that cannot slip through a wall between two looks half a voxel apart, in voxels.
 pub(crate) const THINNEST: f32 = 0.25;
 

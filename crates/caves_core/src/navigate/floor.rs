@@ -7,9 +7,20 @@ use crate::{
     space::{ChunkCoord, split},
 };
 
+/// How many heights of a column are read at once: a body's worth, which vector instructions blend together.
+const WINDOW: usize = 8;
+/// How many of them are below the point.
+const WINDOW_BELOW: i32 = 2;
+
 /// The rise over the run of a slope in degrees.
 pub(crate) fn grade_of(degrees: f32) -> f32 {
     libm::tanf(degrees.to_radians())
+}
+
+/// Whether rock that faces this way rises more steeply than `grade`, or overhangs.
+#[inline(always)]
+pub(super) fn is_steeper(facing: Vec3, grade: f32) -> bool {
+    facing.y <= 0.0 || facing.x * facing.x + facing.z * facing.z > (grade * facing.y).powi(2)
 }
 
 /// Where rock gives way to air above it.
@@ -26,17 +37,22 @@ pub(crate) struct Column<'a, V> {
     voxels: &'a V,
     cell: IVec3,
     within: Vec3,
-    /// The chunk of `cell`, if it holds all four sides of the line.
-    chunk: Option<&'a [[u8; 32]; 1024]>,
+    /// The four samples round the line at each of [`WINDOW`] heights, a byte each.
+    samples: [u32; WINDOW],
+    /// The depth in voxels at those heights.
+    depths: [f32; WINDOW],
 }
 
 impl<'a, V: Voxels> Column<'a, V> {
     #[inline(always)]
     pub fn new(voxels: &'a V, point: Vec3) -> Self {
         let (cell, within) = split(point / voxels.voxel_size());
-        let chunk = (cell.x & 31 != 31 && cell.z & 31 != 31)
-            .then(|| voxels.chunk(ChunkCoord::of(cell)).unwrap_or(&Chunk::Rock).dense().samples());
-        Self { voxels, cell, within, chunk }
+        let samples: [u32; WINDOW] = layers(voxels, cell - IVec3::Y * WINDOW_BELOW);
+        let mut depths = [0.0; WINDOW];
+        for (depth, &four) in depths.iter_mut().zip(&samples) {
+            *depth = blend(four, within);
+        }
+        Self { voxels, cell, within, samples, depths }
     }
 
     /// The floor under the point, no more than `below` down; or if it is in rock, the one over it, no
@@ -61,13 +77,21 @@ impl<'a, V: Voxels> Column<'a, V> {
             }
         }
         let share = low.0 / (low.0 - high.0);
-        let [a, b, c, d] = std::array::from_fn(|n| f32::lerp(low.1[n], high.1[n], share));
+        let (lower, upper) = (unpack(low.1), unpack(high.1));
+        let [a, b, c, d] = std::array::from_fn(|n| f32::lerp(lower[n], upper[n], share));
         let (east, south) = (f32::lerp(b - a, d - c, self.within.z), f32::lerp(c - a, d - b, self.within.x));
         let across = (east * east + south * south).sqrt() * (decode(1.0) - decode(0.0));
         let height = y as f32 + share;
         (lowest..=highest)
             .contains(&height)
             .then_some(Floor { height: height * voxel, grade: across / (low.0 - high.0) })
+    }
+
+    /// The depth in rock at a height. Both are in voxels.
+    #[inline(always)]
+    pub fn depth_at(&self, height: f32) -> f32 {
+        let (cell, within) = split(Vec3::X * height);
+        f32::lerp(self.layer(cell.x).0, self.layer(cell.x + 1).0, within.x)
     }
 
     /// The greatest depth in rock between two heights. All are in voxels.
@@ -85,26 +109,74 @@ impl<'a, V: Voxels> Column<'a, V> {
 
     /// The depth in voxels at the height of a sample, and the four samples round the line there.
     #[inline(always)]
-    fn layer(&self, y: i32) -> (f32, [f32; 4]) {
-        let at = self.cell.with_y(y);
-        let samples = match self.chunk {
-            Some(rows) if y >> 5 == self.cell.y >> 5 => {
-                let (row, x) = (row_of(at), (at.x & 31) as usize);
-                let (near, far) = (&rows[row], &rows[(row + 32) & 1023]);
-                [near[x], near[(x + 1) & 31], far[x], far[(x + 1) & 31]]
-            }
-            _ => self.across_chunks(at),
-        };
-        let [a, b, c, d] = samples.map(f32::from);
-        (
-            decode(f32::lerp(f32::lerp(a, b, self.within.x), f32::lerp(c, d, self.within.x), self.within.z)),
-            [a, b, c, d],
-        )
+    fn layer(&self, y: i32) -> (f32, u32) {
+        let index = (y - self.cell.y + WINDOW_BELOW) as usize;
+        if index < WINDOW { (self.depths[index], self.samples[index]) } else { self.far_layer(y) }
     }
 
     #[inline(never)]
-    fn across_chunks(&self, at: IVec3) -> [u8; 4] {
-        let value = |x, z| self.voxels.value(at + IVec3::new(x, 0, z));
-        [value(0, 0), value(1, 0), value(0, 1), value(1, 1)]
+    fn far_layer(&self, y: i32) -> (f32, u32) {
+        let [four] = layers(self.voxels, self.cell.with_y(y));
+        (blend(four, self.within), four)
     }
+}
+
+/// The four lowest corners of `first` and of the cells over it, a byte each.
+#[inline(always)]
+fn layers<const N: usize>(voxels: &impl Voxels, first: IVec3) -> [u32; N] {
+    let mut layers = [0; N];
+    if is_in_one_chunk(first, N) {
+        read_layers(voxels, first, &mut layers);
+    } else {
+        read_across_chunks(voxels, first, &mut layers);
+    }
+    layers
+}
+
+#[inline(always)]
+fn is_in_one_chunk(first: IVec3, count: usize) -> bool {
+    first.x & 31 != 31 && first.z & 31 != 31 && (first.y & 31) as usize + count <= 32
+}
+
+#[inline(always)]
+fn read_layers(voxels: &impl Voxels, first: IVec3, layers: &mut [u32]) {
+    let bytes = voxels.chunk(ChunkCoord::of(first)).unwrap_or(&Chunk::Rock).dense().bytes();
+    let bytes = &bytes[row_of(first) * 32 + (first.x & 31) as usize..][..1024 + 32 * (layers.len() - 1) + 2];
+    let pair = |at: usize| u32::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
+    for (n, four) in layers.iter_mut().enumerate() {
+        *four = pair(32 * n) | pair(32 * n + 1024) << 16;
+    }
+}
+
+#[inline(never)]
+fn read_across_chunks(voxels: &impl Voxels, first: IVec3, layers: &mut [u32]) {
+    let (lower, upper) = layers.split_at_mut((32 - (first.y & 31) as usize).min(layers.len()));
+    for (first, layers) in [(first + IVec3::Y * lower.len() as i32, upper), (first, lower)] {
+        if layers.is_empty() {
+            continue;
+        } else if is_in_one_chunk(first, layers.len()) {
+            read_layers(voxels, first, layers);
+            continue;
+        }
+        for (byte, step) in [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::new(1, 0, 1)].into_iter().enumerate() {
+            let at = first + step;
+            let rows = voxels.chunk(ChunkCoord::of(at)).unwrap_or(&Chunk::Rock).dense().samples();
+            for (four, row) in layers.iter_mut().zip(&rows[row_of(at)..]) {
+                *four |= u32::from(row[(at.x & 31) as usize]) << (8 * byte);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn unpack(four: u32) -> [f32; 4] {
+    let byte = |shift: u32| (four >> shift & 255) as i32 as f32;
+    [byte(0), byte(8), byte(16), byte(24)]
+}
+
+/// The depth in voxels among four samples of one height.
+#[inline(always)]
+fn blend(four: u32, within: Vec3) -> f32 {
+    let [a, b, c, d] = unpack(four);
+    decode(f32::lerp(f32::lerp(a, b, within.x), f32::lerp(c, d, within.x), within.z))
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Nearby,
-    capsule::{KNOWN_REACH, THINNEST, ball_fits},
+    capsule::{BLEND_ERROR, KNOWN_REACH, THINNEST, ball_fits, no_wall_within},
     search::{Entry, Graph},
 };
 use crate::{
@@ -198,7 +198,7 @@ impl Graph for Flyer<'_> {
         while along < length {
             let point = from + heading * along;
             let spare = -self.rock.depth(point) - self.radius;
-            if spare < 0.0 && !ball_fits(self.rock, point, self.radius) {
+            if spare < BLEND_ERROR && !no_wall_within(self.rock, point, self.radius) {
                 return false;
             }
             along += spare.max(0.5);
@@ -206,6 +206,17 @@ impl Graph for Flyer<'_> {
         let steps = (length / 1.5) as u32 + 1;
         passed.extend((1..steps).map(|step| from.lerp(to, step as f32 / steps as f32)).chain([to]));
         ball_fits(self.rock, to, self.radius)
+    }
+
+    fn eased(&self, mut point: Vec3) -> Vec3 {
+        for _ in 0..2 {
+            let cells = GridBox { min: split(point - self.radius).0, max: split(point + self.radius).0 };
+            let Some(away) = self.rock.away_from_wall(point, self.radius, cells, None) else { break };
+            // No further than the wall is from it, so that it cannot be pushed through another.
+            let (heading, gap) = away.normalize_and_length();
+            point += heading * (self.radius - gap).min(gap);
+        }
+        point
     }
 
     fn center(&self, position: Vec3) -> Vec3 {

@@ -12,6 +12,7 @@
 //! ```
 
 mod agent;
+mod body;
 mod capsule;
 mod floor;
 mod flyer;
@@ -22,6 +23,7 @@ mod smooth;
 mod walker;
 
 pub use agent::{Agent, Player};
+pub(crate) use body::Judgement;
 pub(crate) use capsule::{Capsule, no_wall_within};
 pub(crate) use floor::{Column, grade_of};
 use flyer::Flyer;
@@ -57,7 +59,7 @@ pub(crate) fn find_path<Id: PartialEq>(
     if from.1 != to.1 {
         return Err(NoPath::Separate);
     }
-    let mut graph = graph(&rock, agent, voxel);
+    let mut graph = graph(&rock, agent, voxel, Judgement::Drawn);
     let (start, goal) =
         (graph.enter(from.0).ok_or(NoPath::NoStart)?, graph.enter(to.0).ok_or(NoPath::NoGoal)?);
     let nodes = graph.shortest(start.node, goal.node, budget).map_err(|Stopped { nearest, exhausted }| {
@@ -71,10 +73,11 @@ pub(crate) fn find_path<Id: PartialEq>(
     Ok(Path { points: points.into_iter().map(|point| graph.center(point) * voxel).collect() })
 }
 
-fn graph<'a>(rock: &'a Nearby<'a>, agent: &Agent, voxel: f32) -> Box<dyn Graph + 'a> {
+fn graph<'a>(rock: &'a Nearby<'a>, agent: &Agent, voxel: f32, judgement: Judgement) -> Box<dyn Graph + 'a> {
     match *agent {
         Agent::Walker { radius, height, max_slope, max_step } => {
-            Box::new(Walker::new(rock, radius / voxel, height / voxel, max_slope, max_step / voxel))
+            let size = Player { radius: radius / voxel, height: height / voxel, max_slope };
+            Box::new(Walker::new(rock, size, max_step / voxel, judgement))
         }
         Agent::Flyer { radius } => Box::new(Flyer::new(rock, radius / voxel)),
     }
@@ -85,11 +88,12 @@ fn graph<'a>(rock: &'a Nearby<'a>, agent: &Agent, voxel: f32) -> Box<dyn Graph +
 pub(crate) fn with_reach(
     voxels: &dyn Voxels,
     traveller: Option<(Vec3, Agent)>,
+    judgement: Judgement,
     work: impl FnOnce(&mut dyn FnMut(Vec3) -> bool),
 ) {
     let Some((from, agent)) = traveller else { return work(&mut |_| true) };
     let (rock, voxel) = (Nearby::new(voxels), voxels.voxel_size());
-    let mut graph = graph(&rock, &agent, voxel);
+    let mut graph = graph(&rock, &agent, voxel, judgement);
     let node = |graph: &mut dyn Graph, point: Vec3| Some(graph.enter(rock.in_air(point / voxel)?)?.node);
     let reached = node(&mut *graph, from).map_or_else(Vec::new, |start| search::flood(&mut *graph, start));
     work(&mut |point| node(&mut *graph, point).is_some_and(|node| reached.get(node as usize) == Some(&true)));

@@ -4,9 +4,11 @@ use std::cell::Cell;
 
 use glam::{IVec3, Vec3};
 
+use super::floor::is_steeper;
 use crate::{
     field::{Chunk, Voxels},
-    space::ChunkCoord,
+    mesh,
+    space::{ChunkCoord, GridBox},
 };
 
 /// A field measured in voxels, which remembers where its chunks are.
@@ -25,6 +27,35 @@ impl<'a> Nearby<'a> {
         let depth = self.depth(point);
         let moved = point + self.normal(point) * (depth + 0.25).max(0.0);
         [moved, point].into_iter().find(|&point| depth < 1.0 && self.depth(point) < 0.0)
+    }
+
+    /// The shortest offset to `point` from a triangle in `cells`, if one is within `reach`. With a `grade`,
+    /// only rock that is steeper than that counts.
+    #[inline]
+    pub fn away_from_wall(
+        &self,
+        point: Vec3,
+        reach: f32,
+        cells: GridBox,
+        grade: Option<f32>,
+    ) -> Option<Vec3> {
+        let counts = |facing: Vec3| grade.is_none_or(|grade| is_steeper(facing, grade));
+        let mut nearest: Option<Vec3> = None;
+        for cell in cells.iter() {
+            let walls = mesh::Cell::read(self, cell);
+            if grade.is_some_and(|grade| walls.is_gentler_than(grade)) {
+                continue;
+            }
+            let within = point - cell.as_vec3();
+            for triangle in walls.triangles().filter(|triangle| counts(triangle.facing())) {
+                let away = within - triangle.nearest(within);
+                if counts(away) && away.length_squared() < nearest.map_or(reach * reach, Vec3::length_squared)
+                {
+                    nearest = Some(away);
+                }
+            }
+        }
+        nearest
     }
 
     /// Whether there is only air on a short line.

@@ -41,6 +41,9 @@ pub(super) trait Graph {
     /// Whether the agent can go straight. If so, the positions after `from` have been added to `passed`.
     fn line(&self, from: Vec3, to: Vec3, passed: &mut Vec<Vec3>) -> bool;
 
+    /// A corner of a finished path, moved off any rock that the samples did not show.
+    fn eased(&self, position: Vec3) -> Vec3;
+
     /// The middle of the body at a position.
     fn center(&self, position: Vec3) -> Vec3;
 

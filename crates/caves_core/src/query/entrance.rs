@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use crate::{
-    field::{Field, Hit, raycast},
+    field::Field,
+    mesh::{Hit, raycast},
     navigate::{Capsule, Player},
     space::SectorCoord,
     store::Store,

@@ -4,7 +4,7 @@ use caves_seed::Seed;
 
 use super::anchors;
 use crate::{
-    navigate::{Spot, with_reach},
+    navigate::{Judgement, Spot, with_reach},
     recipe::Placement,
     sector::{Sector, Spacing, wall_points},
     setting::{Path, RecipeError},
@@ -35,7 +35,7 @@ pub(crate) fn spots_among(
     });
     let allowed: Vec<Vec<bool>> = allowed.collect();
     let (mut spots, mut taken) = (Vec::new(), Spacing::new(place.spacing));
-    with_reach(store, from.zip(place.reachable_by), |can_reach| {
+    with_reach(store, from.zip(place.reachable_by), Judgement::Drawn, |can_reach| {
         for (round, share) in (0..).zip(ROUNDS) {
             if spots.len() == count {
                 break;

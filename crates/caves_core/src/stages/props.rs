@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use crate::{
     draft::{Draft, PlacedProp},
-    field::{Field, Voxels, raycast},
-    navigate::with_reach,
+    field::{Field, Voxels},
+    mesh::{is_rock, raycast},
+    navigate::{Judgement, with_reach},
     recipe::Scatter,
     sector::{Prop, PropState, Spacing, Unmet, WallPoint, wall_points},
 };
@@ -46,7 +47,7 @@ pub(crate) fn props(draft: &mut Draft) {
             .and_then(|name| draft.anchor(name).map(|anchor| anchor.position).or(draft.start));
         let mut own = Spacing::new(scatter.place.spacing);
         let candidates = candidates(draft, kind, scatter, from);
-        with_reach(&draft.field, from.zip(scatter.place.reachable_by), |can_reach| {
+        with_reach(&draft.field, from.zip(scatter.place.reachable_by), Judgement::Sampled, |can_reach| {
             let mut fits = |at: Vec3| own.is_free(at) && can_reach(at) && all.claim(at) && own.claim(at);
             props.extend(candidates.into_iter().filter(|prop| fits(prop.position)));
         });
@@ -63,7 +64,7 @@ fn set_down(field: &Field, placed: &PlacedProp, kind: u8) -> Result<Prop, &'stat
     let hit = raycast(field, corners, placed.from, placed.toward, f32::MAX).ok_or("leaves the sector")?;
     let just_short = hit.position - placed.toward * hit.distance.min(0.1 * grid.voxel_size);
     let air =
-        field.air_sample(just_short).filter(|_| field.depth(placed.from) < 0.0).ok_or("starts in rock")?;
+        field.air_corner(just_short).filter(|_| !is_rock(field, placed.from)).ok_or("starts in rock")?;
     Ok(Prop::new(&WallPoint { position: hit.position, air }, hit.normal, PropState::untouched(kind)))
 }
 

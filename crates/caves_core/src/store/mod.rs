@@ -27,6 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     field::{Chunk, Voxels},
     generate::Generator,
+    mesh,
     sector::Sector,
     space::{ChunkCoord, Grid, GridBox, SectorCoord},
 };
@@ -115,7 +116,7 @@ impl Store {
     /// Whether `position` is in rock. Space outside the cave is not.
     pub fn is_solid(&self, position: Vec3) -> bool {
         let (min, max) = self.extent();
-        position.clamp(min, max) == position && self.depth(position) >= 0.0
+        position.clamp(min, max) == position && mesh::is_rock(self, position)
     }
 }
 

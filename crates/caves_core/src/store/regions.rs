@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Store;
 use crate::{
     field::Voxels,
+    mesh,
     regions::{Access, Part, Regions},
     space::{ChunkCoord, FACE_STEPS, SectorCoord, faces_in},
 };
@@ -76,7 +77,7 @@ impl Store {
 
     /// The part at `position`, unless that is in rock.
     pub fn part_near(&self, position: Vec3) -> Option<PartId> {
-        self.part_at(self.air_sample(position)?)
+        self.part_at(self.air_corner(position).filter(|_| !mesh::is_rock(self, position))?)
     }
 
     pub fn region_at(&self, position: Vec3) -> Option<Region> {

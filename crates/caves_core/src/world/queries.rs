@@ -5,8 +5,8 @@ use glam::Vec3;
 
 use super::CaveWorld;
 use crate::{
-    edit,
-    field::{self, Hit},
+    edit, field,
+    mesh::{self, Hit},
     navigate::{self, Agent, Budget, NoPath, Path, Spot},
     query,
     recipe::{Anchor, Mineral, Placement},
@@ -42,7 +42,7 @@ impl CaveWorld {
     /// The first rock along a ray within `max_distance` metres. A ray that starts in rock hits at once.
     /// Space outside the cave is empty.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Hit> {
-        field::raycast(&self.store, self.store.extent(), origin, direction, max_distance)
+        mesh::raycast(&self.store, self.store.extent(), origin, direction, max_distance)
     }
 
     /// The distance to the nearest wall in metres, negative in rock. It looks no further than `limit`,

@@ -39,7 +39,8 @@ pub(super) fn update(
 
         let bodies = scene.bodies.iter().filter(|body| placed.can_meet(body)).flat_map(Body::reaches);
         let reaches = bodies.chain(scene.watchers.iter().copied());
-        let mut needs = Needs::of(&cave, reaches.map(|reach| placed.local_reach(reach)));
+        let reaches = reaches.map(|reach| placed.local_reach(reach)).chain(tiles.round_entrance(&cave));
+        let mut needs = Needs::of(&cave, reaches);
         let sectors = std::mem::take(&mut needs.sectors);
         held.map_unchanged(|held| &mut held.near_bodies).set_if_neq(sectors);
 
