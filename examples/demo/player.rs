@@ -104,10 +104,8 @@ fn switch_mode(
     caves: Caves,
 ) {
     let (entity, mut player, transform) = body.into_inner();
-    let cave = caves
-        .at(transform.translation)
-        .filter(|_| caves.region_at(transform.translation).is_some_and(|region| region.open));
-    // In rock, as after a change of recipe, there is nothing to stand on.
+    // A walker in rock, as after a fill or a change of recipe, is lifted out. Outside a cave it would fall.
+    let cave = caves.at(transform.translation);
     let walking = (player.walking ^ keys.just_pressed(KeyCode::KeyF)) && cave.is_some();
     if std::mem::replace(&mut player.walking, walking) == walking {
         return;
