@@ -75,3 +75,38 @@ fn a_client_that_starts_in_a_sealed_cave_stays_in_step() {
     }
     assert_eq!((client.heard::<CaveOpened>().len(), server.heard::<CaveOpened>().len()), (1, 1));
 }
+
+#[test]
+fn edits_are_announced_in_order_when_observers_make_more() {
+    let (mut game, cave) = Game::started(quarry());
+    let snapshot = game.caves(move |caves| caves.to_bytes(cave, default()).unwrap());
+    let (mut client, replica) = Game::started((quarry(), FromSave::bytes(snapshot)));
+    // Each blast sets off another under it, twice over.
+    game.add_observer(|dug: On<CaveDug>, mut caves: Caves| {
+        if dug.position.y > -19.0 {
+            caves.dig(Brush::sphere(dug.position - Vec3::Y * 3.0, 1.0)).unwrap();
+        }
+    });
+    game.caves(|caves| [8.0, 12.0].map(|x| caves.dig(Brush::sphere(Vec3::new(x, -14.0, 8.0), 1.0)).unwrap()));
+    for CaveEdited { message, .. } in game.heard() {
+        client.caves(move |caves| caves.replay(replica, &message).unwrap().unwrap());
+    }
+    let state = |cave: &LoadedCave| (cave.edit_count(), cave.state_hash());
+    assert_eq!(state(client.get(replica)), (6, game.get::<LoadedCave>(cave).state_hash()));
+}
+
+#[test]
+fn edits_are_announced_in_order_whichever_systems_commands_are_applied_first() {
+    let (mut game, cave) = Game::started(quarry());
+    let world = game.world_mut();
+    let mut systems = [(); 2].map(|()| bevy::ecs::system::SystemState::<Caves>::new(world));
+    let edits = [1.0, 2.0].map(|radius| Edit::Dig(Brush::sphere(ROOM, radius)));
+    for (system, edit) in systems.iter_mut().zip(&edits) {
+        system.get_mut(world).unwrap().apply(cave, edit).unwrap();
+    }
+    systems.iter_mut().rev().for_each(|system| system.apply(world));
+    assert_eq!(
+        game.heard::<CaveEdited>().iter().map(|edited| edited.message.edit).collect::<Vec<_>>(),
+        edits
+    );
+}

@@ -212,3 +212,52 @@ fn a_lamp_may_be_rooted_before_its_cave_is_ready_and_falls_if_a_load_takes_its_r
     game.caves(move |caves| caves.replace(cave, dug.clone()));
     assert_eq!(game.await_event::<Uprooted>().entity, lamp);
 }
+
+#[test]
+fn a_lamp_that_is_spawned_along_with_a_load_is_judged_by_the_cave_that_comes() {
+    let (mut game, cave) = Game::started(quarry());
+    let mut built = caves_core::CaveWorld::clone(game.get::<LoadedCave>(cave));
+    let pillar = ROOM + Vec3::Z * 8.0;
+    built.fill(Brush::sphere(pillar, 2.0)).unwrap();
+    game.caves(move |caves| caves.replace(cave, built.clone()));
+    let [_on_the_pillar, in_the_air] = [pillar - Vec3::Z * 2.0, ROOM]
+        .map(|position| game.spawn(Rooted { cave, position, normal: Vec3::NEG_Z }));
+    game.await_event::<CaveReady>();
+    assert_eq!(game.heard::<Uprooted>().iter().map(|event| event.entity).collect::<Vec<_>>(), [in_the_air]);
+}
+
+#[test]
+fn a_lamp_holds_on_every_outer_face_until_its_cave_is_despawned() {
+    let turned = Transform::from_xyz(70.3, 5.1, 0.7).with_rotation(Quat::from_rotation_z(0.7));
+    let (mut game, cave) = Game::started((quarry(), turned));
+    for out in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis, -axis]) {
+        for offset in [0.0, 0.37, 1.11, 2.9] {
+            let from = turned * (Vec3::new(40.0, -20.0, 10.0) + offset + out * 100.0);
+            let hit = game.caves(move |caves| caves.raycast(from, turned.rotation * -out, 200.0).unwrap());
+            game.spawn(Rooted::from(hit));
+        }
+    }
+    game.update();
+    assert_eq!((game.heard::<Uprooted>().len(), game.count::<Rooted>()), (0, 24));
+    game.world_mut().despawn(cave);
+    game.update();
+    assert_eq!((game.heard::<Uprooted>().len(), game.count::<Rooted>()), (24, 0));
+}
+
+#[test]
+fn a_lamp_in_an_endless_cave_outlasts_streaming_and_new_colours_and_hears_of_a_dig_out_of_view() {
+    let (mut game, cave, viewer) = hoard();
+    walk(&mut game, cave, viewer, 100.0);
+    let (chest, _) = props(&mut game)[0];
+    let place = *game.get::<Transform>(chest);
+    let lamp = game.spawn(Rooted { cave, position: place.translation, normal: *place.up() });
+    walk(&mut game, cave, viewer, 300.0);
+    let mut recipe = game.get::<Cave>(cave).recipe.get(None).unwrap().clone();
+    recipe.levels[0].palette = caves_core::Palette::Ice;
+    game.get_mut::<Cave>(cave).recipe = recipe.into();
+    game.await_event::<CaveReady>();
+    assert!(game.heard::<Uprooted>().is_empty());
+    game.caves(move |caves| caves.dig(Brush::sphere(place.translation, 1.5)).unwrap());
+    game.update();
+    assert_eq!(game.heard::<Uprooted>().iter().map(|event| event.entity).collect::<Vec<_>>(), [lamp]);
+}

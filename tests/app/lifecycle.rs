@@ -167,3 +167,63 @@ fn digging_and_despawning_in_one_frame_leaves_nothing() {
     game.step(3);
     assert_eq!((game.count::<Transform>(), game.world().resource::<Assets<Mesh>>().len()), (0, 0));
 }
+
+#[test]
+fn a_cave_that_is_scaled_to_nothing_is_nowhere_until_it_grows() {
+    let (mut game, plain) = Game::started(quarry());
+    let tiny = game.spawn((quarry(), Transform::from_xyz(500.0, 0.0, 0.0).with_scale(Vec3::ZERO)));
+    let player = game.spawn(StartAt::anchor("entrance").in_cave(tiny));
+    game.await_event::<CaveReady>();
+    assert!(game.caves(|caves| caves.dig(Brush::sphere(ROOM, 5.0))).unwrap() > 0.0);
+    game.caves(move |caves| {
+        assert_eq!(caves.raycast(ROOM, Dir3::NEG_Y, 50.0).map(|hit| hit.cave), Some(plain));
+        assert!(caves.at(Vec3::Y * 99.0).is_none() && caves.raycast(Vec3::Y * 99.0, Dir3::Y, 50.0).is_none());
+    });
+    game.get_mut::<Transform>(tiny).scale = Vec3::ONE;
+    game.update();
+    let placed = game.get::<Transform>(player);
+    assert!(placed.translation == ROOM + Vec3::X * 500.0 && placed.is_finite());
+}
+
+#[test]
+fn a_recipe_that_is_changed_back_at_once_keeps_the_digs() {
+    // The stage holds the new cave back, so that it cannot come before the recipe is changed back.
+    let gate = std::sync::Arc::new(std::sync::RwLock::new(()));
+    let waits = gate.clone();
+    let stages =
+        caves_core::Pipeline::default().with(("wait", move |_: &mut caves_core::Draft| drop(waits.read())));
+    let (mut game, cave) = Game::started(Cave::default().with_pipeline(stages));
+    game.caves(|caves| caves.dig(Brush::sphere(ROOM, 2.0)).unwrap());
+    let closed = gate.write().unwrap();
+    for recipe in [Recipe { attempts: 1, ..default() }, Recipe::default()] {
+        game.get_mut::<Cave>(cave).recipe = recipe.into();
+        game.update();
+    }
+    drop(closed);
+    assert!(!game.caves(move |caves| caves.is_generating(cave)));
+    assert_eq!(game.get::<LoadedCave>(cave).edit_count(), 1);
+}
+
+#[test]
+fn an_idle_frame_runs_four_systems_and_one_with_no_cave_runs_none() {
+    let systems_run = |app: &mut App| {
+        let last_runs = |app: &App| -> Vec<_> {
+            let schedules = [app.get_schedule(PreUpdate), app.get_schedule(PostUpdate)];
+            let systems = schedules.into_iter().flatten().flat_map(|schedule| schedule.systems().unwrap());
+            systems.map(|(_, system)| system.get_last_run()).collect()
+        };
+        (0..3).for_each(|_| app.update());
+        let before = last_runs(app);
+        app.update();
+        last_runs(app).into_iter().zip(before).filter(|(now, before)| now != before).count()
+    };
+    let [mut bare, mut app] = [App::new(), App::new()];
+    bare.add_plugins(MinimalPlugins).init_resource::<Assets<Mesh>>();
+    app.add_plugins(MinimalPlugins).init_resource::<Assets<Mesh>>().add_plugins(CavePlugin::default());
+    let (bevys_own, mut game) = (systems_run(&mut bare), Game::of(app));
+    assert_eq!(systems_run(&mut game), bevys_own);
+    game.spawn(Cave::default());
+    game.spawn((CaveViewer::default(), StartAt::entrance()));
+    game.await_event::<CaveReady>();
+    assert_eq!(systems_run(&mut game), bevys_own + 4);
+}

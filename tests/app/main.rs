@@ -12,6 +12,7 @@ mod rendering;
 mod requests;
 mod saving;
 mod soak;
+mod starting;
 mod streaming;
 mod walking;
 mod workbench;

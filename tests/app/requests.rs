@@ -308,6 +308,49 @@ fn a_seed_that_is_set_while_a_load_is_under_way_is_not_lost() {
 }
 
 #[test]
+fn of_a_seed_or_recipe_and_a_load_that_has_to_wait_the_later_wins() {
+    let wide = Recipe { sector_chunks: small().sector_chunks.with_x(3), ..small() };
+    for (wish, loads_again) in [("seed", false), ("recipe", false), ("seed", true), ("none", false)] {
+        let (mut game, cave) = started();
+        game.caves(move |caves| {
+            caves.replace(cave, CaveWorld::generate(&small(), 5).unwrap());
+            caves.replace(cave, saved_world());
+        });
+        game.update();
+        match wish {
+            "seed" => game.get_mut::<Cave>(cave).seed = 12,
+            "recipe" => game.get_mut::<Cave>(cave).recipe = wide.clone().into(),
+            _ => {}
+        }
+        if loads_again {
+            game.caves(move |caves| caves.replace(cave, saved_world()));
+        }
+        game.settle(cave);
+        let expected = match (wish, loads_again) {
+            ("seed", false) => Played { seed: 12, edits: 0 },
+            ("recipe", _) => Played { seed: SAVED.seed, edits: 0 },
+            _ => SAVED,
+        };
+        assert_eq!(Played::in_game(&game, cave), expected, "{wish}");
+        let is_wide = game.get::<LoadedCave>(cave).generator().recipe().sector_chunks == wide.sector_chunks;
+        assert_eq!(is_wide, wish == "recipe");
+    }
+}
+
+#[test]
+fn a_load_from_an_observer_wins_over_the_seed_that_it_set() {
+    let (mut game, cave) = started();
+    game.add_observer(|failed: On<CaveFailed>, mut caves: Caves, mut described: Query<&mut Cave>| {
+        described.get_mut(failed.entity).unwrap().seed = 3;
+        caves.replace(failed.entity, saved_world());
+    });
+    game.caves(move |caves| caves.load_bytes(cave, "junk".into()));
+    game.await_event::<CaveReady>();
+    game.settle(cave);
+    assert_eq!(Played::in_game(&game, cave), SAVED);
+}
+
+#[test]
 fn a_stage_that_panics_in_one_save_does_not_stop_the_next() {
     let (slots, (mut game, ready)) = (Slots::new(), started());
     // The stage is harmless while the cave lives, so that only the save's own copy meets the panic.

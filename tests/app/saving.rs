@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_caves::{
-    caves_core::save::{Form, LoadError},
+    caves_core::{
+        CaveWorld, Palette, Pipeline,
+        save::{Form, LoadError},
+    },
     *,
 };
 
@@ -56,4 +59,45 @@ fn failures_are_events_and_keep_the_cave() {
     assert!(matches!(game.await_event::<CaveFailed>().error, CaveError::Load(LoadError::Truncated { .. })));
     game.step(10);
     assert!(game.get::<LoadedCave>(cave).edit_count() == 1 && game.get::<CaveProgress>(cave).is_done());
+}
+
+#[test]
+fn a_save_of_release_0_1_is_loaded_recoloured_saved_and_reset() {
+    let folder = tempfile::tempdir().unwrap();
+    let state = |world: &CaveWorld| (world.edit_count(), world.state_hash(), world.saved_sectors());
+    let mut game = Game::new();
+    let names =
+        "props.compact mine.durable coarsest.durable finest.compact unmet.durable unlinked_anchors.compact";
+    for name in names.split(' ') {
+        let path = format!("crates/caves_core/tests/fixtures/release_0_1/{name}.cavesave");
+        let stored = CaveWorld::from_file(&path, Pipeline::default()).unwrap();
+        let cave = game.spawn(FromSave::file(path));
+        game.await_event::<CaveReady>();
+        let mut recipe = game.get::<Cave>(cave).recipe.get(None).unwrap().clone();
+        recipe.levels[0].palette = Palette::Ice;
+        game.get_mut::<Cave>(cave).recipe = recipe.clone().into();
+        game.await_event::<CaveReady>();
+
+        let slot = folder.path().join(name);
+        let compact = game.caves(move |caves| {
+            caves.save(cave, &slot);
+            caves.to_bytes(cave, Form::Compact).unwrap()
+        });
+        for bytes in [compact, std::fs::read(game.await_event::<CaveSaved>().path).unwrap()] {
+            let saved = CaveWorld::from_bytes(&bytes, Pipeline::default()).unwrap();
+            assert_eq!((state(&saved), saved.generator().recipe()), (state(&stored), &recipe), "{name}");
+            assert_eq!(saved.sample_hash(), stored.sample_hash(), "{name}");
+        }
+
+        game.caves(move |caves| caves.reset(cave));
+        game.await_event::<CaveReady>();
+        let mut untouched = CaveWorld::new(stored.generator().clone());
+        let reset = game.get::<LoadedCave>(cave);
+        reset
+            .sector_coords()
+            .for_each(|at| untouched.load_within(caves_core::GridBox::sized(at.0, IVec3::ONE)));
+        assert_eq!((reset.edit_count(), reset.sample_hash()), (0, untouched.sample_hash()), "{name}");
+        game.world_mut().despawn(cave);
+    }
+    assert!(game.heard::<CaveFailed>().is_empty());
 }

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::requests::Requests;
+use super::{edit_events::EditEvents, requests::Requests};
 use crate::{
     cave::LoadedCave,
     entities::FixtureEntities,
@@ -27,6 +27,7 @@ pub struct Caves<'w, 's> {
     pub(super) streaming: Query<'w, 's, &'static mut Streaming>,
     pub(super) work: Query<'w, 's, (&'static mut Generation, &'static mut HeldSectors)>,
     pub(super) requests: ResMut<'w, Requests>,
+    pub(super) edit_events: ResMut<'w, EditEvents>,
 }
 
 impl Caves<'_, '_> {
@@ -40,9 +41,14 @@ impl Caves<'_, '_> {
         self.loaded.iter()
     }
 
+    /// Those that take up room in the world.
+    pub(super) fn placed(&self) -> impl Iterator<Item = (Entity, &LoadedCave)> {
+        self.iter().filter(|(_, cave)| cave.frame.has_size())
+    }
+
     /// The cave whose bounds hold `position`. Of several, one that has air there.
     pub fn at(&self, position: Vec3) -> Option<(Entity, &LoadedCave)> {
-        let holding = self.iter().filter(|(_, cave)| {
+        let holding = self.placed().filter(|(_, cave)| {
             cave.generator().check_sector(cave.grid().sector_at(cave.to_cave(position))).is_ok()
         });
         holding.min_by_key(|(_, cave)| cave.is_solid(cave.to_cave(position)))

@@ -1,4 +1,4 @@
-//! Edits, and the events that they fire.
+//! Digging, filling, mining and taking, here or as another machine did.
 
 use bevy::prelude::*;
 use caves_core::{
@@ -7,10 +7,7 @@ use caves_core::{
 };
 
 use super::{Caves, requests::Action};
-use crate::{
-    cave::{CaveDug, CaveEdited, CaveOpened, PropTaken, PropUnsupported, VeinMined, is_endless},
-    entities::FixtureId,
-};
+use crate::cave::is_endless;
 
 /// How far beyond its shape a brush changes samples, in voxels.
 const BRUSH_BAND: i32 = 3;
@@ -34,7 +31,7 @@ impl Caves<'_, '_> {
 
     fn brush(&mut self, brush: Brush, edit: fn(Brush) -> Edit) -> Result<f32, EditError> {
         let (mut met, mut beyond_reach) = (Vec::new(), None);
-        for (entity, cave) in self.iter() {
+        for (entity, cave) in self.placed() {
             let brush = cave.brush_to_cave(brush);
             let is_met = sectors_under(cave, &brush).count() > 0;
             match brush.validate(cave.grid()) {
@@ -59,7 +56,7 @@ impl Caves<'_, '_> {
     }
 
     /// Takes a prop out of a cave for good: it stays gone through streaming, saves and replication.
-    /// [`PropTaken`] follows. Gives false if it was already taken, or the cave is not ready.
+    /// [`PropTaken`](crate::PropTaken) follows. Gives false if it was already taken, or the cave is not ready.
     pub fn take(&mut self, cave: Entity, prop: PropId) -> Result<bool, EditError> {
         Ok(!self.apply(cave, &Edit::Take { prop })?.taken.is_empty())
     }
@@ -78,8 +75,8 @@ impl Caves<'_, '_> {
         Ok(outcome)
     }
 
-    /// Applies an edit from another machine's [`CaveEdited`], with the events it had there. `None` while
-    /// the cave is not there, or another is on its way: keep the edit, and try it again.
+    /// Applies an edit from another machine's [`CaveEdited`](crate::CaveEdited), with the events it had there.
+    /// `None` while the cave is not there, or another is on its way: keep the edit, and try it again.
     pub fn replay(&mut self, cave: Entity, message: &SequencedEdit) -> Option<Result<Outcome, ReplayError>> {
         let is_ready = !self.is_generating(cave);
         let (_, mut loaded) = self.loaded.get_mut(cave).ok().filter(|_| is_ready)?;
@@ -106,56 +103,4 @@ impl Caves<'_, '_> {
             _ => {}
         }
     }
-
-    fn announce(&mut self, entity: Entity, message: SequencedEdit, outcome: &Outcome) {
-        let Ok((_, cave)) = self.loaded.get(entity) else { return };
-        self.commands.trigger(CaveEdited { entity, message });
-        if let Edit::Dig(brush) | Edit::Fill(brush) = message.edit
-            && outcome.removed_m3 != 0.0
-        {
-            let ((min, max), removed_m3) =
-                (brush.shape.bounds(), cave.frame.volume_to_world(outcome.removed_m3));
-            self.commands.trigger(CaveDug { entity, position: cave.to_world(min.midpoint(max)), removed_m3 });
-        }
-        for opened in &outcome.opened {
-            let (breach, volume_m3) =
-                (cave.to_world(opened.breach), cave.frame.volume_to_world(opened.volume_m3));
-            self.commands.trigger(CaveOpened { entity, region: opened.region, breach, volume_m3 });
-        }
-        for mined in outcome.mined.iter().cloned() {
-            let caves_core::Mined { vein, position, mineral, amount, integrity } = mined;
-            self.commands.trigger(VeinMined {
-                entity,
-                vein,
-                position: cave.to_world(position),
-                mineral,
-                amount,
-                integrity,
-            });
-        }
-        let entity_of = |prop| self.fixtures.get(entity).ok()?.get(FixtureId::Prop(prop));
-        for &prop in &outcome.unsupported {
-            let event = move |prop_entity| PropUnsupported { entity, prop, prop_entity };
-            trigger_about(&mut self.commands, entity_of(prop), event);
-        }
-        for &prop in &outcome.taken {
-            let name = cave.prop_name(prop).unwrap_or_default().into();
-            let position = cave.to_world(cave.prop(prop).map_or(Vec3::ZERO, |prop| prop.position));
-            let event = move |prop_entity| PropTaken { entity, prop, name, position, prop_entity };
-            trigger_about(&mut self.commands, entity_of(prop), event);
-        }
-    }
-}
-
-/// Fires an event that names a prop's entity only if that exists then. The game may have despawned it,
-/// perhaps in a command that is not applied yet.
-fn trigger_about<E: for<'a> Event<Trigger<'a>: Default>>(
-    commands: &mut Commands,
-    prop: Option<Entity>,
-    event: impl FnOnce(Option<Entity>) -> E + Send + 'static,
-) {
-    commands.queue(move |world: &mut World| {
-        let prop = prop.filter(|&entity| world.get_entity(entity).is_ok());
-        world.trigger(event(prop));
-    });
 }

@@ -1,6 +1,7 @@
 //! What a game does with its caves: editing, queries, saving, and putting things in them.
 
 mod caves;
+mod edit_events;
 mod editing;
 mod from_save;
 mod queries;
@@ -16,19 +17,24 @@ use bevy::prelude::*;
 pub use caves::Caves;
 pub use from_save::FromSave;
 pub use queries::CaveHit;
+use requests::Requests;
 
 use crate::{
-    cave::CaveSystems,
+    cave::{CaveSystems, StartAt},
     changes::publish,
     lifecycle::{finish_jobs, start_jobs},
 };
 
 pub(crate) fn plugin(app: &mut App) {
     let serve =
-        (serving::serve.after(finish_jobs).before(start_jobs), saving::refresh_stand_ins.after(start_jobs));
-    app.init_resource::<requests::Requests>()
-        .add_systems(PreUpdate, saving::announce.in_set(CaveSystems::Announce))
+        (serving::serve.after(finish_jobs).before(start_jobs), saving::refresh_stand_ins.after(start_jobs))
+            .run_if(serving::is_needed);
+    let announce = saving::announce.run_if(|requests: Res<Requests>| !requests.writer.unannounced.is_empty());
+    let start = start::move_to_start.run_if(any_with_component::<StartAt>);
+    app.init_resource::<Requests>()
+        .init_resource::<edit_events::EditEvents>()
+        .add_systems(PreUpdate, announce.in_set(CaveSystems::Announce))
         .add_systems(PostUpdate, serve.in_set(CaveSystems::Generate))
-        .add_systems(PostUpdate, start::move_to_start.before(publish).in_set(CaveSystems::Show))
+        .add_systems(PostUpdate, start.before(publish).in_set(CaveSystems::Show))
         .add_observer(from_save::request_load);
 }

@@ -32,7 +32,7 @@ impl Caves<'_, '_> {
     /// The first rock along a ray, within `max_distance` metres. Space outside every cave is empty.
     pub fn raycast(&self, origin: Vec3, direction: impl Into<Vec3>, max_distance: f32) -> Option<CaveHit> {
         let direction: Vec3 = direction.into();
-        let hits = self.iter().filter_map(|(entity, cave)| {
+        let hits = self.placed().filter_map(|(entity, cave)| {
             let (turn, scale) = (cave.frame.rotation, cave.frame.scale);
             let hit = cave.raycast(cave.to_cave(origin), turn.inverse() * direction, max_distance / scale)?;
             Some(CaveHit {

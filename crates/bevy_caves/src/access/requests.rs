@@ -13,7 +13,10 @@ use super::{
     stand_in::StandIn,
     writer::{Contents, Writer},
 };
-use crate::{cave::CaveError, lifecycle::Replacement};
+use crate::{
+    cave::CaveError,
+    lifecycle::{Replacement, Revision},
+};
 
 /// The most loads and resets that wait in a row for one cave. A game may ask for one in every frame.
 const MOST_REPLACEMENTS: usize = 8;
@@ -23,6 +26,8 @@ pub(super) struct Request {
     pub action: Action,
     /// It is not refused in its first frame, when what it needs may be among commands not yet applied.
     pub is_new: bool,
+    /// For a load or a reset, that of the cave at the end of the frame in which it was asked for.
+    pub revision: Option<Revision>,
 }
 
 pub(super) enum Action {
@@ -72,13 +77,13 @@ pub(super) struct Requests {
 
 impl Requests {
     pub fn push(&mut self, cave: Entity, action: Action) {
-        self.queue.push(Request { cave, action, is_new: true });
+        self.queue.push(Request { cave, action, is_new: true, revision: None });
     }
 
     /// As [`push`](Self::push), but ahead of all else for that cave.
     pub fn push_first(&mut self, cave: Entity, action: Action) {
         let first = self.queue.iter().position(|request| request.cave == cave).unwrap_or(self.queue.len());
-        self.queue.insert(first, Request { cave, action, is_new: true });
+        self.queue.insert(first, Request { cave, action, is_new: true, revision: None });
     }
 
     /// Whether a load or a reset of `cave` is unfinished.

@@ -5,11 +5,11 @@ use caves_core::Edit;
 
 use super::{
     Caves,
-    requests::{Action, Request, Save},
+    requests::{Action, Request, Requests, Save},
 };
 use crate::{
     cave::{Cave, CaveEditFailed, CaveError, CaveFailed},
-    lifecycle::Replacement,
+    lifecycle::{Replacement, Revision},
 };
 
 /// What is in the way of a request: those before it that are still waiting.
@@ -30,13 +30,23 @@ enum Standing {
     Gone,
 }
 
-pub(super) fn serve(mut caves: Caves, changed: Query<(), Changed<Cave>>) {
+/// [`serve`] runs when a cave changes too, or it would take that change for news when it next ran.
+pub(super) fn is_needed(requests: Res<Requests>, changed: Query<(), Changed<Cave>>) -> bool {
+    !(requests.queue.is_empty() && requests.stand_ins.is_empty() && changed.is_empty())
+}
+
+pub(super) fn serve(mut caves: Caves, described: Query<Ref<Cave>>) {
     for (mut generation, _) in &mut caves.work {
         generation.awaits_file = false;
     }
     let (mut ahead, mut waiting) = (Ahead::default(), Vec::new());
     let mut queue = std::mem::take(&mut caves.requests.queue).into_iter();
-    while let Some(Request { cave, action, is_new }) = queue.next() {
+    while let Some(Request { cave, action, is_new, mut revision }) = queue.next() {
+        if let (Action::Replace { .. }, None) = (&action, revision)
+            && let (Ok((mut generation, _)), Ok(described)) = (caves.work.get_mut(cave), described.get(cave))
+        {
+            revision = Some(generation.revisions.latest(&described));
+        }
         let standing = match caves.work.get(cave) {
             _ if ahead.caves.contains(&cave) => Standing::Coming,
             Ok(_) if caves.loaded.contains(cave) => Standing::Loaded,
@@ -48,11 +58,16 @@ pub(super) fn serve(mut caves: Caves, changed: Query<(), Changed<Cave>>) {
         let unfinished = match action {
             action if standing == Standing::Gone => caves.serve_gone(cave, action, &ahead),
             Action::Replace { replacement, has_begun } => {
-                caves.serve_replacement(cave, replacement, has_begun, &ahead, queue.as_mut_slice())
+                let revision = revision.unwrap_or_default();
+                caves.serve_replacement(cave, replacement, revision, has_begun, &ahead, queue.as_mut_slice())
             }
             Action::Edit(edit) => caves.serve_edit(cave, edit, standing),
             // The level may belong to a recipe that was changed in this very frame.
-            action @ Action::LoadLevel(_) if is_new && changed.contains(cave) => Some(action),
+            action @ Action::LoadLevel(_)
+                if is_new && described.get(cave).is_ok_and(|cave| cave.is_changed()) =>
+            {
+                Some(action)
+            }
             Action::LoadLevel(level) => caves.serve_level(cave, level, standing),
             Action::Save(save) => caves.serve_save(cave, save, standing, &ahead),
         };
@@ -61,7 +76,7 @@ pub(super) fn serve(mut caves: Caves, changed: Query<(), Changed<Cave>>) {
                 ahead.caves.insert(cave);
             }
             ahead.has_file |= action.uses_file();
-            waiting.push(Request { cave, action, is_new: false });
+            waiting.push(Request { cave, action, is_new: false, revision });
         }
     }
     caves.requests.queue = waiting;
@@ -73,6 +88,7 @@ impl Caves<'_, '_> {
         &mut self,
         cave: Entity,
         replacement: Replacement,
+        revision: Revision,
         mut has_begun: bool,
         ahead: &Ahead,
         later: &mut [Request],
@@ -85,7 +101,7 @@ impl Caves<'_, '_> {
                     replacement.path().is_some() && (ahead.has_file || !self.requests.writer.is_idle());
                 has_begun = !generation.awaits_file;
                 if has_begun {
-                    generation.replace(replacement.clone());
+                    generation.replace(replacement.clone(), revision);
                 }
             } else if !generation.is_replacing() {
                 for request in later.iter_mut().filter(|request| request.cave == cave) {

@@ -2,36 +2,50 @@
 
 use std::f32::consts::TAU;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::Entities, prelude::*};
 use caves_core::{CaveWorld, ChunkCoord};
 
 use super::Caves;
-use crate::cave::{ShownChunks, StartAt, Viewers};
+use crate::cave::{Place, ShownChunks, StartAt, Viewers};
 
 pub(crate) fn move_to_start(
     mut commands: Commands,
     mut caves: Caves,
-    shown: Query<(Entity, &ShownChunks, &Viewers)>,
+    entities: &Entities,
+    shown: Query<(Entity, Option<&ShownChunks>, &Viewers)>,
     starts: Query<(Entity, &StartAt, Option<&ChildOf>)>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
 ) {
     for (entity, start, parent) in &starts {
-        let mut candidates = shown.iter().filter(|(.., viewers)| viewers.starting.contains(&entity));
-        if candidates.clone().next().is_none()
-            || candidates.clone().any(|(cave, ..)| caves.is_generating(cave))
-        {
+        let mut give_up = |cause: &str| {
+            warn!("{entity} cannot start at {:?}: {cause}", start.place);
+            commands.entity(entity).try_remove::<StartAt>();
+        };
+        if start.cave.is_some_and(|cave| !entities.contains(cave)) {
+            give_up("its cave was despawned");
+            continue;
+        }
+        if matches!(start.place, Place::Point(point) if !point.is_finite()) {
+            give_up("the point is not finite");
+            continue;
+        }
+        let candidates = || shown.iter().filter(|(.., viewers)| viewers.starting.contains(&entity));
+        let ready = || candidates().filter_map(|(cave, shown, _)| Some((cave, shown?, caves.get(cave)?)));
+        if ready().next().is_none() || ready().any(|(cave, ..)| caves.is_generating(cave)) {
             continue;
         }
         let found =
-            candidates.find_map(|(cave, shown, _)| Some((cave, shown, start.place.find(caves.get(cave)?)?)));
-        let Some((cave, shown, position)) = found else {
-            warn!("{entity} cannot start at {:?}: the cave has no such place", start.place);
-            commands.entity(entity).try_remove::<StartAt>();
+            ready().find_map(|(cave, shown, loaded)| Some((cave, shown, loaded, start.place.find(loaded)?)));
+        let Some((cave, shown, loaded, position)) = found else {
+            // Otherwise it may be in a cave that is yet to come.
+            if ready().count() == candidates().count() {
+                give_up("no cave has such a place");
+            }
             continue;
         };
-        let Some(loaded) = caves.get(cave) else { continue };
         let chunk = ChunkCoord::of(loaded.grid().cell(position));
-        if !shown.contains(chunk) && loaded.generator().check_sector(loaded.grid().sector_of(chunk)).is_ok() {
+        let is_inside = loaded.generator().check_sector(loaded.grid().sector_of(chunk)).is_ok();
+        if is_inside && !shown.contains(chunk) || !loaded.frame.has_size() {
             continue;
         }
 

@@ -120,7 +120,8 @@ pub struct PropTaken {
     pub name: String,
     /// Where it stood.
     pub position: Vec3,
-    /// Its entity, if it has one now. It despawns later in this frame, unless you give it another parent.
+    /// Its entity, if it has one now. It despawns later in this frame, unless you have
+    /// [carried it off](crate::CaveProp).
     pub prop_entity: Option<Entity>,
 }
 

@@ -24,6 +24,11 @@ impl Frame {
         }
     }
 
+    /// False for a cave that is scaled to nothing, as at the start of an animation.
+    pub fn has_size(&self) -> bool {
+        self.from_world.is_finite()
+    }
+
     pub fn local(&self, point: Vec3) -> Vec3 {
         self.from_world.transform_point3(point)
     }

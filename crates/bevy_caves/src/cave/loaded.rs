@@ -76,9 +76,3 @@ pub(crate) fn keep_while_loaded<C: Component + Default>(app: &mut App) {
         commands.entity(removed.entity).try_remove::<C>();
     });
 }
-
-pub(crate) fn follow_transform(mut caves: Query<(Entity, &mut LoadedCave)>, transforms: TransformHelper) {
-    for (entity, cave) in &mut caves {
-        cave.map_unchanged(|cave| &mut cave.frame).set_if_neq(Frame::of(entity, &transforms));
-    }
-}

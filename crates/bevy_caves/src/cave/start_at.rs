@@ -8,12 +8,14 @@ use caves_core::CaveWorld;
 ///
 /// An entity that has not been turned is also turned to face the longest view. A sealed cave that it
 /// starts in is revealed on this machine alone. No rock moves, so replicas stay in step.
+///
+/// If no cave has the place, or the cave that it names is despawned, it logs a warning and removes itself.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]
 pub struct StartAt {
     pub(crate) place: Place,
-    cave: Option<Entity>,
+    pub(crate) cave: Option<Entity>,
 }
 
 #[derive(Clone, Debug, Default, Reflect)]

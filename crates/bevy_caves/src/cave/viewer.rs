@@ -1,9 +1,9 @@
 //! Where detail is wanted.
 
 use bevy::prelude::*;
-use caves_core::{CHUNK_SIZE, CaveWorld, Grid, GridBox};
+use caves_core::{CHUNK_SIZE, CaveWorld, Grid, GridBox, SectorCoord};
 
-use super::{Frame, StartAt, start_at::Place};
+use super::{Frame, LoadedCave, Place, StartAt};
 
 /// Beyond this many chunks a viewer would need gigabytes.
 const MAX_RADIUS_CHUNKS: i32 = 12;
@@ -59,7 +59,7 @@ impl Eye {
 }
 
 impl Viewers {
-    /// Never empty: with no viewer, the cave is seen from its entrance.
+    /// Never empty: with no viewer, the cave is seen from its start.
     pub fn eyes(&self, world: &CaveWorld) -> Vec<Eye> {
         let most = (MAX_RADIUS_CHUNKS * CHUNK_SIZE) as f32 * world.grid().voxel_size;
         let eyes = self.viewpoints.iter().filter_map(|Viewpoint { place, radius }| {
@@ -70,20 +70,27 @@ impl Viewers {
         });
         let mut eyes: Vec<Eye> = eyes.collect();
         if eyes.is_empty() {
-            eyes.push(Eye { position: world.entrance().unwrap_or_default(), radius: 0.0 });
+            // Not the entrance, which takes a search for a floor, in every frame of a server.
+            let start = world.sector(SectorCoord::default()).and_then(|first| first.survey().start);
+            eyes.push(Eye { position: start.unwrap_or_default(), radius: 0.0 });
         }
         eyes
     }
 }
 
-pub(crate) fn locate_viewers(
-    mut caves: Query<(Entity, &mut Viewers)>,
+/// Finds where each cave is in the world, and where its viewers are in it.
+pub(crate) fn locate(
+    mut caves: Query<(Entity, &mut Viewers, Option<&mut LoadedCave>)>,
     viewers: Query<(Entity, AnyOf<(&CaveViewer, &StartAt)>)>,
     transforms: TransformHelper,
 ) {
-    for (cave, mut found) in &mut caves {
+    for (cave, mut found, loaded) in &mut caves {
         let frame = Frame::of(cave, &transforms);
-        *found = Viewers::default();
+        if let Some(loaded) = loaded {
+            loaded.map_unchanged(|loaded| &mut loaded.frame).set_if_neq(frame);
+        }
+        found.viewpoints.clear();
+        found.starting.clear();
         for (entity, (viewer, start)) in &viewers {
             let radius = viewer.map_or(0.0, |viewer| viewer.radius) / frame.scale;
             if let Some(start) = start.filter(|start| start.is_for(cave)) {

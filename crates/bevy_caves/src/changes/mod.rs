@@ -7,9 +7,10 @@ use bevy::prelude::*;
 pub use message::{CaveChanged, Change};
 pub(crate) use publishing::publish;
 
-use crate::cave::{CaveSystems, keep_while_loaded};
+use crate::cave::{CaveSystems, LoadedCave, keep_while_loaded};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<CaveChanged>().add_systems(PostUpdate, publish.in_set(CaveSystems::Show));
+    app.add_message::<CaveChanged>()
+        .add_systems(PostUpdate, publish.run_if(any_with_component::<LoadedCave>).in_set(CaveSystems::Show));
     keep_while_loaded::<publishing::Published>(app);
 }

@@ -15,17 +15,19 @@ pub use roots::{Rooted, Uprooted};
 
 use crate::{
     cave::{Cave, CaveSystems, keep_while_loaded},
-    changes::publish,
+    changes::{CaveChanged, publish},
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
-        PostUpdate,
-        (spawn_chunks, spawn_fixtures, roots::check).after(publish).in_set(CaveSystems::Show),
-    )
-    .register_required_components::<Cave, roots::Roots>()
-    .add_observer(roots::plant)
-    .add_observer(roots::forget);
+    let follow = (
+        (spawn_chunks, spawn_fixtures).run_if(on_message::<CaveChanged>),
+        roots::check.run_if(any_with_component::<Rooted>),
+    );
+    app.add_systems(PostUpdate, follow.after(publish).in_set(CaveSystems::Show))
+        .register_required_components::<Cave, roots::Roots>()
+        .add_observer(roots::plant)
+        .add_observer(roots::forget)
+        .add_observer(roots::uproot_all);
     keep_while_loaded::<ChunkEntities>(app);
     keep_while_loaded::<FixtureEntities>(app);
 }

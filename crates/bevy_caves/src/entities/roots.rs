@@ -8,15 +8,16 @@ use bevy::{
 use caves_core::{ChunkCoord, GridBox};
 
 use crate::{
-    cave::{Frame, LoadedCave},
+    cave::{Cave, Frame, LoadedCave},
     changes::{CaveChanged, Change},
+    lifecycle::Generation,
 };
 
 /// How far from a thing the rock that holds it may be, in voxels.
 const ROOT_REACH: i32 = 2;
 
-/// Fixes one of your own entities, such as a lamp, to a cave's rock. When that rock is dug away, or is not
-/// there in a cave that replaces this one, the component is removed and [`Uprooted`] fires.
+/// Fixes one of your own entities, such as a lamp, to a cave's rock. When that rock is dug away, is not
+/// there in a cave that replaces this one, or is despawned, the component is removed and [`Uprooted`] fires.
 ///
 /// Make one from a [`CaveHit`](crate::CaveHit) with `into()`. The place moves with the cave from then on.
 /// The entity itself is never moved, despawned or saved.
@@ -102,13 +103,19 @@ pub(super) fn forget(discarded: On<Discard, Rooted>, rooted: Query<&Rooted>, mut
     }
 }
 
+pub(super) fn uproot_all(removed: On<Remove, Cave>, mut commands: Commands, caves: Query<&Roots>) {
+    for &entity in caves.get(removed.entity).into_iter().flat_map(|roots| roots.roots.keys()) {
+        uproot(&mut commands, entity, removed.entity);
+    }
+}
+
 pub(super) fn check(
     mut commands: Commands,
     mut changes: MessageReader<CaveChanged>,
-    mut caves: Query<(Entity, &LoadedCave, &mut Roots)>,
+    mut caves: Query<(Entity, &LoadedCave, &mut Roots, &Generation)>,
 ) {
     for changed in changes.read() {
-        let Ok((_, cave, mut roots)) = caves.get_mut(changed.cave) else { continue };
+        let Ok((_, cave, mut roots, _)) = caves.get_mut(changed.cave) else { continue };
         let roots = &mut *roots;
         match changed.change {
             _ if roots.roots.is_empty() => {}
@@ -118,14 +125,18 @@ pub(super) fn check(
             _ => {}
         }
     }
-    for (cave_entity, cave, mut roots) in &mut caves {
+    for (cave_entity, cave, mut roots, generation) in &mut caves {
+        // What a game spawns along with a load stands on the rock that is coming.
+        if generation.is_making_progress() {
+            continue;
+        }
         let roots = &mut *roots;
         for entity in std::mem::take(&mut roots.unchecked) {
             roots.unfile(entity);
             let Some(root) = roots.roots.get_mut(&entity) else { continue };
             let chunk = *root.chunk.insert(ChunkCoord::of(cave.grid().cell(root.position)));
             roots.by_chunk.entry(chunk).or_default().insert(entity);
-            // A sector that is not loaded counts as rock, and is looked at when it comes. Outside the cave there is none.
+            // A sector that is not loaded counts as rock until it comes. Outside the cave there is none.
             let is_inside = cave.generator().sectors().contains(cave.grid().sector_of(chunk).0);
             if !(is_inside && cave.is_rooted(root.position, root.normal)) {
                 uproot(&mut commands, entity, cave_entity);

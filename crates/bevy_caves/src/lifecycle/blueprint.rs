@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use caves_core::{CaveWorld, Generator, Pipeline, Recipe, RecipeError};
 
+use super::revision::Revised;
 use crate::cave::{Cave, RecipeAsset};
 
 /// A [`Cave`] as it stood at one moment, with its recipe's file read.
@@ -47,23 +48,24 @@ impl Blueprint {
     }
 
     /// Makes `cave` describe a world that was loaded, so that it is not generated over. What the game has
-    /// changed since the load began, when the cave was `before`, is kept: it is the later wish.
-    pub fn adopt(
+    /// `revised` since it asked for the load is kept: it is the later wish.
+    pub(super) fn adopt(
         world: &CaveWorld,
         cave: &mut Cave,
-        before: &Cave,
+        pipeline: Option<Arc<Pipeline>>,
+        revised: Revised,
         assets: Option<&Assets<RecipeAsset>>,
     ) -> Self {
-        let mut adopted = Self::of_world(world, before.pipeline.clone());
+        let mut adopted = Self::of_world(world, pipeline);
         let own = cave.recipe.get(assets);
         let is_valid = own.is_none_or(|own| own.validate().is_ok());
         match own.filter(|own| is_valid && (*own).clone().resolved() == adopted.recipe) {
             // Its own is kept if it says the same, so that a file stays watched.
             Some(own) => adopted.recipe = own.clone(),
-            None if is_valid && cave.recipe != before.recipe => {}
+            None if is_valid && revised.recipe => {}
             None => cave.recipe = adopted.recipe.clone().into(),
         }
-        if cave.seed == before.seed {
+        if !revised.seed {
             cave.seed = adopted.seed;
         }
         adopted

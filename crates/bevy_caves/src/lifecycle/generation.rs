@@ -8,6 +8,7 @@ use caves_core::{CaveWorld, Pipeline, Recipe, Unmet};
 use super::{
     Blueprint, Source,
     job::{Audience, Job},
+    revision::{Revision, Revisions},
     swap::install,
 };
 use crate::cave::{
@@ -44,6 +45,9 @@ pub(crate) struct Generation {
     recipe: RecipeState,
     /// The one that is under way.
     replacement: Option<Replacement>,
+    /// When that was asked for.
+    asked_at: Revision,
+    pub revisions: Revisions,
     unannounced: Option<Arrival>,
     /// The cave's own, for those who may not query [`Cave`].
     pub pipeline: Option<Arc<Pipeline>>,
@@ -73,7 +77,7 @@ struct Work {
 
 enum Purpose {
     Generate(Blueprint),
-    Load { before: Cave },
+    Load { pipeline: Option<Arc<Pipeline>> },
 }
 
 /// A cave that is there, and whose [`CaveReady`] has not fired.
@@ -100,7 +104,8 @@ impl Generation {
         self.replacement.is_some()
     }
 
-    pub fn replace(&mut self, replacement: Replacement) {
+    pub fn replace(&mut self, replacement: Replacement, asked_at: Revision) {
+        self.asked_at = asked_at;
         self.is_dormant &= !matches!(replacement, Replacement::Reset);
         (self.replacement, self.work, self.has_failed) = (Some(replacement), None, false);
     }
@@ -142,16 +147,17 @@ impl Generation {
         mut loaded: Option<Mut<LoadedCave>>,
         audience: impl FnOnce() -> Audience,
     ) -> Result<(), CaveError> {
+        let kept = self.shown.as_ref().filter(|_| self.replacement.is_none());
+        if kept.is_some_and(|shown| shown.describes(cave, recipe)) {
+            self.work = None;
+            return Ok(());
+        }
         if let Some(Work { job, purpose: Purpose::Generate(making) }) = &self.work {
             let is_tuning = self.shown.is_some() && making.seed == cave.seed && job.age() < TUNING_TIME;
             if is_tuning || making.describes(cave, recipe) {
                 return Ok(());
             }
             self.work = None;
-        }
-        let kept = self.shown.as_ref().filter(|_| !self.is_replacing());
-        if kept.is_some_and(|shown| shown.describes(cave, recipe)) {
-            return Ok(());
         }
         let blueprint = Blueprint::new(cave, recipe);
         if let Some(loaded) = &mut loaded
@@ -167,6 +173,14 @@ impl Generation {
         self.work = Some(Work { job, purpose: Purpose::Generate(blueprint) });
         Ok(())
     }
+}
+
+pub(super) fn is_working(caves: Query<&Generation>) -> bool {
+    caves.iter().any(|generation| generation.work.is_some())
+}
+
+pub(super) fn has_news(caves: Query<&Generation>) -> bool {
+    caves.iter().any(|generation| generation.unannounced.is_some())
 }
 
 /// Swaps in the caves that are finished.
@@ -193,7 +207,13 @@ pub(crate) fn finish_jobs(
         let blueprint = match purpose {
             Purpose::Generate(blueprint) if blueprint.seed != cave.seed => continue,
             Purpose::Generate(blueprint) => blueprint,
-            Purpose::Load { before } => Blueprint::adopt(&built.world, &mut cave, &before, assets.as_deref()),
+            Purpose::Load { pipeline } => {
+                let Generation { revisions, asked_at, .. } = &mut *generation;
+                let revised = revisions.since(*asked_at, &cave);
+                let adopted = Blueprint::adopt(&built.world, &mut cave, pipeline, revised, assets.as_deref());
+                revisions.disregard(&cave);
+                adopted
+            }
         };
         generation.arrive(blueprint, &built.world);
         progress.generation_time = built.time;
@@ -226,7 +246,8 @@ pub(crate) fn start_jobs(
             if generation.work.is_none() {
                 let (source, pipeline) = (source.clone(), cave.pipeline.clone());
                 let job = Job::start(move || source.open(pipeline.as_deref()), audience());
-                generation.work = Some(Work { job, purpose: Purpose::Load { before: Cave::clone(&cave) } });
+                generation.work =
+                    Some(Work { job, purpose: Purpose::Load { pipeline: cave.pipeline.clone() } });
             }
         } else if generation.awaits_file {
             generation.work = None;

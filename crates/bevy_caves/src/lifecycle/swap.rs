@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{FirstView, Generation, job::Built};
-use crate::cave::{Cave, CaveError, CaveFailed, CavePart, CaveProgress, Frame, LoadedCave};
+use crate::cave::{Cave, CaveError, CaveFailed, CavePart, CaveProgress, Frame, LoadedCave, Viewers};
 
 pub(super) fn install(commands: &mut Commands, entity: Entity, built: Built, frame: Frame) {
     commands.entity(entity).queue_silenced(move |mut cave: EntityWorldMut| {
@@ -33,7 +33,7 @@ pub(super) fn clear(removed: On<Remove, Cave>, mut commands: Commands, generatio
         commands.trigger(CaveFailed { entity: removed.entity, error: CaveError::NoCave });
     }
     commands.entity(removed.entity).queue_silenced(|mut cave: EntityWorldMut| {
-        cave.remove::<(LoadedCave, FirstView, Generation, CaveProgress)>();
+        cave.remove::<(LoadedCave, FirstView, Generation, CaveProgress, Viewers)>();
         despawn_parts(&mut cave);
     });
 }

@@ -9,7 +9,8 @@ use bevy::{asset::embedded_asset, camera::visibility::VisibilitySystems, pbr::Pb
 pub use material::{RockExtension, RockMaterial};
 
 use crate::{
-    cave::{Cave, CaveSystems, MakeMeshes},
+    cave::{Cave, CaveSystems, LoadedCave, MakeMeshes},
+    changes::CaveChanged,
     entities,
 };
 
@@ -47,7 +48,10 @@ pub(crate) fn build(app: &mut App) {
     if !app.world().contains_resource::<Assets<Mesh>>() {
         return;
     }
-    let draw = rock::rebuild_meshes.after(entities::spawn_chunks).in_set(CaveSystems::Show);
+    let draw = rock::rebuild_meshes
+        .run_if(on_message::<CaveChanged>)
+        .after(entities::spawn_chunks)
+        .in_set(CaveSystems::Show);
     app.insert_resource(MakeMeshes).add_systems(PostUpdate, draw).configure_sets(
         PostUpdate,
         (
@@ -60,10 +64,11 @@ pub(crate) fn build(app: &mut App) {
     if app.is_plugin_added::<PbrPlugin>() {
         embedded_asset!(app, "rock.wgsl");
         let dress = (rock::apply_materials, crystals::grow.after(entities::spawn_fixtures))
+            .run_if(on_message::<CaveChanged>.or_eager(any_match_filter::<Changed<CaveLook>>))
             .after(rock::rebuild_meshes)
             .in_set(CaveSystems::Show);
-        app.add_plugins(MaterialPlugin::<RockMaterial>::default())
-            .add_systems(PostUpdate, (dress, culling::skip_hidden.in_set(CaveSystems::Cull)));
+        let cull = culling::skip_hidden.run_if(any_with_component::<LoadedCave>).in_set(CaveSystems::Cull);
+        app.add_plugins(MaterialPlugin::<RockMaterial>::default()).add_systems(PostUpdate, (dress, cull));
     }
 }
 

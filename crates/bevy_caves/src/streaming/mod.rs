@@ -20,8 +20,10 @@ pub(crate) struct HeldSectors {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_required_components::<Cave, HeldSectors>()
-        .add_systems(PostUpdate, sectors::stream.in_set(CaveSystems::Stream));
+    app.register_required_components::<Cave, HeldSectors>().add_systems(
+        PostUpdate,
+        sectors::stream.run_if(any_with_component::<Streaming>).in_set(CaveSystems::Stream),
+    );
     keep_while_loaded::<Streaming>(app);
     keep_while_loaded::<ShownChunks>(app);
 }

@@ -74,7 +74,10 @@ impl Streaming {
 
     fn is_planned_for(&self, world: &CaveWorld, eyes: &[Eye]) -> bool {
         let step = REPLAN_STEP * CHUNK_SIZE as f32 * world.grid().voxel_size;
-        let stayed = |(a, b): (&Eye, &Eye)| a.radius == b.radius && a.position.distance(b.position) <= step;
+        // However little an eye sees, it never leaves what was planned for it.
+        let stayed = |(a, b): (&Eye, &Eye)| {
+            a.radius == b.radius && a.position.distance(b.position) <= step.min(a.radius)
+        };
         // A level is shown whole, however it came to be loaded.
         let has_new_level = !is_endless(world) && world.sector_coords().len() != self.sector_count;
         !has_new_level && eyes.len() == self.eyes.len() && eyes.iter().zip(&self.eyes).all(stayed)
