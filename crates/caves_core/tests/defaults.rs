@@ -174,6 +174,7 @@ fn floor_plans_and_terrain_fit_small_and_large_voxels() {
 fn small_voxels_get_more_chunks_only_where_nothing_depends_on_the_size() {
     let chunks = |fields: &str| recipe(&format!("(voxel_size: 0.1, {fields})")).sector_chunks.to_array();
     assert_eq!(chunks(""), [8, 4, 8]);
+    assert_eq!(chunks("player: (height: 2.6)"), [12, 6, 12]);
     assert_eq!(chunks("sector_chunks: (4, 2, 4)"), [4, 2, 4]);
     assert_eq!(chunks("levels: [(anchors: [(position: (11, -3, 11))])]"), [4, 2, 4]);
     // More would be over the limit on the whole cave.

@@ -27,6 +27,10 @@ impl Recipe {
             .any(|level| !level.anchors().is_empty() || !level.protected().iter().all(is_wall));
         let has_terrain = self.levels.iter().any(|level| level.terrain.is_some());
         let least = if has_terrain { LEAST_SIZE_UNDER_TERRAIN } else { LEAST_SIZE };
+        // A taller player needs more, but never gets more than the default level has.
+        let default = Self::default();
+        let least =
+            (least * (self.player.height / default.player.height).max(1.0)).min(default.grid().sector_size());
         let needed = (least / (CHUNK_SIZE as f32 * self.voxel_size)).ceil().as_uvec3();
         let asked = self.sector_chunks;
         if self.has_second_edition() && !lists_places {

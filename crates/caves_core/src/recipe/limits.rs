@@ -6,15 +6,13 @@
 use super::{Bounds, Extent, Level, Recipe};
 use crate::{
     setting::{Path, RecipeError, Verdict},
-    space::SectorCoord,
+    space::{MAX_CHUNKS, SectorCoord},
 };
 
 const MAX_LEVELS: usize = 64;
 /// In chunks.
 pub(super) const MAX_SECTOR_SIDE: u32 = 32;
 const MAX_SECTOR_CHUNKS: u32 = 4096;
-/// Over all the levels of a bounded cave, since all may be loaded at once: about 600 MB.
-const MAX_CAVE_CHUNKS: usize = 16_384;
 pub(super) const MAX_ANCHORS: usize = 1024;
 const MAX_LINKS: usize = 2048;
 
@@ -55,9 +53,9 @@ impl Recipe {
         let levels = root.field("levels");
         levels.require(!self.levels.is_empty(), [(); 0], "a cave needs a level")?;
         levels.require(
-            self.extent == Extent::Endless || count as usize * self.levels.len() <= MAX_CAVE_CHUNKS,
+            self.extent == Extent::Endless || count as usize * self.levels.len() <= MAX_CHUNKS,
             format_args!("{} long, at {count} chunks each", self.levels.len()),
-            format_args!("the limit is {MAX_CAVE_CHUNKS} chunks in all"),
+            format_args!("the limit is {MAX_CHUNKS} chunks in all"),
         )?;
         levels.at_most(self.levels.len(), MAX_LEVELS)?;
         root.field("attempts").within(self.attempts, 1..=32)?;

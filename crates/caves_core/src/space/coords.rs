@@ -15,6 +15,7 @@ pub const CHUNK_SIZE: i32 = 32;
 pub const MAX_REACH: i32 = 1 << 17;
 
 /// The most chunks that a bounded cave may have, or that are loaded in one go: about 650 MB.
+// Saves' recipes are held to it, so it may never be lowered.
 pub const MAX_CHUNKS: usize = 16_384;
 
 /// Names a chunk: 32³ samples, the unit of storage and meshing.
