@@ -1,6 +1,6 @@
 //! A body stays in the cave, whatever the game does.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_caves::*;
 use bevy_rapier3d::prelude::*;
 
@@ -357,8 +357,21 @@ fn a_character_keeps_its_floor_while_the_rock_beside_it_is_dug() {
         for n in 0..20 {
             let brush = Brush::sphere(soles + Vec3::X * 2.5, 0.6 + 0.03 * n as f32);
             game.caves(move |caves| caves.dig(brush).unwrap());
-            game.step(2);
-            assert!(game.position(body).y > FLOOR + HALF_HEIGHT, "dig {n}: {}", game.position(body));
+            for _ in 0..2 {
+                game.update();
+                assert!(game.position(body).y > FLOOR + HALF_HEIGHT, "dig {n}: {}", game.position(body));
+                let cast = move |rapier: ReadRapierContext, rock: Query<&CaveCollider>| {
+                    let hit = rapier.single().unwrap().cast_ray(
+                        soles + Vec3::new(0.7, 1.0, 0.1),
+                        Vec3::NEG_Y,
+                        1.1,
+                        true,
+                        default(),
+                    );
+                    hit.is_some_and(|(entity, _)| rock.contains(entity))
+                };
+                assert!(game.world_mut().run_system_once(cast).unwrap(), "dig {n}: a cast finds no floor");
+            }
         }
     });
 }
@@ -443,8 +456,12 @@ fn tiles_are_in_their_caves_physics_context() {
         let other = RapierContextEntityLink(game.spawn(RapierContextSimulation::default()));
         game.step(2);
         game.world_mut().entity_mut(cave).insert(other);
-        let at = Vec3::new(27.0, FLOOR + 1.0, 27.0);
-        let (own, stranger) = (game.spawn((ball(at, Vec3::ZERO), other)), game.spawn(ball(at, Vec3::ZERO)));
+        game.step(2);
+        // Each would pass the floor in its first step, on tiles that are built in that step.
+        let thrown = || ball(Vec3::new(27.0, FLOOR + 0.3, 27.0), Vec3::NEG_Y * 60.0);
+        let (own, stranger) = (game.spawn((thrown(), other)), game.spawn(thrown()));
+        game.update();
+        assert!(game.position(own).y > FLOOR, "{}", game.position(own));
         game.step(90);
         assert!((game.position(own).y - FLOOR - 0.27).abs() < 0.03, "{}", game.position(own));
         assert!(game.position(stranger).y < FLOOR - 5.0);
