@@ -472,3 +472,31 @@ fn tiles_are_in_their_caves_physics_context() {
         assert_eq!(simulated, game.count::<Collider>());
     });
 }
+
+#[test]
+fn tiles_lapse_after_the_last_body_and_wake_for_a_dig_a_move_or_a_new_body() {
+    in_each_mode(quarry, |game, cave| {
+        let (at_entrance, corner) = (game.count::<CaveCollider>(), Vec3::new(27.0, FLOOR + 0.3, 27.0));
+        let body = game.spawn(ball(corner, Vec3::ZERO));
+        game.step(2);
+        assert!(game.count::<CaveCollider>() > at_entrance);
+        game.world_mut().despawn(body);
+        game.step(70);
+        assert_eq!(game.count::<CaveCollider>(), at_entrance);
+
+        game.caves(|caves| caves.dig(Brush::sphere(ROOM.with_y(FLOOR), 1.0)).unwrap());
+        game.step(70);
+        game.get_mut::<Transform>(cave).translation.y -= 1.0;
+        game.step(2);
+        let cast = |rapier: ReadRapierContext| {
+            rapier.single().unwrap().cast_ray(ROOM + 0.01, Vec3::NEG_Y, 9.0, true, default()).unwrap().1
+        };
+        let drop = game.world_mut().run_system_once(cast).unwrap();
+        assert!((drop - (ROOM.y - FLOOR + 2.0)).abs() < 0.05, "{drop}");
+
+        game.step(70);
+        let body = game.spawn(ball(corner - Vec3::Y, Vec3::NEG_Y * 60.0));
+        game.update();
+        assert!(game.position(body).y > FLOOR - 1.0);
+    });
+}

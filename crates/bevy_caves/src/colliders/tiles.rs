@@ -21,7 +21,7 @@ const MAX_DASH: f32 = 1024.0;
 /// How far round the entrance colliders always exist, in voxels: things are spawned and cast there.
 const ENTRANCE_REACH: f32 = 12.0;
 /// How many updates a tile outlives its last use.
-const LINGER: u32 = 60;
+pub(super) const LINGER: u32 = 60;
 
 /// Everywhere that something could touch before tiles are next built, in metres.
 #[derive(Clone, Copy)]

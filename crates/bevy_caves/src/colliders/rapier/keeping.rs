@@ -24,6 +24,17 @@ const OVERLAP: f32 = 0.005;
 /// How far from the rock it is put, in metres, unless the cave's skin is thicker.
 const CLEARANCE: f32 = 0.02;
 
+/// A cave that a body may be in.
+struct Candidate<'a> {
+    placed: &'a PlacedCave,
+    /// Whether it has rock at the body's centre.
+    is_solid: bool,
+    /// Whether the body was not left there by the last step.
+    is_new: bool,
+    /// Whether the body or the rock round it has been moved, other than by physics.
+    is_disturbed: bool,
+}
+
 pub(super) fn before_step(
     In(mut scene): In<Scene>,
     mut sightings: ResMut<Sightings>,
@@ -52,12 +63,17 @@ pub(super) fn before_step(
                 load_round(&mut cave, center);
                 let is_disturbed =
                     stayed.is_none_or(|home| home.is_unchecked) || tiles.is_reshaped(ball.cells(&cave));
-                homes.push((cave.is_solid(ball.center), stayed.is_none(), placed, is_disturbed));
+                homes.push(Candidate {
+                    placed,
+                    is_solid: cave.is_solid(ball.center),
+                    is_new: stayed.is_none(),
+                    is_disturbed,
+                });
             }
         }
         // Where caves overlap, a body lives in one that has air for it.
-        let found = homes.into_iter().min_by_key(|&(is_solid, is_new, ..)| (is_solid, is_new));
-        let home = found.and_then(|(_, _, placed, is_disturbed)| {
+        let found = homes.into_iter().min_by_key(|home| (home.is_solid, home.is_new));
+        let home = found.and_then(|Candidate { placed, is_disturbed, .. }| {
             let (cave, _) = caves.get(placed.entity).ok()?;
             let is_from_outside = seen
                 .is_some_and(|seen| seen.home.is_none() && seen.pose.translation == body.pose.translation);

@@ -10,9 +10,9 @@ use bevy::{ecs::schedule::ScheduleLabel, prelude::*, transform::systems::mark_di
 use bevy_rapier3d::{plugin::systems::update_character_controls, prelude::*};
 pub(crate) use keeping::halt;
 
-use super::{residents::Sightings, tiles};
+use super::{NeedsColliders, residents::Sightings, tiles};
 use crate::{
-    cave::{Cave, CaveSystems, keep_while_loaded},
+    cave::{Cave, CaveSystems, LoadedCave, keep_while_loaded},
     changes,
 };
 
@@ -59,33 +59,54 @@ fn join_physics(mut schedules: ResMut<Schedules>) {
     };
     let stepping: Vec<_> =
         schedules.iter().filter(|found| has_rapier(found.1)).map(|found| found.1.label()).collect();
-    let prepare = || {
-        let work =
-            scene::survey.pipe(keeping::before_step).pipe(colliders::update).pipe(stand_ins::aim_controllers);
-        (tiles::follow_changes, work).chain().before(PhysicsSet::SyncBackend)
-    };
-    if !stepping.is_empty() {
-        // A frame may have no step of its own, and casts should still meet the rock that is drawn.
-        schedules.add_systems(PostUpdate, prepare().in_set(CaveSystems::Colliders));
-    }
-    for label in stepping {
-        if label != PostUpdate.intern() {
+    let prepare =
+        || tiles::follow_changes.pipe(scene::survey).pipe(keeping::before_step).pipe(colliders::update);
+    for &label in &stepping {
+        let before_step = prepare().pipe(stand_ins::aim_controllers).before(PhysicsSet::SyncBackend);
+        let after_step = scene::survey.pipe(stand_ins::note_places).pipe(keeping::after_step);
+        let before_step = if label == PostUpdate.intern() {
+            before_step.in_set(CaveSystems::Colliders)
+        } else {
             // An edit made since the last step must be heard of before this one.
-            schedules.add_systems(label, (changes::publish, prepare()).chain());
-        }
-        schedules.add_systems(
-            label,
-            (
-                // Rapier propagates transforms without this. It would miss the move of any root that has
-                // children, such as a cave, and write a body's old position back.
-                mark_dirty_trees.after(update_character_controls).before(RapierTransformPropagateSet),
-                stand_ins::hand_over.after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation),
-                scene::survey
-                    .pipe(stand_ins::note_places)
-                    .pipe(keeping::after_step)
-                    .after(PhysicsSet::Writeback)
-                    .before(TransformSystems::Propagate),
-            ),
+            schedules.add_systems(label, changes::publish.before(RoundTheStep));
+            before_step
+        };
+        let systems = (
+            before_step,
+            // Rapier propagates transforms without this. It would miss the move of any root that has
+            // children, such as a cave, and write a body's old position back.
+            mark_dirty_trees.after(update_character_controls).before(RapierTransformPropagateSet),
+            stand_ins::hand_over.after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation),
+            after_step.after(PhysicsSet::Writeback).before(TransformSystems::Propagate),
         );
+        schedules
+            .add_systems(label, systems.in_set(RoundTheStep))
+            .configure_sets(label, RoundTheStep.run_if(has_work));
     }
+    if !stepping.is_empty() && !stepping.contains(&PostUpdate.intern()) {
+        // A frame may have no step of its own, and casts should still meet the rock that is drawn.
+        schedules
+            .add_systems(PostUpdate, prepare().map(drop).run_if(has_work).in_set(CaveSystems::Colliders));
+    }
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct RoundTheStep;
+
+/// Whether there is a cave, and something in the app moves or has changed lately. After that, tiles
+/// need a while to lapse.
+fn has_work(
+    caves: Query<(), With<LoadedCave>>,
+    changed: Query<
+        (),
+        (With<LoadedCave>, Or<(Changed<LoadedCave>, Changed<CavePhysics>, Changed<RapierContextEntityLink>)>),
+    >,
+    bodies: Query<&RigidBody>,
+    others: Query<(), Or<(With<KinematicCharacterController>, With<NeedsColliders>)>>,
+    mut quiet_for: Local<u32>,
+) -> bool {
+    let is_busy =
+        !changed.is_empty() || !others.is_empty() || bodies.iter().any(|kind| *kind != RigidBody::Fixed);
+    *quiet_for = if is_busy { 0 } else { quiet_for.saturating_add(1) };
+    !caves.is_empty() && *quiet_for <= tiles::LINGER + 1
 }

@@ -11,7 +11,6 @@ use crate::{
     colliders::{NeedsColliders, tiles::Reach},
 };
 
-#[derive(Default)]
 pub(super) struct Scene {
     pub caves: Vec<PlacedCave>,
     pub bodies: Vec<Body>,
@@ -50,12 +49,8 @@ pub(super) fn survey(
     watchers: Query<(Entity, &NeedsColliders)>,
     transforms: TransformHelper,
 ) -> Scene {
-    if caves.is_empty() {
-        return Scene::default();
-    }
     let caves = caves.iter().filter_map(|(entity, &physics)| {
-        let frame =
-            Some(Frame::of(entity, &transforms)).filter(|frame| frame.local(Vec3::ONE).is_finite())?;
+        let frame = Some(Frame::of(entity, &transforms)).filter(|frame| frame.has_size())?;
         Some(PlacedCave {
             entity,
             frame,

@@ -126,6 +126,7 @@ pub(super) fn aim_controllers(
     sightings: Res<Sightings>,
     caves: Query<&Simulated>,
     mut controllers: Query<(
+        &KinematicCharacterController,
         &mut GlobalTransform,
         Option<&RapierColliderHandle>,
         Option<&RapierRigidBodyHandle>,
@@ -136,7 +137,7 @@ pub(super) fn aim_controllers(
         if let Some(controller) = body.controller
             && let Some(home) = sightings.get(&body.entity).and_then(|sighting| sighting.home)
             && let Ok(simulated) = caves.get(home.cave)
-            && let Ok((mut global, collider, rigid)) = controllers.get_mut(controller.entity)
+            && let Ok((settings, mut global, collider, rigid)) = controllers.get_mut(controller.entity)
             && let Some((_, mut colliders, mut bodies)) =
                 body.context.and_then(|context| contexts.get_mut(context).ok())
         {
@@ -159,7 +160,8 @@ pub(super) fn aim_controllers(
                 colliders.colliders[handle.0].set_position(rapier_pose(start));
             }
             // A custom shape with no body starts from this, which is worked out afresh after the move.
-            if rigid.is_none() && is_elsewhere(global.translation()) {
+            let moves_custom_shape = settings.custom_shape.is_some() && settings.translation.is_some();
+            if moves_custom_shape && rigid.is_none() && is_elsewhere(global.translation()) {
                 *global = Transform::from_isometry(start).with_scale(global.scale()).into();
             }
         }
