@@ -25,11 +25,14 @@ const LINKED: &str = r#"(
 struct Drawn {
     /// From the top down, each with its middle.
     texts: Vec<(String, Vec2)>,
+    /// All that it has asked of the system. They are taken, so that a test leaves the real clipboard alone.
+    commands: Vec<egui::OutputCommand>,
 }
 
-fn record(mut drawn: ResMut<Drawn>, outputs: Query<&EguiFullOutput>) {
+fn record(mut drawn: ResMut<Drawn>, mut outputs: Query<&mut EguiFullOutput>) {
     drawn.texts.clear();
-    for output in outputs.iter().filter_map(|output| output.0.as_ref()) {
+    for output in outputs.iter_mut().filter_map(|output| output.into_inner().0.as_mut()) {
+        drawn.commands.append(&mut output.platform_output.commands);
         for clipped in &output.shapes {
             if let egui::Shape::Text(text) = &clipped.shape {
                 let middle = text.visual_bounding_rect().center();
@@ -377,4 +380,36 @@ fn a_stage_is_only_drawn_and_leaving_its_page_ends_that() {
         let loaded = game.get::<LoadedCave>(cave);
         assert_eq!((loaded.has_preview(), loaded.sample_hash()), (has_preview, hash));
     }
+}
+
+#[test]
+fn copy_sends_the_seed_to_a_clipboard_that_the_plugin_brings() {
+    let (mut game, cave) = with_panel(small("()"), Page::Tune);
+    game.get_mut::<Cave>(cave).seed = 4242;
+    game.await_event::<CaveReady>();
+    click(&mut game, &["Copy"]);
+    assert_eq!(game.world().resource::<Drawn>().commands, [egui::OutputCommand::CopyText("4242".into())]);
+    // The type exists only with the feature, which nothing but `bevy_caves_egui` turns on.
+    assert!(game.world().contains_resource::<bevy_egui::EguiClipboard>());
+}
+
+#[test]
+fn a_palette_chosen_for_a_save_of_release_0_1_keeps_its_digs() {
+    let (mut game, cave) = with_panel(small("()"), Page::Recipe);
+    game.caves(move |caves| {
+        caves.load(cave, "crates/caves_core/tests/fixtures/release_0_1/props.compact.cavesave")
+    });
+    game.await_event::<CaveReady>();
+    game.step(3);
+    let state = |game: &Game| {
+        let loaded = game.get::<LoadedCave>(cave);
+        (loaded.edit_count(), loaded.state_hash(), loaded.generator().recipe().levels[0].palette)
+    };
+    let (edits, hash, palette) = state(&game);
+    click(&mut game, &[&format!("{palette:?}"), "Ice"]);
+    game.await_event::<CaveReady>();
+    assert!(edits > 0 && state(&game) == (edits, hash, Palette::Ice));
+    click(&mut game, &["Undo"]);
+    game.await_event::<CaveReady>();
+    assert_eq!(state(&game), (edits, hash, palette));
 }
