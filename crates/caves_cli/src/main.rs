@@ -59,7 +59,10 @@ enum Simd {
 
 fn main() -> ExitCode {
     run(Arguments::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
+        // Some errors print their own cause.
+        causes.dedup_by(|cause, effect| effect.ends_with(&*cause));
+        eprintln!("error: {}", causes.join(": "));
         ExitCode::FAILURE
     })
 }

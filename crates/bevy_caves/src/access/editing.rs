@@ -56,7 +56,8 @@ impl Caves<'_, '_> {
     }
 
     /// Takes a prop out of a cave for good: it stays gone through streaming, saves and replication.
-    /// [`PropTaken`](crate::PropTaken) follows. Gives false if it was already taken, or the cave is not ready.
+    /// [`PropTaken`](crate::PropTaken) follows. Gives false if it was already taken, or has to wait for the
+    /// cave to be ready.
     pub fn take(&mut self, cave: Entity, prop: PropId) -> Result<bool, EditError> {
         Ok(!self.apply(cave, &Edit::Take { prop })?.taken.is_empty())
     }
@@ -75,8 +76,8 @@ impl Caves<'_, '_> {
         Ok(outcome)
     }
 
-    /// Applies an edit from another machine's [`CaveEdited`](crate::CaveEdited), with the events it had there.
-    /// `None` while the cave is not there, or another is on its way: keep the edit, and try it again.
+    /// Applies an edit from another machine's [`CaveEdited`](crate::CaveEdited), with the events it had
+    /// there. `None` while the cave is not there, or another is on its way: keep the edit, and try it again.
     pub fn replay(&mut self, cave: Entity, message: &SequencedEdit) -> Option<Result<Outcome, ReplayError>> {
         let is_ready = !self.is_generating(cave);
         let (_, mut loaded) = self.loaded.get_mut(cave).ok().filter(|_| is_ready)?;

@@ -93,6 +93,17 @@ fn each_kind_of_failure_has_its_exit_code_and_names_its_cause() {
 }
 
 #[test]
+fn a_cause_is_named_once() {
+    let folder = Folder::with(&[]);
+    std::fs::write(folder.path("latin.ron"), b"// \xe9\n()").unwrap();
+    for command in ["generate", "layout"] {
+        let output = folder.run(&format!("{command} latin.ron"));
+        assert_exit(&output, 1, "latin.ron: the text is not UTF-8");
+        assert_eq!(String::from_utf8_lossy(&output.stderr).matches("index 3").count(), 1);
+    }
+}
+
+#[test]
 fn anchors_that_no_link_reaches_are_named() {
     let recipe = r#"(sector_chunks: (2, 2, 2), levels: [(links: [("entrance", "hall")])])"#;
     let folder = Folder::with(&[("recipe", recipe)]);
