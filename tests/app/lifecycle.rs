@@ -227,3 +227,19 @@ fn an_idle_frame_runs_four_systems_and_one_with_no_cave_runs_none() {
     game.await_event::<CaveReady>();
     assert_eq!(systems_run(&mut game), bevys_own + 4);
 }
+
+#[test]
+fn a_cave_that_is_despawned_while_its_parts_are_being_spawned_leaves_none() {
+    let mut game = Game::new();
+    let cave = game.spawn(quarry());
+    game.add_observer(move |_: On<Insert, CaveChunk>, mut commands: Commands| {
+        commands.entity(cave).try_despawn()
+    });
+    // A game's own scenes must not be left behind either.
+    game.add_observer(|added: On<Add, CaveProp>, mut commands: Commands| {
+        commands.entity(added.entity).with_child(Transform::default());
+    });
+    game.until(|game| game.world().get_entity(cave).is_err());
+    game.step(3);
+    assert_eq!((game.count::<Transform>(), game.world().resource::<Assets<Mesh>>().len()), (0, 0));
+}

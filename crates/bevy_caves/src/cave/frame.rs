@@ -46,3 +46,17 @@ impl Frame {
 /// A child that the plugin spawned, and despawns when the cave is replaced.
 #[derive(Component)]
 pub(crate) struct CavePart;
+
+impl CavePart {
+    /// An empty entity for `try_insert` to make a part of. The game may despawn `cave` before commands are
+    /// applied, and then this goes too, before any observer has seen it.
+    pub fn reserve<'a>(commands: &'a mut Commands, cave: Entity) -> EntityCommands<'a> {
+        let mut part = commands.spawn_empty();
+        part.queue(move |part: EntityWorldMut| {
+            if part.world().get_entity(cave).is_err() {
+                part.despawn();
+            }
+        });
+        part
+    }
+}

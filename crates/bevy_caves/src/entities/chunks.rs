@@ -4,7 +4,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use caves_core::ChunkCoord;
 
 use crate::{
-    cave::LoadedCave,
+    cave::{CavePart, LoadedCave},
     changes::{CaveChanged, Change},
 };
 
@@ -42,7 +42,9 @@ pub(crate) fn spawn_chunks(
             Change::ChunkShown { chunk } => {
                 let corner = Transform::from_translation(cave.grid().position(chunk.samples().min));
                 let parts = (CaveChunk { coord: chunk }, cave.frame.child(changed.cave, corner));
-                entities.0.insert(chunk, commands.spawn(parts).id());
+                entities
+                    .0
+                    .insert(chunk, CavePart::reserve(&mut commands, changed.cave).try_insert(parts).id());
             }
             Change::ChunkHidden { chunk } => {
                 if let Some(entity) = entities.0.remove(&chunk) {

@@ -5,7 +5,7 @@ use caves_core::ChunkCoord;
 
 use super::fixtures::{Fixture, FixtureId};
 use crate::{
-    cave::{CaveView, LoadedCave},
+    cave::{CavePart, CaveView, LoadedCave},
     changes::{CaveChanged, Change},
 };
 
@@ -60,7 +60,7 @@ impl FixtureEntities {
             self.spawned.insert(fixture.id, carried);
         }
         let spawned = self.spawned.entry(fixture.id).or_insert_with(|| {
-            let mut entity = commands.spawn_empty();
+            let mut entity = CavePart::reserve(commands, parent);
             fixture.insert(&mut entity, cave, cave.frame.child(parent, fixture.transform));
             Spawned { entity: entity.id(), home: fixture.transform.translation, integrity: fixture.integrity }
         });
