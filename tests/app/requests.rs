@@ -227,6 +227,24 @@ fn a_file_that_failed_to_load_is_not_overwritten_by_the_save_that_waited() {
 }
 
 #[test]
+fn a_slot_that_did_not_exist_takes_every_save_that_waited_for_it() {
+    for exits in [false, true] {
+        let (slots, (mut game, cave)) = (Slots::new(), started());
+        slots.act(&mut game, move |caves, _, slots| {
+            caves.load(cave, &slots.other);
+            caves.save(cave, &slots.other);
+            caves.apply(cave, &dig()).unwrap();
+            caves.save(cave, &slots.other);
+        });
+        if !exits {
+            (0..2).for_each(|_| _ = game.await_event::<CaveSaved>());
+        }
+        drop(game);
+        assert_eq!(Played::in_file(&slots.other), Played { seed: 1, edits: 1 });
+    }
+}
+
+#[test]
 fn files_are_used_in_the_order_asked_whichever_cave_is_slower() {
     let (slots, (mut game, ready)) = (Slots::new(), started());
     let reader = slots.act(&mut game, move |caves, commands, slots| {

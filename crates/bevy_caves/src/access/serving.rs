@@ -105,11 +105,11 @@ impl Caves<'_, '_> {
                 }
             } else if !generation.is_replacing() {
                 for request in later.iter_mut().filter(|request| request.cave == cave) {
-                    match &mut request.action {
-                        Action::Save(save) if generation.has_failed => {
-                            save.unread.extend(replacement.path().map(Into::into))
+                    match (&mut request.action, &generation.failure) {
+                        (Action::Save(save), Some(error)) => {
+                            save.unread.extend(replacement.unread_file(error))
                         }
-                        Action::Save(save) => save.unread.clear(),
+                        (Action::Save(save), None) => save.unread.clear(),
                         _ => {}
                     }
                 }

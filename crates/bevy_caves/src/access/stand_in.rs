@@ -70,7 +70,7 @@ impl StandIn {
                 state.world = Some(world);
                 state.unread.clear();
             }
-            Err(_) => state.unread.extend(replacement.path().map(PathBuf::from)),
+            Err(error) => state.unread.extend(replacement.unread_file(&error)),
         }
     }
 

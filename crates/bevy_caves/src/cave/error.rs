@@ -74,10 +74,12 @@ pub enum CaveError {
 
 impl CaveError {
     /// Whether a save's file does not exist, as on a first run.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn is_missing_save(&self) -> bool {
-        let Self::File(error) = self else { return false };
-        matches!(&**error, FileError::Read { cause, .. } if cause.kind() == io::ErrorKind::NotFound)
+        #[cfg(not(target_arch = "wasm32"))]
+        if let Self::File(error) = self {
+            return matches!(&**error, FileError::Read { cause, .. } if cause.kind() == io::ErrorKind::NotFound);
+        }
+        false
     }
 }
 

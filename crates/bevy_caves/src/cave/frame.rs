@@ -52,11 +52,16 @@ impl CavePart {
     /// applied, and then this goes too, before any observer has seen it.
     pub fn reserve<'a>(commands: &'a mut Commands, cave: Entity) -> EntityCommands<'a> {
         let mut part = commands.spawn_empty();
-        part.queue(move |part: EntityWorldMut| {
+        part.queue(Self::despawn_without(cave));
+        part
+    }
+
+    /// A command that despawns a part if `cave` is gone.
+    pub fn despawn_without(cave: Entity) -> impl FnOnce(EntityWorldMut) + Send + 'static {
+        move |part| {
             if part.world().get_entity(cave).is_err() {
                 part.despawn();
             }
-        });
-        part
+        }
     }
 }

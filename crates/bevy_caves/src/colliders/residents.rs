@@ -3,8 +3,6 @@
 use bevy::{ecs::entity::EntityHashMap, math::Affine3A, prelude::*};
 use caves_core::CaveWorld;
 
-use super::surface::all_samples;
-
 /// How far inside a cave's outermost samples the fence holds a body's centre, in voxels.
 const FENCE_INSET: f32 = 0.2;
 /// The least move between steps that counts as the game's doing, in voxels.
@@ -20,7 +18,7 @@ pub(super) struct CaveBox {
 
 impl CaveBox {
     pub fn of(world: &CaveWorld) -> Self {
-        let (grid, samples) = (world.grid(), all_samples(world));
+        let (grid, samples) = (world.grid(), world.generator().samples());
         Self { min: grid.position(samples.min), max: grid.position(samples.max), voxel_size: grid.voxel_size }
     }
 

@@ -1,28 +1,15 @@
 //! The triangles that bodies meet: the walls, and the outside of the rock where the cave ends.
 
 use bevy::prelude::*;
-use caves_core::{CaveWorld, ChunkCoord, GridBox, Mesh, SectorCoord, View, tools::SOLID};
-
-/// Every sample that a cave has, loaded or not.
-pub(super) fn all_samples(world: &CaveWorld) -> GridBox {
-    let sectors = world.generator().sectors();
-    let samples = |sector| world.grid().samples_of(SectorCoord(sector));
-    samples(sectors.min).union(samples(sectors.max))
-}
-
-/// Every cell that a cave has. A cell is named by its lowest sample.
-pub(super) fn all_cells(world: &CaveWorld) -> GridBox {
-    let samples = all_samples(world);
-    GridBox { max: samples.max - 1, ..samples }
-}
+use caves_core::{CaveWorld, ChunkCoord, GridBox, Mesh, View, tools::SOLID};
 
 /// Replaces `mesh` with the surface in those `cells` that lie in `chunk`, in metres from the chunk's
 /// lowest corner. Normals are not kept in step with the positions.
 pub(super) fn mesh_surface(world: &CaveWorld, chunk: ChunkCoord, cells: GridBox, mesh: &mut Mesh) {
     // Sealed caves have floors too, for a body that a game puts in one.
     world.mesh_into(chunk, cells, View::Everything, mesh);
-    let samples = all_samples(world);
-    let cells = cells.overlap(chunk.samples()).overlap(all_cells(world));
+    let samples = world.generator().samples();
+    let cells = cells.overlap(chunk.samples()).overlap(world.generator().cells());
     if cells.count() == 0 {
         return;
     }
@@ -74,7 +61,7 @@ pub(super) fn any_triangle(
     mut test: impl FnMut([Vec3; 3]) -> bool,
 ) -> bool {
     let mut mesh = Mesh::default();
-    cells.overlap(all_cells(world)).chunks().any(|chunk| {
+    cells.overlap(world.generator().cells()).chunks().any(|chunk| {
         mesh_surface(world, chunk, cells, &mut mesh);
         let corner = world.grid().position(chunk.samples().min);
         let position = |index: u32| corner + Vec3::from(mesh.positions[index as usize]);

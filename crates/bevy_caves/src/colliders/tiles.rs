@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::OnceLock};
 use bevy::{ecs::message::MessageCursor, platform::collections::HashMap, prelude::*};
 use caves_core::{CHUNK_SIZE, CaveWorld, ChunkCoord, GridBox, Mesh, SectorCoord};
 
-use super::surface::{all_cells, mesh_surface};
+use super::surface::mesh_surface;
 use crate::{
     cave::LoadedCave,
     changes::{CaveChanged, Change},
@@ -57,7 +57,7 @@ impl Reach {
     /// The cells round its ball that the cave has.
     pub fn cells(self, world: &CaveWorld) -> GridBox {
         let corner = |side: f32| world.grid().cell(self.center + side * self.radius);
-        GridBox { min: corner(-1.0), max: corner(1.0) }.overlap(all_cells(world))
+        GridBox { min: corner(-1.0), max: corner(1.0) }.overlap(world.generator().cells())
     }
 }
 
@@ -207,7 +207,7 @@ pub(super) fn follow_changes(
         let Ok((cave, mut tiles)) = caves.get_mut(message.cave) else { continue };
         match message.change {
             // A new world comes with empty `Tiles`.
-            Change::Replaced => tiles.reshaped.push(all_cells(cave)),
+            Change::Replaced => tiles.reshaped.push(cave.generator().cells()),
             Change::Reshaped { cells } => {
                 tiles.reshaped.push(cells);
                 for coord in tiles_over(cells) {

@@ -28,6 +28,11 @@ pub(crate) enum Replacement {
 }
 
 impl Replacement {
+    /// The file that it could not open, if it failed with `error`. One that did not exist holds nothing to lose.
+    pub fn unread_file(&self, error: &CaveError) -> Option<std::path::PathBuf> {
+        self.path().filter(|_| !error.is_missing_save()).map(Into::into)
+    }
+
     /// The file that it reads.
     pub fn path(&self) -> Option<&Path> {
         match self {
@@ -51,8 +56,8 @@ pub(crate) struct Generation {
     unannounced: Option<Arrival>,
     /// The cave's own, for those who may not query [`Cave`].
     pub pipeline: Option<Arc<Pipeline>>,
-    /// Whether the last replacement failed.
-    pub has_failed: bool,
+    /// Why the last replacement failed, if it did.
+    pub failure: Option<CaveError>,
     /// A load is waiting for its file, so that anything generated now would be thrown away.
     pub awaits_file: bool,
     /// It was spawned from a save, so nothing is generated until the game changes its [`Cave`].
@@ -107,7 +112,7 @@ impl Generation {
     pub fn replace(&mut self, replacement: Replacement, asked_at: Revision) {
         self.asked_at = asked_at;
         self.is_dormant &= !matches!(replacement, Replacement::Reset);
-        (self.replacement, self.work, self.has_failed) = (Some(replacement), None, false);
+        (self.replacement, self.work, self.failure) = (Some(replacement), None, None);
     }
 
     /// Keeps a cave that has only just been spawned from being generated. Gives false for any other.
@@ -196,7 +201,7 @@ pub(crate) fn finish_jobs(
         let built = match result {
             Ok(built) => built,
             Err(error) => {
-                (generation.replacement, generation.has_failed) = (None, true);
+                (generation.replacement, generation.failure) = (None, Some(error.clone()));
                 if generation.is_dormant {
                     progress.error = Some(error.to_string());
                 }
@@ -271,7 +276,7 @@ pub(crate) fn start_jobs(
                 && (is_news || generation.is_replacing())
             {
                 if generation.replacement.take().is_some() {
-                    (generation.work, generation.has_failed) = (None, true);
+                    (generation.work, generation.failure) = (None, Some(error.clone()));
                 }
                 error!("cave {entity}: {error}");
                 commands.trigger(CaveFailed { entity, error });

@@ -13,7 +13,7 @@ pub(super) const REACTIONS: [fn(&mut Store, &Sculpting, &mut Applied); 6] =
     [measure, break_in, replace_chunks, keep_sectors, dislodge_veins, unsupport_props];
 
 fn measure(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
-    let cells = sculpting.reach.cells_touching().overlap(store.all_cells());
+    let cells = sculpting.reach.cells_touching().overlap(store.generator.cells());
     let lost = rock_lost(&*store, &sculpting.over(store), cells);
     // A cell can be cut into triangles another way, and so gain a sliver from a dig.
     let lost = if sculpting.stroke.fill { lost.min(0.0) } else { lost.max(0.0) };

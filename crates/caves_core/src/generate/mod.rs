@@ -110,6 +110,18 @@ impl Generator {
         self.recipe.sectors()
     }
 
+    /// Every sample of those [`sectors`](Self::sectors).
+    pub fn samples(&self) -> GridBox {
+        let (grid, sectors) = (self.grid(), self.sectors());
+        grid.samples_of(SectorCoord(sectors.min)).union(grid.samples_of(SectorCoord(sectors.max)))
+    }
+
+    /// Every cell whose corners are all among those samples. A cell is named by its lowest.
+    pub fn cells(&self) -> GridBox {
+        let samples = self.samples();
+        GridBox { max: samples.max - 1, ..samples }
+    }
+
     /// The column of sectors that holds each level once, with its anchors.
     pub fn level_sectors(&self) -> GridBox {
         self.recipe.home_box()

@@ -1,6 +1,6 @@
 //! Whether a ball or an upright capsule fits at a point of the field.
 
-use glam::{Vec2, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 
 use super::Player;
 use crate::{
@@ -34,22 +34,30 @@ pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) ->
     let reach = radius + 1.0;
     let samples =
         GridBox { min: (center - reach).ceil().as_ivec3(), max: (center + reach).floor().as_ivec3() };
-    samples.chunks().all(|coord| {
+    for coord in samples.chunks() {
         let (dense, part) =
             (voxels.chunk(coord).unwrap_or(&Chunk::Rock).dense(), samples.overlap(coord.samples()));
         let span = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
-        part.rows().all(|start| {
-            let row = row_of(start);
-            let near = || start.as_vec3().with_x(center.x).distance_squared(center) < reach * reach;
-            let rock = !dense.air()[row] & span;
-            rock == 0
-                || !near()
-                || set_bits(rock).all(|x| {
-                    let gap = start.with_x(start.x & !31 | x as i32).as_vec3().distance(center);
-                    gap - decode(dense.samples()[row][x as usize].into()).min(1.0) >= radius
-                })
-        })
-    })
+        // Plain loops, since `GridBox::rows` costs more than a row with no rock does.
+        for z in part.min.z..part.max.z + 1 {
+            for y in part.min.y..part.max.y + 1 {
+                let start = IVec3::new(part.min.x & !31, y, z);
+                let (row, beside) = (row_of(start), start.as_vec3().with_x(center.x));
+                let rock = !dense.air()[row] & span;
+                let is_too_near = |x: u32| {
+                    let gap = (start + IVec3::X * x as i32).as_vec3().distance(center);
+                    gap - decode(dense.samples()[row][x as usize].into()).min(1.0) < radius
+                };
+                if rock != 0
+                    && beside.distance_squared(center) < reach * reach
+                    && set_bits(rock).any(is_too_near)
+                {
+                    return false;
+                }
+            }
+        }
+    }
+    true
 }
 
 /// Points on the surface of a capsule, close enough that no rock the field can hold passes between them.

@@ -7,7 +7,7 @@
 mod open_air;
 mod pieces;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use glam::{IVec3, Vec3};
 pub(crate) use open_air::OpenAir;
@@ -46,9 +46,10 @@ pub(crate) struct Part {
 #[derive(Clone, Default)]
 pub(crate) struct Regions {
     pub parts: Vec<Part>,
-    pieces: Vec<Pieces>,
+    /// For each chunk. Clones share them, so the first edit after a snapshot copies little.
+    pieces: Vec<Arc<Pieces>>,
     /// For each chunk, the pieces it shares with the next along x, y and z.
-    contacts: Vec<[Vec<(u16, u16)>; 3]>,
+    contacts: Vec<Arc<[Vec<(u16, u16)>; 3]>>,
     /// Where each chunk's pieces start in `part_of`.
     first_piece: Vec<u32>,
     /// `u32::MAX` for a piece that was filled in.
@@ -59,57 +60,61 @@ impl Regions {
     /// Labels a whole layer. Every part starts sealed.
     pub fn label(layer: &impl Layer) -> Self {
         let chunks = || (0..layer.chunks().count()).into_par_iter();
-        let pieces = chunks().map(|index| Pieces::label(layer.mask(index))).collect();
+        let pieces = chunks().map(|index| Arc::new(Pieces::label(layer.mask(index)))).collect();
         let mut regions = Self { pieces, ..Self::default() };
-        let faces = |index| [0, 1, 2].map(|axis| regions.contacts_after(layer, index, axis));
+        let faces = |index| Arc::new([0, 1, 2].map(|axis| regions.contacts_after(layer, index, axis)));
         regions.contacts = chunks().map(faces).collect();
         regions.merge(layer);
         regions
     }
 
-    /// Relabels the chunks whose air has `changed`, each given by its index and as it was before. Old air
-    /// keeps its access, and new air is open, wherever it is.
+    /// Relabels the chunks whose air has `changed`, each given by its index and as it was before, in order.
+    /// Old air keeps its access, and new air is open, wherever it is.
     pub fn update(&mut self, after: &Field, changed: &[(usize, &Chunk)]) {
-        let mut access: Vec<Vec<Access>> = (0..self.pieces.len())
-            .map(|index| self.in_chunk(index).iter().map(|&part| self.access(part)).collect())
-            .collect();
-        let relabelled = changed.iter().map(|&(index, before)| {
-            let (old, air) = (before.dense().air(), after.mask(index));
-            let pieces = Pieces::label(air);
-            if access[index].iter().all(|&access| access == Access::Open) {
-                access[index].resize(pieces.list.len(), Access::Open);
-                return pieces;
+        // The access of every piece, in the order that `merge` numbers them.
+        let (mut access, mut left) = (Vec::with_capacity(self.part_of.len()), changed.iter().peekable());
+        for index in 0..self.pieces.len() {
+            if let Some((_, before)) = left.next_if(|(next, _)| *next == index) {
+                let pieces = Pieces::label(after.mask(index));
+                access.extend(self.access_of_new(&pieces, after.mask(index), before, index));
+                self.pieces[index] = Arc::new(pieces);
+            } else {
+                access.extend(self.in_chunk(index).iter().map(|&part| self.access(part)));
             }
-            let has_entered = access[index].contains(&Access::Entered);
-            access[index] = vec![Access::Sealed; pieces.list.len()];
-            for least in has_entered.then_some(Access::Entered).into_iter().chain([Access::Open]) {
-                let reached = OpenAir::new(self, before, index, least);
-                for row in (0..ROWS).filter(|&row| air[row] != 0) {
-                    let samples = reached.row(row, air[row]) | air[row] & !old[row];
-                    for (_, piece) in pieces.in_row(air, row).filter(|(run, _)| run & samples != 0) {
-                        access[index][usize::from(piece)] = least;
-                    }
-                }
-            }
-            pieces
-        });
-        for (&(index, _), pieces) in changed.iter().zip(relabelled.collect::<Vec<_>>()) {
-            self.pieces[index] = pieces;
         }
         for &(index, _) in changed {
             for axis in 0..3 {
                 for low in [Some(index), after.neighbor(index, -IVec3::AXES[axis])].into_iter().flatten() {
-                    self.contacts[low][axis] = self.contacts_after(after, low, axis);
+                    Arc::make_mut(&mut self.contacts[low])[axis] = self.contacts_after(after, low, axis);
                 }
             }
         }
         self.merge(after);
-        for (&part, &access) in self.part_of.iter().zip(access.iter().flatten()) {
+        for (&part, &access) in self.part_of.iter().zip(&access) {
             self.parts
                 .get_mut(part as usize)
                 .into_iter()
                 .for_each(|part| part.access = part.access.max(access));
         }
+    }
+
+    /// The access of each of `pieces`, which label the `air` that chunk `index` has in place of `before`.
+    fn access_of_new(&self, pieces: &Pieces, air: &Mask, before: &Chunk, index: usize) -> Vec<Access> {
+        let has = |access| self.in_chunk(index).iter().any(|&part| self.access(part) == access);
+        if !has(Access::Sealed) && !has(Access::Entered) {
+            return vec![Access::Open; pieces.list.len()];
+        }
+        let (mut access, old) = (vec![Access::Sealed; pieces.list.len()], before.dense().air());
+        for least in has(Access::Entered).then_some(Access::Entered).into_iter().chain([Access::Open]) {
+            let reached = OpenAir::new(self, before, index, least);
+            for row in (0..ROWS).filter(|&row| air[row] != 0) {
+                let samples = reached.row(row, air[row]) | air[row] & !old[row];
+                for (_, piece) in pieces.in_row(air, row).filter(|(run, _)| run & samples != 0) {
+                    access[usize::from(piece)] = least;
+                }
+            }
+        }
+        access
     }
 
     /// Turns the regions that `doomed` picks to rock. Every other is left sealed.
@@ -121,7 +126,8 @@ impl Regions {
                 regions.iter().map(|&n| self.parts.get(n as usize).is_some_and(&doomed)).collect();
             if doomed.contains(&true) {
                 let dense = chunk.dense_mut();
-                for (row, run) in pieces.erase(dense.air(), |piece| doomed[usize::from(piece)]) {
+                for (row, run) in Arc::make_mut(pieces).erase(dense.air(), |piece| doomed[usize::from(piece)])
+                {
                     dense.set(row, run, u8::MAX);
                 }
             }

@@ -29,7 +29,7 @@ use crate::{
     generate::Generator,
     mesh,
     sector::Sector,
-    space::{ChunkCoord, Grid, GridBox, SectorCoord},
+    space::{ChunkCoord, Grid, SectorCoord},
 };
 
 /// The sectors of one cave. Whatever is not loaded reads as rock.
@@ -95,21 +95,9 @@ impl Store {
         Some((sector, sector.chunk_index(chunk)?))
     }
 
-    /// Every sample that the cave has, loaded or not.
-    pub fn all_samples(&self) -> GridBox {
-        let sectors = self.generator.sectors();
-        self.grid.samples_of(SectorCoord(sectors.min)).union(self.grid.samples_of(SectorCoord(sectors.max)))
-    }
-
-    /// Every cell whose corners are all samples of the cave.
-    pub fn all_cells(&self) -> GridBox {
-        let samples = self.all_samples();
-        GridBox { max: samples.max - 1, ..samples }
-    }
-
     /// The lowest and highest samples that the cave has, in metres.
     pub fn extent(&self) -> (Vec3, Vec3) {
-        let samples = self.all_samples();
+        let samples = self.generator.samples();
         (self.grid.position(samples.min), self.grid.position(samples.max))
     }
 

@@ -42,7 +42,7 @@ impl<'a> Scene<'a> {
         if self.store.locate(chunk).is_none() {
             return;
         }
-        let cells = cells.overlap(chunk.samples()).overlap(self.store.all_cells());
+        let cells = cells.overlap(chunk.samples()).overlap(self.store.generator.cells());
         if cells.count() > 0 {
             let cells = cells.moved(-chunk.samples().min);
             let around = Neighborhood::new(self.store, chunk, cells, |chunk| self.air_of(chunk, view));

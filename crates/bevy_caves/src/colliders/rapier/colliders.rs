@@ -10,7 +10,7 @@ use super::{
     stand_ins::{Contexts, Simulated, StandIn},
 };
 use crate::{
-    cave::LoadedCave,
+    cave::{CavePart, LoadedCave},
     colliders::{
         CaveCollider,
         tiles::{Needs, Tiles},
@@ -47,22 +47,25 @@ pub(super) fn update(
         tiles.update(&mut commands, &mut cave, &needs, |commands, mesh, origin| {
             let mut collider = trimesh(mesh)?;
             let transform = Transform::from_translation(origin);
-            let mut tile = commands.spawn((
+            let global = GlobalTransform::from(simulated.to_world) * transform;
+            collider.set_scale(global.scale(), 0);
+            let mut tile = commands.spawn_empty();
+            // The stand-in goes on first, so that it is taken out of rapier however soon the tile goes.
+            if let Some(stand_in) =
+                StandIn::new(&mut contexts, placed.context, tile.id(), &collider, global, physics.groups)
+            {
+                tile.insert(stand_in);
+            }
+            tile.insert((
                 CaveCollider { cave: placed.entity },
                 RapierContextEntityLink(placed.context),
                 // Tiles come and go, and must not change the mass of a body that the cave is mounted on.
                 ColliderMassProperties::Density(0.0),
                 surface,
                 placed.frame.child(placed.entity, transform),
+                collider,
             ));
-            let global = GlobalTransform::from(simulated.to_world) * transform;
-            collider.set_scale(global.scale(), 0);
-            let stand_in =
-                StandIn::new(&mut contexts, placed.context, tile.id(), &collider, global, physics.groups);
-            tile.insert(collider);
-            if let Some(stand_in) = stand_in {
-                tile.insert(stand_in);
-            }
+            tile.queue_silenced(CavePart::despawn_without(placed.entity));
             Some(tile.id())
         });
     }
