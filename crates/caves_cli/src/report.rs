@@ -59,7 +59,7 @@ struct AnchorReport<'a> {
 #[derive(Serialize)]
 struct LinkReport<'a> {
     from: &'a str,
-    to: &'a str,
+    to: String,
     route: Vec<Vec3>,
 }
 
@@ -191,7 +191,7 @@ impl<'a> SectorReport<'a> {
 
 impl<'a> LinkReport<'a> {
     fn new(route: &'a Route) -> Self {
-        Self { from: &route.from, to: &route.to, route: route.points.clone() }
+        Self { from: &route.from, to: route.to.clone(), route: route.points.clone() }
     }
 
     /// The whole of a link that `route` starts and the level below finishes.
@@ -205,7 +205,14 @@ impl<'a> LinkReport<'a> {
         let rest =
             below.survey().routes.iter().find(|rest| rest.from == portal.name && !rest.points.is_empty())?;
         let points = [&route.points, &rest.points[1..]].concat();
-        (!route.points.is_empty()).then_some(Self { from: &route.from, to: &rest.to, route: points })
+        // A bare name would mean this level's own anchor, if it has one so called.
+        let to = match sector.survey().anchors.iter().any(|anchor| anchor.name == rest.to) {
+            true => {
+                format!("{} of levels[{}]", rest.to, cave.generator().recipe().level_number(below.coord()))
+            }
+            false => rest.to.clone(),
+        };
+        (!route.points.is_empty()).then_some(Self { from: &route.from, to, route: points })
     }
 }
 

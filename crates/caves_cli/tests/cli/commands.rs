@@ -104,6 +104,14 @@ fn a_cause_is_named_once() {
 }
 
 #[test]
+fn a_link_down_is_not_taken_for_one_within_the_level() {
+    let folder = Folder::with(&[("recipe", "(sector_chunks: (2, 2, 2), levels: [(), ()])")]);
+    let report = folder.json("generate recipe");
+    let down = report["sectors"][0]["links"].as_array().unwrap().last().unwrap();
+    assert_eq!([&down["from"], &down["to"]], ["exit", "entrance of levels[1]"]);
+}
+
+#[test]
 fn anchors_that_no_link_reaches_are_named() {
     let recipe = r#"(sector_chunks: (2, 2, 2), levels: [(links: [("entrance", "hall")])])"#;
     let folder = Folder::with(&[("recipe", recipe)]);
