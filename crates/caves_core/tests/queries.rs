@@ -45,7 +45,7 @@ fn regions_that_are_remembered_follow_every_change() {
     let regions = |cave: &CaveWorld| probes.iter().map(|&at| cave.region_at(at)).collect::<Vec<_>>();
     // It makes the same changes, and is asked only through copies that have dropped all they knew.
     let mut unasked = cave.clone();
-    for round in 0..60 {
+    for round in 0..120 {
         let (at, snapshot) = (point(), cave.clone());
         let before = regions(&cave);
         for cave in [&mut cave, &mut unasked] {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::{breach::sealed_parts, protection::Protection, seams};
 use crate::{
-    field::{BAND, Chunk, PARALLEL_SAMPLES, Stroke, Voxels},
+    field::{BAND, Chunk, PARALLEL_SAMPLES, Stroke, Voxels, row_of},
     space::{ChunkCoord, GridBox, Shape},
     store::Store,
 };
@@ -48,8 +48,11 @@ impl Sculpting {
         let chunks = drawn.into_iter().map(|(_, chunk)| chunk).collect();
         let mut sculpting = Self { shape, stroke, reach, chunks };
         seams::smooth(store, &mut sculpting);
+        sculpting.chunks.retain(|Replacement { coord, before, after }| {
+            let (before, after) = (before.dense().samples(), after.dense().samples());
+            reach.overlap(coord.samples()).rows().map(row_of).any(|row| before[row] != after[row])
+        });
         sculpting.chunks.iter_mut().for_each(|chunk| chunk.after.shrink());
-        sculpting.chunks.retain(|chunk| chunk.after != chunk.before);
         (!sculpting.chunks.is_empty()).then_some(sculpting)
     }
 

@@ -51,6 +51,7 @@ impl Store {
         let newer = self.dormant.remove(&coord).filter(|stored| !stored.gave(&sector));
         let sector = newer.map_or(sector, |stored| stored.wake(self.generator.recipe(), coord));
         self.loaded.insert(coord, Arc::new(sector));
+        self.borders.forget(coord);
         self.mark_neighbors(coord);
         self.rejoin(&[coord]);
     }

@@ -38,7 +38,7 @@ impl Uncovered {
 impl Store {
     /// Joins sectors that are new, or whose air has changed, to their neighbours, and lets access flow.
     pub fn rejoin(&mut self, coords: &[SectorCoord]) {
-        coords.iter().for_each(|&coord| self.borders.forget(coord));
+        self.borders.forget_totals();
         let met: Vec<[PartId; 2]> = coords.iter().flat_map(|&coord| self.find_borders(coord)).collect();
         let mut flows: Vec<(Access, PartId)> =
             met.into_iter().flat_map(|[a, b]| [(self.part(a).access, b), (self.part(b).access, a)]).collect();
@@ -87,7 +87,7 @@ impl Store {
     fn raise(&mut self, parts: &[PartId], access: Access) -> Vec<Uncovered> {
         let mut uncovered = Vec::new();
         for part in parts {
-            self.borders.forget_regions();
+            self.borders.forget_totals();
             let sector = self.sector_mut(part.sector);
             if std::mem::replace(&mut sector.regions.parts[part.index as usize].access, access)
                 == Access::Sealed

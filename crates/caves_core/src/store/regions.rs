@@ -41,24 +41,28 @@ pub(crate) struct PartId {
 pub(super) struct Borders {
     /// For a sector and an axis, the parts that meet those of the next sector along it.
     pairs: FxHashMap<(SectorCoord, usize), Arc<[(u32, u32)]>>,
-    /// The regions that have been asked about since any changed. Adding one up visits every sector that it
-    /// runs through, which in an endless cave is all of them.
-    known: Arc<Mutex<FxHashMap<PartId, Region>>>,
+    /// The parts of each region that has been asked about since `pairs` changed, which few edits do.
+    /// Finding them visits every sector that the region runs through: in an endless cave, all.
+    members: Memo<Arc<[PartId]>>,
+    /// What those regions add up to since any part changed, by their first parts.
+    totals: Memo<Region>,
 }
 
+/// Snapshots of the store share one, so it is replaced and never cleared.
+type Memo<T> = Arc<Mutex<FxHashMap<PartId, T>>>;
+
 impl Borders {
-    /// Drops what names the parts of a sector.
+    /// Drops all that names the parts of a sector, as it comes or goes.
     pub fn forget(&mut self, coord: SectorCoord) {
         for axis in 0..3 {
             self.pairs.remove(&(coord, axis));
             self.pairs.remove(&(coord + -IVec3::AXES[axis], axis));
         }
-        self.forget_regions();
+        (self.members, self.totals) = Default::default();
     }
 
-    pub fn forget_regions(&mut self) {
-        // Replaced and not cleared, since snapshots of the store share it.
-        self.known = Arc::default();
+    pub fn forget_totals(&mut self) {
+        self.totals = Memo::default();
     }
 }
 
@@ -85,20 +89,27 @@ impl Store {
     }
 
     pub fn region_of(&self, part: PartId) -> Region {
-        let mut known = self.borders.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&region) = known.get(&part) {
-            return region;
-        }
-        let parts = self.joined_parts(part, |_| true);
-        let samples: u64 = parts.iter().map(|&part| u64::from(self.part(part).samples)).sum();
+        let parts = self.members(part);
         let (first, voxel) = (parts[0], self.grid.voxel_size);
-        let region = Region {
-            id: RegionId(self.part(first).first + self.loaded[&first.sector].offset()),
-            open: self.part(first).access > Access::Sealed,
-            volume_m3: samples as f32 * voxel * voxel * voxel,
-        };
-        known.extend(parts.into_iter().map(|part| (part, region)));
-        region
+        let mut totals = self.borders.totals.lock().unwrap_or_else(PoisonError::into_inner);
+        *totals.entry(first).or_insert_with(|| {
+            let samples: u64 = parts.iter().map(|&part| u64::from(self.part(part).samples)).sum();
+            Region {
+                id: RegionId(self.part(first).first + self.loaded[&first.sector].offset()),
+                open: self.part(first).access > Access::Sealed,
+                volume_m3: samples as f32 * voxel * voxel * voxel,
+            }
+        })
+    }
+
+    /// In order, every loaded part of the region that `part` is in.
+    fn members(&self, part: PartId) -> Arc<[PartId]> {
+        let mut members = self.borders.members.lock().unwrap_or_else(PoisonError::into_inner);
+        if !members.contains_key(&part) {
+            let parts: Arc<[PartId]> = self.joined_parts(part, |_| true).into();
+            members.extend(parts.iter().map(|&part| (part, parts.clone())));
+        }
+        members[&part].clone()
     }
 
     /// In order, `start` and every loaded part that air joins to it by way of parts that `passes` accepts.
@@ -135,7 +146,10 @@ impl Store {
             let pairs = Regions::border((&a.regions, &a.field), (&b.regions, &b.field), axis);
             let ids = |&(a, b)| [PartId { sector: low, index: a }, PartId { sector: high, index: b }];
             met.extend(pairs.iter().map(ids));
-            self.borders.pairs.insert((low, axis), pairs.into());
+            if self.borders.pairs.get(&(low, axis)).is_none_or(|old| **old != pairs) {
+                self.borders.pairs.insert((low, axis), pairs.into());
+                self.borders.members = Memo::default();
+            }
         }
         met
     }
