@@ -2,10 +2,14 @@
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
-    sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed},
+    cell::Cell,
+    sync::atomic::{AtomicIsize, Ordering::Relaxed},
 };
 
-static COUNTING: AtomicBool = AtomicBool::new(false);
+thread_local! {
+    /// Only the thread that measures counts, since others may still be freeing what they used before.
+    static COUNTING: Cell<bool> = const { Cell::new(false) };
+}
 static NOW: AtomicIsize = AtomicIsize::new(0);
 static PEAK: AtomicIsize = AtomicIsize::new(0);
 
@@ -15,7 +19,7 @@ struct Counter;
 static ALLOCATOR: Counter = Counter;
 
 fn count(bytes: isize) {
-    if COUNTING.load(Relaxed) {
+    if COUNTING.get() {
         PEAK.fetch_max(NOW.fetch_add(bytes, Relaxed) + bytes, Relaxed);
     }
 }
@@ -54,10 +58,10 @@ pub struct Memory {
 pub fn measure<T>(make: impl FnOnce() -> T) -> Memory {
     NOW.store(0, Relaxed);
     PEAK.store(0, Relaxed);
-    COUNTING.store(true, Relaxed);
+    COUNTING.set(true);
     let made = make();
     let before = NOW.load(Relaxed);
     drop(made);
-    COUNTING.store(false, Relaxed);
+    COUNTING.set(false);
     Memory { peak: PEAK.load(Relaxed) as f64, at_rest: (before - NOW.load(Relaxed)) as f64 }
 }
