@@ -62,6 +62,7 @@ impl Default for Pipeline {
             built_in(Role::Shaping, "loose rock", stages::loose_rock),
             built_in(Role::Shaping, "dripstone", stages::dripstone).checkpoint(),
             built_in(Role::Closing, "protection", stages::protection),
+            built_in(Role::Closing, "ways back", stages::ways_back),
             built_in(Role::Closing, "regions", stages::regions),
             built_in(Role::Closing, "checks", stages::checks),
             built_in(Role::Closing, "veins", stages::veins).checkpoint(),

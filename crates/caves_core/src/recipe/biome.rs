@@ -21,6 +21,8 @@ pub struct Biome<'a> {
     pub side_tunnels: Option<SideTunnels>,
     /// Stalactites, stalagmites and columns.
     pub dripstone: Option<Dripstone>,
+    /// Whether rock that is cut free falls.
+    pub rock_falls: bool,
     /// The least and most of a sector that may be air, from 0 to 100.
     pub volume_percent: (f32, f32),
     /// The shape of tunnels.
@@ -46,6 +48,7 @@ impl Recipe {
             automaton: level.automaton,
             side_tunnels: level.side_tunnels,
             dripstone: level.dripstone,
+            rock_falls: level.rock_falls,
             volume_percent: level.volume_percent,
             worms: level.worms,
             veins: &level.veins,

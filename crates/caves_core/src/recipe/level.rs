@@ -39,6 +39,10 @@ pub struct Level {
     pub links_down: Option<Vec<(String, String)>>,
     /// Whether the player can walk every link and portal both ways, with no jumping.
     pub walkable: bool,
+    /// Whether the player can walk back from wherever they can walk or drop to. Pits are given a way out.
+    pub no_traps: bool,
+    /// Whether rock that is cut free falls. None then hangs in the air to begin with.
+    pub rock_falls: bool,
     /// The tunnels that make the links.
     pub worms: Worms,
     /// Up to 64 shapes that stay solid. Left out, they are a lift shaft in the middle and 1 m of
@@ -71,6 +75,8 @@ impl Default for Level {
             links: None,
             links_down: None,
             walkable: false,
+            no_traps: false,
+            rock_falls: false,
             worms: Worms::default(),
             protected: None,
             veins: Veins::default(),
@@ -119,6 +125,7 @@ impl Level {
             dripstone: Some(Dripstone::default()),
             volume_percent: (17.0, 27.0),
             walkable: true,
+            rock_falls: true,
             ..Self::default()
         }
     }

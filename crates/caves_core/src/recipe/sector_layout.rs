@@ -20,6 +20,8 @@ pub struct SectorLayout<'a> {
     pub terrain: Option<Terrain>,
     /// Whether its links and portals have floors.
     pub walkable: bool,
+    /// Whether every floor that the player can get to has a way back.
+    pub no_traps: bool,
     /// Whether a [`Protected::Top`] counts. Where a lone level repeats downwards, its top does not.
     pub(crate) has_top: bool,
     links: &'a [(String, String)],
@@ -50,6 +52,7 @@ impl Recipe {
             floor_plan: level.floor_plan.as_ref(),
             terrain: level.terrain.filter(|_| is_uppermost),
             walkable: level.walkable,
+            no_traps: level.no_traps,
             has_top: is_uppermost || self.levels.len() > 1,
         }
     }

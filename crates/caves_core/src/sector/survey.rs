@@ -159,6 +159,16 @@ pub enum Unmet {
         /// The first place that the player cannot climb, in metres in the cave's frame.
         at: Vec3,
     },
+    /// A level with `no_traps` has floor that the player can get to and not leave.
+    #[error(
+        "{percent:.1} % of the floor in reach has no way back, as at {at:.1}: allow more attempts, or move protected rock away"
+    )]
+    Trapped {
+        /// The share of the floor in reach, from 0 to 100.
+        percent: f32,
+        /// One such place, in metres in the cave's frame.
+        at: Vec3,
+    },
     /// A game's own stage could not use its settings, place its prop or pass its check.
     #[error("{check:?} is not met: {reason}")]
     Custom {

@@ -13,6 +13,7 @@ mod regions;
 mod side_tunnels;
 mod terrain;
 mod veins;
+mod ways_back;
 mod worms;
 
 pub(crate) use anchors::anchors;
@@ -28,4 +29,5 @@ pub(crate) use regions::regions;
 pub(crate) use side_tunnels::side_tunnels;
 pub(crate) use terrain::{ground, terrain};
 pub(crate) use veins::veins;
+pub(crate) use ways_back::ways_back;
 pub(crate) use worms::worms;
