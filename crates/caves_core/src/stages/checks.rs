@@ -40,7 +40,7 @@ pub(crate) fn checks(draft: &mut Draft) {
     }
 }
 
-fn check_route(draft: &Draft, capsule: &Capsule, route: &Route) -> Option<Unmet> {
+pub(super) fn check_route(draft: &Draft, capsule: &Capsule, route: &Route) -> Option<Unmet> {
     let (from, to) = (|| route.from.clone(), || route.to.clone());
     if route.points.is_empty() {
         return Some(Unmet::NoRoute { from: from(), to: to() });

@@ -1,6 +1,6 @@
-//! Labels the air, fills its small pockets, and opens the regions that the player starts with.
+//! Lets loose rock go, labels the air, fills its small pockets, and opens the regions that the player starts with.
 
-use super::anchors::nearest_cavern;
+use super::{anchors::nearest_cavern, loose_rock::settle};
 use crate::{
     draft::Draft,
     field::Chunk,
@@ -14,6 +14,10 @@ const SMALLEST_REGION: u32 = 64;
 const TOP: u8 = 1 << 3;
 
 pub(crate) fn regions(draft: &mut Draft) {
+    // A pocket that is filled afterwards has only held rock round it.
+    if draft.biome(|biome| biome.rock_falls) {
+        settle(draft);
+    }
     let mut regions = Regions::label(&draft.field);
     // A pocket on a shared face may be the edge of something larger.
     let shared: u8 = (0..6).filter(|&face| draft.bounds.neighbors[face]).map(|face| 1 << face).sum();

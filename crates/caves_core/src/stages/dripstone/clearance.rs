@@ -16,7 +16,7 @@ struct Cylinder {
     half_height: f32,
 }
 
-pub(super) struct Clearance<'a> {
+pub(in crate::stages) struct Clearance<'a> {
     draft: &'a Draft<'a>,
     area: GridBox,
     /// Each holds whatever a stone whose axis is in it could touch.
@@ -58,15 +58,20 @@ impl<'a> Clearance<'a> {
         (self.draft.field.grid.cell(point) / BUCKET).clamp(self.area.min, self.area.max)
     }
 
-    pub fn allows(&self, stone: &Stone) -> bool {
+    pub(super) fn allows(&self, stone: &Stone) -> bool {
         let (min, max) = stone.bounds();
         let (middle, half) = (min.midpoint(max), (max - min) / 2.0);
         // A root can come out in a tunnel that passes close by, and a tip is rounded past its end.
-        let half_height = half.y + ROOT as f32 * self.draft.voxel_size;
+        self.allows_cylinder(middle, half.x, half.y + ROOT as f32 * self.draft.voxel_size)
+    }
+
+    /// Whether an upright cylinder, no wider than the widest stone, is out of the way.
+    pub fn allows_cylinder(&self, middle: Vec3, radius: f32, half_height: f32) -> bool {
         let bucket = self.area.index(self.bucket(middle)).expect("it was clamped");
-        self.buckets[bucket].iter().all(|&Cylinder { center: at, radius, half_height: reach }| {
-            (at.y - middle.y).abs() > reach + half_height
-                || at.xz().distance_squared(middle.xz()) > (radius + half.x) * (radius + half.x)
+        self.buckets[bucket].iter().all(|place| {
+            let reach = place.radius + radius;
+            (place.center.y - middle.y).abs() > place.half_height + half_height
+                || place.center.xz().distance_squared(middle.xz()) > reach * reach
         })
     }
 }

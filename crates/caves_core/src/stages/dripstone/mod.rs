@@ -7,7 +7,7 @@ mod clearance;
 mod stone;
 
 use caves_seed::Rng;
-use clearance::Clearance;
+pub(super) use clearance::Clearance;
 use fearless_simd::dispatch;
 use glam::{FloatExt, IVec3, Vec3};
 use noise::{NoiseFn, Perlin};
