@@ -124,7 +124,7 @@ fn a_fill_at_its_feet_lifts_every_kind_of_body() {
             for _ in 0..strength.map_or(1, |metres| (4.0 / metres) as usize) {
                 for &center in &feet {
                     let shape = Brush::cuboid(center, Vec3::splat(1.5)).shape;
-                    game.caves(move |caves| caves.fill(Brush { shape, strength }).unwrap());
+                    game.caves(move |caves| caves.fill(Brush { strength, ..shape.into() }).unwrap());
                 }
                 game.update();
             }

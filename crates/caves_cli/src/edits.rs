@@ -64,7 +64,7 @@ impl BrushEntry {
             }
             _ => bail!("a brush needs center and radius; or start, end and radius; or center and half_size"),
         };
-        Ok(Brush { shape, strength: self.strength })
+        Ok(Brush { shape, strength: self.strength, power: None })
     }
 }
 

@@ -22,6 +22,8 @@ mod draft;
 mod edit;
 mod field;
 mod generate;
+mod geology;
+mod material;
 mod mesh;
 pub mod navigate;
 mod noise;
@@ -42,11 +44,15 @@ mod world;
 
 pub use caves_seed::{Rng, RonError, Seed};
 pub use draft::{Draft, Stage};
-pub use edit::{Brush, Edit, EditError, MAX_BRUSH_REACH, Mined, Opened, Outcome};
+pub use edit::{
+    Author, Brush, Edit, EditError, MAX_BRUSH_REACH, Mined, Opened, Outcome, Piece, WIDEST_PIECE,
+};
 pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
 pub use glam;
+pub use material::{VertexMaterial, Volumes};
 pub use mesh::{Hit, Mesh};
 pub use navigate::Player;
+pub use query::Find;
 pub use recipe::*;
 pub use sector::{
     Fixture, Portal, Prop, PropId, PropState, Route, Sector, Survey, Unmet, Vein, VeinId, VeinState,

@@ -43,7 +43,7 @@ fn the_volume_reported_is_the_volume_that_the_meshes_gain_or_lose() {
             Shape::Capsule { start: center, end: center + vector(-4.0, 4.0), radius: size.x },
             Shape::Box { center, half_size: size, rotation: vector(-2.0, 2.0) },
         ][round % 3];
-        let brush = Brush { shape, strength: rng.chance(0.3).then_some(0.7) };
+        let brush = Brush { strength: rng.chance(0.3).then_some(0.7), ..shape.into() };
         let edit = if rng.chance(0.4) { Edit::Fill(brush) } else { Edit::Dig(brush) };
         let (removed, after) = (cave.apply(&edit).unwrap().removed_m3, enclosed(&cave));
         assert!(

@@ -41,7 +41,7 @@ fn random_edit(rng: &mut Rng, low: Vec3, size: Vec3) -> Edit {
         Shape::Capsule { start: center, end: center + turn * 3.0 - 4.0, radius: extra.x / 2.0 },
         Shape::Box { center, half_size: extra, rotation: turn },
     ];
-    let brush = Brush { shape: shapes[rng.below(3)], strength: rng.chance(0.2).then_some(1.2) };
+    let brush = Brush { shape: shapes[rng.below(3)], strength: rng.chance(0.2).then_some(1.2), power: None };
     if rng.chance(0.45) { Edit::Fill(brush) } else { Edit::Dig(brush) }
 }
 

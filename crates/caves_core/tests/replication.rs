@@ -4,8 +4,8 @@
 mod play;
 
 use caves_core::{
-    Brush, CaveWorld, Edit, EditError, Generator, GridBox, Palette, Pipeline, PropId, SectorCoord, Seed,
-    Shape, VeinId, View,
+    Author, Brush, CaveWorld, Edit, EditError, Generator, GridBox, Palette, Pipeline, PropId, SectorCoord,
+    Seed, Shape, VeinId, View,
     glam::{IVec3, Vec3},
     save::{Form, MAX_EDIT_BYTES, ReplayError, SequencedEdit},
 };
@@ -173,17 +173,20 @@ fn a_replica_that_differs_is_found_out() {
 }
 
 #[test]
-fn every_edit_fits_in_48_bytes_and_comes_back_exactly() {
+fn every_edit_is_small_and_comes_back_exactly() {
     let (cave, mut rng) = (CaveWorld::generate(&endless(), 0).unwrap(), Seed(1).rng());
     let far = VeinId { sector: SectorCoord::new(i32::MIN, -1, i32::MAX), index: u32::MAX };
-    let edits = (0..500).map(|_| random_edit(&cave, &mut rng)).chain([Edit::Mine { vein: far, damage: 0.1 }]);
+    let edits =
+        (0..2000).map(|_| random_edit(&cave, &mut rng)).chain([Edit::Mine { vein: far, damage: 0.1 }]);
     let mut longest = 0;
-    for edit in edits {
-        let message = SequencedEdit { sequence: u32::MAX - 1, check: 0xbeef, edit };
+    for (edit, author) in edits.zip([0, 7, u64::MAX].map(Author).into_iter().cycle()) {
+        let message = SequencedEdit { sequence: u32::MAX - 1, check: 0xbeef, edit, author };
         let (bytes, through_serde) = (message.to_bytes(), postcard::to_stdvec(&message).unwrap());
         assert_eq!(SequencedEdit::from_bytes(&bytes), Ok(message));
         assert_eq!(postcard::from_bytes(&through_serde), Ok(message));
-        assert!(through_serde.len() <= 48);
+        let is_plain =
+            matches!(edit, Edit::Dig(Brush { power: None, .. }) | Edit::Fill(Brush { power: None, .. }));
+        assert!(through_serde.len() <= if is_plain && author == Author(0) { 48 } else { MAX_EDIT_BYTES + 1 });
         assert!((0..bytes.len()).all(|length| SequencedEdit::from_bytes(&bytes[..length]).is_err()));
         assert!(
             (1..9).all(|extra| SequencedEdit::from_bytes(&[&bytes[..], &[0; 8][..extra]].concat()).is_err())

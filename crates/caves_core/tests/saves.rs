@@ -321,6 +321,8 @@ fn nonsense_under_a_right_checksum_is_refused_or_safe_to_play() {
                 assert!(cave.visible_veins(chunk).all(|(id, _)| cave.mineral(id).is_some()));
                 assert!(cave.visible_props(chunk).all(|(id, _)| cave.prop_name(id).is_some()));
             }
+            while cave.undo().is_ok() {}
+            while cave.redo().is_ok() {}
             cave.dig(Brush::sphere(Vec3::new(8.0, -8.0, 8.0), 5.0)).unwrap();
             assert!(cave.meshes(View::Open).iter().all(|(_, mesh)| !mesh.is_empty()));
             assert_eq!(reloaded(&cave, Form::Durable).state_hash(), cave.state_hash());

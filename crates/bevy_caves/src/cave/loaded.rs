@@ -63,7 +63,7 @@ impl LoadedCave {
                 Shape::Box { center: at(center), half_size: half_size / scale, rotation }
             }
         };
-        Brush { shape, strength: brush.strength.map(|metres| metres / scale) }
+        Brush { shape, strength: brush.strength.map(|metres| metres / scale), ..brush }
     }
 }
 

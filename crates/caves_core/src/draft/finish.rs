@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Draft;
 use crate::{
     regions::{Access, Regions},
-    sector::{Portal, Sector, StageTime, Survey},
+    sector::{Portal, Sector, StageTime, Survey, Traces},
 };
 
 impl Draft<'_> {
@@ -37,6 +37,7 @@ impl Draft<'_> {
         // A save has only the survey's portals, which are rounded, and must protect exactly the same rock.
         bounds.holes = Portal::holes(&survey.portals, field.grid, coord);
         let (bounds, survey) = (Arc::new(bounds), Arc::new(survey.with_reach(recipe, coord)));
-        Sector { coord, field, regions, bounds, survey, fixtures, touched: false, slept_at: None }
+        let traces = Traces::new(recipe, coord);
+        Sector { coord, field, regions, bounds, survey, fixtures, traces, touched: false, slept_at: None }
     }
 }

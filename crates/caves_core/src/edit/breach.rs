@@ -26,12 +26,15 @@ pub(super) fn sealed_parts(store: &Store, samples: GridBox) -> BTreeSet<PartId> 
 
 /// Opens each sealed region that the new air touches, nearest to the middle of the brush first.
 pub(super) fn break_in(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
-    let (mut breaches, center) = (breaches(store, sculpting), sculpting.center());
+    let (mut breaches, center) = (breaches(store, sculpting), sculpting.center);
     breaches.sort_by(|(_, a), (_, b)| a.distance_squared(center).total_cmp(&b.distance_squared(center)));
     for (part, breach) in breaches {
         if is_sealed(store, part) {
             let region = store.region_of(part);
             applied.outcome.opened.push(Opened { region: region.id, breach, volume_m3: region.volume_m3 });
+            if let Some(record) = &mut applied.record {
+                record.note_sealed(store, store.parts_below(part, Access::Open));
+            }
             applied.uncovered.push((breach, store.open(part, Access::Open)));
         }
     }
@@ -42,11 +45,11 @@ fn breaches(store: &Store, sculpting: &Sculpting) -> Vec<(PartId, Vec3)> {
     let mut breaches = Vec::new();
     for chunk in &sculpting.chunks {
         let samples = chunk.coord.samples();
-        if sealed_parts(store, samples.overlap(sculpting.reach).grown(1)).is_empty() {
+        if sealed_parts(store, chunk.samples.grown(1)).is_empty() {
             continue;
         }
         let (old, new) = (chunk.before.dense().air(), chunk.after.dense().air());
-        for row in samples.overlap(sculpting.reach).rows().map(row_of) {
+        for row in chunk.samples.rows().map(row_of) {
             for x in set_bits(new[row] & !old[row] & beside_air(old, row)) {
                 for step in FACE_STEPS {
                     let sample = samples.min + offset_of(row, x) + step;

@@ -14,20 +14,25 @@ const LEAST_RADIUS: f32 = 0.9;
 /// What a box grows by, in voxels. A sample on the face between two boxes is then inside both.
 const BOX_OVERLAP: f32 = 0.01;
 
-/// A shape to dig or fill, at once or gradually. One that could slip between samples is grown until it
+/// The shape that an edit works in, at once or gradually. One that could slip between samples is grown until it
 /// cannot, to about a voxel across; one of no size does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Brush {
     /// Where it works, in metres.
     pub shape: Shape,
     /// How many metres each sample moves towards what the whole shape would give. Repeats add up,
-    /// however small. With `None` the whole shape changes at once.
+    /// however small. With `None` the whole shape changes at once. Where rock is taken away, it is
+    /// divided by that rock's hardness.
     pub strength: Option<f32>,
+    /// The hardest rock that it can dig, smooth, flatten or paint. With `None` that is all but the rock
+    /// which nothing digs.
+    #[serde(default)]
+    pub power: Option<f32>,
 }
 
 impl From<Shape> for Brush {
     fn from(shape: Shape) -> Self {
-        Self { shape, strength: None }
+        Self { shape, strength: None, power: None }
     }
 }
 
@@ -51,6 +56,12 @@ impl Brush {
     #[must_use]
     pub fn gradual(self, metres: f32) -> Self {
         Self { strength: Some(metres), ..self }
+    }
+
+    /// The same brush, leaving alone any rock whose [hardness](crate::Material::hardness) is over `power`.
+    #[must_use]
+    pub fn with_power(self, power: f32) -> Self {
+        Self { power: Some(power), ..self }
     }
 
     /// The shape that is really drawn on samples `voxel` metres apart, unless it has no size.
@@ -81,6 +92,7 @@ impl Brush {
         }
         sizes.to_array().into_iter().try_for_each(|size| require_amount("size", size))?;
         require_amount("strength", self.strength.unwrap_or(0.0))?;
+        require_amount("power", self.power.unwrap_or(0.0))?;
         let (min, max) = self.shape.bounds();
         let (reach, limit) =
             (((max - min).max_element() / 2.0).max(sizes.max_element()), MAX_BRUSH_REACH * grid.voxel_size);

@@ -1,8 +1,11 @@
 //! Why an edit is refused.
 
+use std::fmt::Debug;
+
 use glam::Vec3;
 
 use crate::{
+    recipe::Materials,
     sector::{PropId, VeinId},
     space::Shape,
 };
@@ -14,7 +17,7 @@ pub enum EditError {
     /// A position or a rotation is NaN, infinite or absurd.
     #[error("the brush is not at a finite place: {0:?}")]
     NotFinite(Shape),
-    /// A size, a strength or a damage is negative, NaN or infinite.
+    /// A size, a strength, a power or a damage is negative, NaN or infinite.
     #[error("the {name} is {value}; it must be a finite number, 0 or more")]
     BadAmount {
         /// Which it is.
@@ -44,6 +47,47 @@ pub enum EditError {
     /// The cave has no such prop.
     #[error("sector {} has no prop {}", .0.sector, .0.index)]
     NoSuchProp(PropId),
+    /// The cave has no such material.
+    #[error("the cave has no material {asked}; it has {known:?}")]
+    NoSuchMaterial {
+        /// Its name in quotes, or its number.
+        asked: String,
+        /// The names of those that there are.
+        known: Vec<String>,
+    },
+    /// An edit was to lay the material of protected rock.
+    #[error("no edit can lay bedrock: give the recipe a material whose hardness is None")]
+    Bedrock,
+    /// The normal of a plane is zero, NaN or infinite.
+    #[error("the normal is {0}; it must be a finite direction")]
+    BadNormal(Vec3),
+    /// No edit is left to take back.
+    #[error(
+        "there is nothing to undo: the cave keeps its last {steps} edits, as the recipe's undo_steps says"
+    )]
+    NothingToUndo {
+        /// The recipe's [`undo_steps`](crate::Recipe::undo_steps).
+        steps: u32,
+    },
+    /// No undo has come since the last other edit, or all have been redone.
+    #[error("there is nothing to redo")]
+    NothingToRedo,
+    /// An undo or a redo was to be predicted.
+    #[error("an undo or a redo cannot be predicted, since it depends on the server's order")]
+    Unpredictable,
+    /// The server is too far behind.
+    #[error("{limit} predictions are waiting for the server, which is the limit")]
+    TooManyPredictions {
+        /// How many may wait.
+        limit: usize,
+    },
+}
+
+impl EditError {
+    pub(crate) fn no_such_material(asked: impl Debug, materials: &Materials) -> Self {
+        let known = materials.iter().map(|material| material.name.clone()).collect();
+        Self::NoSuchMaterial { asked: format!("{asked:?}"), known }
+    }
 }
 
 pub(super) fn require_amount(name: &'static str, value: f32) -> Result<(), EditError> {

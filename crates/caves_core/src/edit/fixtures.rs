@@ -29,7 +29,7 @@ fn uprooted<K: Kind>(store: &Store, sculpting: &Sculpting) -> Vec<(K::Id, K)> {
 /// A vein that comes loose is mined out.
 pub(super) fn dislodge_veins(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
     for (id, _) in uprooted::<VeinState>(store, sculpting) {
-        applied.outcome.mined.extend(damage_vein(store, id, 1.0));
+        damage_vein(store, id, 1.0, applied);
     }
 }
 
@@ -37,6 +37,7 @@ pub(super) fn unsupport_props(store: &mut Store, sculpting: &Sculpting, applied:
     for (id, state) in uprooted::<PropState>(store, sculpting) {
         store.set_state(id, PropState { supported: false, ..state });
         applied.outcome.unsupported.push(id);
+        applied.record.iter_mut().for_each(|record| record.unsupported.push(id));
     }
 }
 
@@ -46,36 +47,51 @@ fn load<K: Kind>(store: &mut Store, id: K::Id) -> Option<K> {
     Some(store.fixture::<K>(id)?.state)
 }
 
-pub(super) fn mine(store: &mut Store, id: VeinId, damage: f32) -> Result<Option<Mined>, EditError> {
+pub(super) fn mine(
+    store: &mut Store,
+    id: VeinId,
+    damage: f32,
+    applied: &mut Applied,
+) -> Result<(), EditError> {
     require_amount("damage", damage)?;
     load::<VeinState>(store, id).ok_or(EditError::NoSuchVein(id))?;
-    Ok(damage_vein(store, id, damage))
+    damage_vein(store, id, damage, applied);
+    Ok(())
 }
 
-/// Gives the prop back, unless it was taken before.
-pub(super) fn take(store: &mut Store, id: PropId) -> Result<Option<PropId>, EditError> {
+pub(super) fn take(store: &mut Store, id: PropId, applied: &mut Applied) -> Result<(), EditError> {
     let state = load::<PropState>(store, id).ok_or(EditError::NoSuchProp(id))?;
-    if state.taken {
-        return Ok(None);
+    if !state.taken {
+        store.set_state(id, PropState { taken: true, ..state });
+        applied.outcome.taken.push(id);
+        applied.record.iter_mut().for_each(|record| record.taken.push(id));
     }
-    store.set_state(id, PropState { taken: true, ..state });
-    Ok(Some(id))
+    Ok(())
 }
 
-fn damage_vein(store: &mut Store, id: VeinId, damage: f32) -> Option<Mined> {
-    let (before, mineral) = (*store.fixture::<VeinState>(id)?, store.mineral(id)?.name.clone());
-    if !before.is_present() || damage == 0.0 {
-        return None;
+/// Changes the state of a fixture, if the cave has it.
+pub(super) fn restore<K: Kind>(store: &mut Store, id: K::Id, change: impl FnOnce(K) -> K) {
+    if let Some(state) = load::<K>(store, id) {
+        store.set_state(id, change(state));
     }
+}
+
+fn damage_vein(store: &mut Store, id: VeinId, damage: f32, applied: &mut Applied) {
+    let Some((&before, mineral)) = store.fixture::<VeinState>(id).zip(store.mineral(id)) else { return };
+    if !before.is_present() || damage == 0.0 {
+        return;
+    }
+    let mineral = mineral.name.clone();
     // Ten blows of 0.1 must finish it, whatever the rounding.
     let integrity = Some(before.integrity - damage).filter(|&left| left > 1e-5).unwrap_or(0.0);
     let after = VeinState { integrity, ..before.state };
     store.set_state(id, after);
-    Some(Mined {
+    applied.record.iter_mut().for_each(|record| record.veins.push((id, before.integrity)));
+    applied.outcome.mined.push(Mined {
         vein: id,
         position: before.position,
         mineral,
         amount: before.crystals() - after.crystals(),
         integrity,
-    })
+    });
 }

@@ -3,7 +3,10 @@
 use glam::Vec3;
 
 use crate::{
+    material::{VertexMaterial, Volumes},
+    mesh::Mesh,
     sector::{PropId, VeinId},
+    space::GridBox,
     store::RegionId,
 };
 
@@ -11,8 +14,16 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Cubic metres of rock removed, as the meshes enclose it. Negative for a fill.
+    /// Cubic metres of rock removed, as the meshes enclose it: the total of `removed` less that of `added`.
     pub removed_m3: f32,
+    /// The rock that the brush took.
+    pub removed: Volumes,
+    /// The rock that it laid. For an undo, all that was put back, fallen rock too.
+    pub added: Volumes,
+    /// Cubic metres of rock that a paint gave another material.
+    pub painted_m3: f32,
+    /// The rock that it cut loose, which is not among `removed`.
+    pub fallen: Vec<Piece>,
     /// The sealed caves it broke into.
     pub opened: Vec<Opened>,
     /// The veins it damaged, or dug out of the wall.
@@ -21,6 +32,28 @@ pub struct Outcome {
     pub unsupported: Vec<PropId>,
     /// The props it took. A prop is listed once, by the first edit that takes it.
     pub taken: Vec<PropId>,
+    /// For an undo, how many edits came before the one that it took back.
+    pub reverts: Option<u64>,
+    /// Whether this machine had [predicted](crate::CaveWorld::predict) the edit, and so has shown it already.
+    pub was_predicted: bool,
+    /// The box of sectors whose rock it changed.
+    pub sectors: Option<GridBox>,
+}
+
+/// Rock that was cut free, and has left the cave.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Where its centre of mass was, in metres.
+    pub center: Vec3,
+    /// Its whole surface, in metres from `center`.
+    pub mesh: Mesh,
+    /// One for each of the mesh's positions.
+    pub vertex_materials: Vec<VertexMaterial>,
+    /// What the mesh encloses, in cubic metres.
+    pub volume_m3: f32,
+    /// What that is made of.
+    pub materials: Volumes,
 }
 
 /// A sealed cave that was broken into.

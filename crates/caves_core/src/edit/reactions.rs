@@ -1,39 +1,50 @@
-//! What follows a brush.
+//! What follows when rock changes.
 
 use super::{
     Applied,
     breach::break_in,
     fixtures::{dislodge_veins, unsupport_props},
-    sculpting::Sculpting,
+    sculpting::{Replacement, Sculpting},
 };
-use crate::{mesh::rock_lost, space::SectorCoord, store::Store};
+use crate::{space::SectorCoord, store::Store};
 
-/// In the order they run. Those before [`replace_chunks`] see the store as it was.
-pub(super) const REACTIONS: [fn(&mut Store, &Sculpting, &mut Applied); 6] =
-    [measure, break_in, replace_chunks, keep_sectors, dislodge_veins, unsupport_props];
+/// In the order they run. Those before [`replace`] see the store as it was.
+const REACTIONS: [fn(&mut Store, &Sculpting, &mut Applied); 6] =
+    [record, break_in, replace, keep_sectors, dislodge_veins, unsupport_props];
 
-fn measure(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
-    let cells = sculpting.reach.cells_touching().overlap(store.generator.cells());
-    let lost = rock_lost(&*store, &sculpting.over(store), cells);
-    // A cell can be cut into triangles another way, and so gain a sliver from a dig.
-    let lost = if sculpting.stroke.fill { lost.min(0.0) } else { lost.max(0.0) };
-    let voxel = f64::from(store.grid.voxel_size);
-    applied.outcome.removed_m3 = (lost * voxel * voxel * voxel) as f32;
+pub(super) fn react(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
+    REACTIONS.iter().for_each(|react| react(store, sculpting, applied));
 }
 
-/// Puts the new chunks in their sectors, and relabels the air.
-fn replace_chunks(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
+fn record(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
+    if let Some(record) = &mut applied.record {
+        record.note_sculpting(store, sculpting);
+    }
+}
+
+fn replace(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
+    let reshaped = replace_chunks(store, &sculpting.chunks, applied);
+    store.rejoin(&reshaped);
+}
+
+/// Puts new chunks in their sectors, and relabels the air. It gives the sectors that must then be rejoined.
+pub(super) fn replace_chunks(
+    store: &mut Store,
+    chunks: &[Replacement],
+    applied: &mut Applied,
+) -> Vec<SectorCoord> {
     let (grid, mut reshaped) = (store.grid, Vec::new());
-    let mut sectors: Vec<SectorCoord> =
-        sculpting.chunks.iter().map(|chunk| grid.sector_of(chunk.coord)).collect();
+    let mut sectors: Vec<SectorCoord> = chunks.iter().map(|chunk| grid.sector_of(chunk.coord)).collect();
     sectors.sort_unstable();
     sectors.dedup();
     for coord in sectors {
         let (sector, mut relabel) = (store.sector_mut(coord), Vec::new());
-        for chunk in &sculpting.chunks {
+        for chunk in chunks {
             let Some(index) = sector.chunk_index(chunk.coord) else { continue };
             sector.field.chunks[index] = chunk.after.clone();
+            chunk.paint.iter().for_each(|paint| sector.traces.set_paint(index, paint.clone()));
             if chunk.before.dense().air() != chunk.after.dense().air() {
+                sector.traces.note_edit(index, &chunk.before, &chunk.after);
                 relabel.push((index, &chunk.before));
             }
         }
@@ -42,14 +53,26 @@ fn replace_chunks(store: &mut Store, sculpting: &Sculpting, applied: &mut Applie
             reshaped.push(coord);
         }
     }
-    store.rejoin(&reshaped);
-    store.mark_edited(sculpting.reach);
-    applied.changed = sculpting.chunks.iter().map(|chunk| chunk.coord).collect();
-    applied.reach = Some(sculpting.reach);
+    for chunk in chunks {
+        match chunk.is_reshaped() {
+            true => store.mark_edited(chunk.samples),
+            false => store.mark_painted(chunk.samples),
+        }
+        applied.changed.push(chunk.coord);
+        applied.reach = Some(applied.reach.map_or(chunk.samples, |reach| reach.union(chunk.samples)));
+    }
+    applied.outcome.sectors = applied.reach.map(|reach| grid.sectors_over(reach));
+    reshaped
 }
 
 /// A neighbour is kept too if the face between may have changed: its air may have been open only by way of
 /// that face, and a save must not take the change for another generator's work.
 fn keep_sectors(store: &mut Store, sculpting: &Sculpting, _: &mut Applied) {
-    store.grid.sectors_over(sculpting.reach.grown(1)).iter().for_each(|coord| store.keep(SectorCoord(coord)));
+    for chunk in &sculpting.chunks {
+        store
+            .grid
+            .sectors_over(chunk.samples.grown(1))
+            .iter()
+            .for_each(|coord| store.keep(SectorCoord(coord)));
+    }
 }

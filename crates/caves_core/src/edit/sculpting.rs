@@ -1,65 +1,82 @@
-//! Drawing a brush on copies of the chunks that it reaches.
+//! New chunks that are about to take the place of old ones.
 
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{breach::sealed_parts, protection::Protection, seams};
+use super::breach::sealed_parts;
 use crate::{
-    field::{BAND, Chunk, PARALLEL_SAMPLES, Stroke, Voxels, row_of},
-    space::{ChunkCoord, GridBox, Shape},
+    field::{Chunk, PARALLEL_SAMPLES, Voxels, row_of},
+    sector::Paint,
+    space::{ChunkCoord, GridBox},
     store::Store,
 };
 
-/// What a brush changes, before anything else knows of it.
+/// What a brush or a fall changes, before anything else knows of it.
 pub(super) struct Sculpting {
-    /// In the cave's frame.
-    pub shape: Shape,
-    pub stroke: Stroke,
+    /// The middle of the brush, in metres.
+    pub center: Vec3,
     /// The samples that it may have changed.
     pub reach: GridBox,
     /// In the order of their coordinates.
     pub chunks: Vec<Replacement>,
 }
 
-/// A chunk that a brush changes.
+/// A chunk that is changed.
 pub(super) struct Replacement {
     pub coord: ChunkCoord,
+    /// Those of its samples that may have changed, in the cave's frame.
+    pub samples: GridBox,
     pub before: Chunk,
     pub after: Chunk,
+    /// Its new paint, if that changes.
+    pub paint: Option<Paint>,
+}
+
+impl Replacement {
+    /// The chunk as it is, if it is loaded and has any of `samples`.
+    pub fn unchanged(store: &Store, coord: ChunkCoord, samples: GridBox) -> Option<Self> {
+        let samples = Some(samples.overlap(coord.samples())).filter(|samples| samples.count() > 0)?;
+        let before = store.chunk(coord)?.clone();
+        Some(Self { coord, samples, after: before.clone(), before, paint: None })
+    }
+
+    pub fn is_reshaped(&self) -> bool {
+        let (before, after) = (self.before.dense().samples(), self.after.dense().samples());
+        self.samples.rows().map(row_of).any(|row| before[row] != after[row])
+    }
+}
+
+/// Loads all that a change to `samples` depends on, so that it does the same on every machine.
+pub(super) fn load_round(store: &mut Store, samples: GridBox) {
+    store.load_within(store.grid.sectors_over(samples));
+    for part in sealed_parts(store, samples) {
+        store.settle(part);
+    }
+}
+
+/// What `work` gives for each of `items`, in order. It uses other threads if they cover enough `samples`.
+pub(super) fn each<T: Send, U: Send>(
+    items: impl Iterator<Item = T>,
+    samples: GridBox,
+    work: impl Fn(T) -> Option<U> + Send + Sync,
+) -> Vec<U> {
+    match samples.count() < PARALLEL_SAMPLES {
+        true => items.filter_map(work).collect(),
+        false => items.collect::<Vec<_>>().into_par_iter().filter_map(work).collect(),
+    }
 }
 
 impl Sculpting {
-    /// Loads what the brush needs, and draws it. `None` if that changes nothing.
-    pub fn new(store: &mut Store, shape: Shape, stroke: Stroke) -> Option<Self> {
-        let (grid, (min, max)) = (store.grid, shape.bounds());
-        let near = grid.samples_around(min, max).grown(BAND as i32 + 1);
-        store.load_within(grid.sectors_over(near));
-        for part in sealed_parts(store, near) {
-            store.settle(part);
-        }
-
-        let store = &*store;
-        let draw = |coord| draw(store, coord, shape, stroke);
-        let drawn: Vec<(GridBox, Replacement)> = match near.count() < PARALLEL_SAMPLES {
-            true => near.chunks().filter_map(draw).collect(),
-            false => near.chunks().collect::<Vec<_>>().into_par_iter().filter_map(draw).collect(),
-        };
-        let reach = drawn.iter().map(|(reach, _)| *reach).reduce(GridBox::union)?;
-        let chunks = drawn.into_iter().map(|(_, chunk)| chunk).collect();
-        let mut sculpting = Self { shape, stroke, reach, chunks };
-        seams::smooth(store, &mut sculpting);
-        sculpting.chunks.retain(|Replacement { coord, before, after }| {
-            let (before, after) = (before.dense().samples(), after.dense().samples());
-            reach.overlap(coord.samples()).rows().map(row_of).any(|row| before[row] != after[row])
-        });
-        sculpting.chunks.iter_mut().for_each(|chunk| chunk.after.shrink());
-        (!sculpting.chunks.is_empty()).then_some(sculpting)
+    pub fn new(center: Vec3, chunks: Vec<Replacement>) -> Option<Self> {
+        let reach = chunks.iter().map(|chunk| chunk.samples).reduce(GridBox::union)?;
+        Some(Self { center, reach, chunks })
     }
 
-    /// The middle of the brush.
-    pub fn center(&self) -> Vec3 {
-        let (min, max) = self.shape.bounds();
-        min.midpoint(max)
+    /// Drops the chunks that came out as they were. `None` if they all did.
+    pub fn finished(mut self) -> Option<Self> {
+        self.chunks.retain(|chunk| chunk.paint.is_some() || chunk.is_reshaped());
+        self.chunks.iter_mut().for_each(|chunk| chunk.after.shrink());
+        (!self.chunks.is_empty()).then_some(self)
     }
 
     /// The place of a chunk in `chunks`, if it is there.
@@ -87,22 +104,4 @@ impl Voxels for Overlay<'_> {
         let replaced = self.sculpting.find(coord).map(|index| &self.sculpting.chunks[index].after);
         replaced.or_else(|| self.store.chunk(coord))
     }
-}
-
-/// A chunk with the brush drawn on it, and the samples of it that the brush reaches, if there are any.
-fn draw(store: &Store, coord: ChunkCoord, shape: Shape, stroke: Stroke) -> Option<(GridBox, Replacement)> {
-    let (sector, index) = store.locate(coord)?;
-    // In the level's frame, a brush is as exact at the edge of the world as at its origin.
-    let (shape, voxel) = (shape.moved(-sector.origin()), store.grid.voxel_size);
-    let samples = sector.field.reach(shape.bounds()).overlap(sector.field.coord(index).samples());
-    if samples.count() == 0 {
-        return None;
-    }
-    let before = &sector.field.chunks[index];
-    let mut after = before.clone();
-    after.sculpt(stroke, samples, voxel, &shape.rounded_box().distances());
-    if !stroke.fill {
-        Protection::new(store, sector).restore(before, &mut after, samples);
-    }
-    Some((samples.moved(sector.offset()), Replacement { coord, before: before.clone(), after }))
 }

@@ -5,9 +5,13 @@
 
 use glam::IVec3;
 
-use super::{protection, sculpting::Sculpting};
+use super::{
+    sculpting::Sculpting,
+    tool::{Action, Tool},
+};
 use crate::{
     field::{SOLID, Voxels, row_of},
+    material::distance_to_protected,
     space::{ChunkCoord, Shape},
     store::Store,
 };
@@ -15,34 +19,32 @@ use crate::{
 /// How far from the wall a sample of a seam may be, in steps: a little over half a voxel.
 const NEAR: u8 = 35;
 
-pub(super) fn smooth(store: &Store, sculpting: &mut Sculpting) {
-    if !matches!(sculpting.shape, Shape::Box { .. }) {
-        return;
-    }
-    let on_both = samples_on_both_surfaces(store, sculpting);
+pub(super) fn smooth(store: &Store, tool: &Tool, sculpting: &mut Sculpting) {
+    let (Shape::Box { .. }, Action::Dig | Action::Fill(_)) = (tool.shape, tool.action) else { return };
+    let on_both = samples_on_both_surfaces(store, tool, sculpting);
     // Where seams cross, each pass clears one of them.
     for _ in 0..3 {
         let smoothed: Vec<(IVec3, u8)> = on_both
             .iter()
-            .filter_map(|&at| Some((at, smoothed(&sculpting.over(store), at, sculpting.stroke.fill)?)))
+            .filter_map(|&at| Some((at, smoothed(&sculpting.over(store), at, tool.lays_rock())?)))
             .collect();
         if smoothed.is_empty() {
             return;
         }
         for (at, value) in smoothed {
             let index = sculpting.find(ChunkCoord::of(at)).expect("the sample came from these chunks");
-            sculpting.chunks[index].after.dense_mut().set(row_of(at), 1 << (at.x & 31), value);
+            sculpting.chunks[index].after.set(at, value);
         }
     }
 }
 
 /// The samples that lie on the brush's surface and on the wall that was there before.
-fn samples_on_both_surfaces(store: &Store, sculpting: &Sculpting) -> Vec<IVec3> {
-    let (solid, grid, fill) = (sculpting.shape.rounded_box(), store.grid, sculpting.stroke.fill);
+fn samples_on_both_surfaces(store: &Store, tool: &Tool, sculpting: &Sculpting) -> Vec<IVec3> {
+    let (solid, grid, fill) = (tool.shape.rounded_box(), store.grid, tool.lays_rock());
     let is_near = |sample: u8| sample.abs_diff(SOLID) <= NEAR;
     let mut found = Vec::new();
     for chunk in &sculpting.chunks {
-        let (before, part) = (chunk.before.dense().samples(), sculpting.reach.overlap(chunk.coord.samples()));
+        let (before, part) = (chunk.before.dense().samples(), chunk.samples);
         for start in part
             .rows()
             .filter(|&start| before[row_of(start)].iter().fold(false, |any, &it| any | is_near(it)))
@@ -52,7 +54,7 @@ fn samples_on_both_surfaces(store: &Store, sculpting: &Sculpting) -> Vec<IVec3> 
                 is_near(chunk.before.get(at))
                     && (chunk.after.get(at) >= SOLID) == fill
                     && solid.distance(position).abs() < 0.55 * grid.voxel_size
-                    && (fill || protection::distance(store, position) > Some(grid.voxel_size))
+                    && (fill || distance_to_protected(store, position) > Some(grid.voxel_size))
             }));
         }
     }

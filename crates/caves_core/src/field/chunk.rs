@@ -6,7 +6,7 @@ use fearless_simd::{dispatch, prelude::*, u8x32};
 use glam::IVec3;
 
 use super::{SOLID, sample::air_bits};
-use crate::simd;
+use crate::{simd, space::GridBox};
 
 /// Rows of 32 samples along x in a chunk.
 pub(crate) const ROWS: usize = 1024;
@@ -16,6 +16,9 @@ pub(crate) const CHUNK_SAMPLES: usize = ROWS * 32;
 
 /// A bit per sample of a chunk: bit `x` of word [`row_of`].
 pub(crate) type Mask = [u32; ROWS];
+
+/// A byte per sample of a chunk, by [`row_of`] and then by x.
+pub(crate) type Rows = [[u8; 32]; ROWS];
 
 /// The row of a sample in its chunk.
 #[inline(always)]
@@ -35,6 +38,12 @@ pub(crate) fn bit_span(first: u32, last: u32) -> u32 {
     (u32::MAX << first) & (u32::MAX >> (31 - last))
 }
 
+/// A bit for each place along a row that `is_set` picks.
+#[inline(always)]
+pub(crate) fn row_bits(is_set: impl Fn(usize) -> bool) -> u32 {
+    (0..32).fold(0, |bits, x| bits | u32::from(is_set(x)) << x)
+}
+
 /// The places of the set bits of `word`, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mut word: u32) -> impl Iterator<Item = u32> {
@@ -51,14 +60,13 @@ pub(crate) fn set_bits(mut word: u32) -> impl Iterator<Item = u32> {
 /// Every sample of a chunk, and which of them are air.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Dense {
-    samples: [[u8; 32]; ROWS],
+    samples: Rows,
     air: Mask,
 }
 
 impl Dense {
-    /// By [`row_of`], and then by x.
     #[inline(always)]
-    pub fn samples(&self) -> &[[u8; 32]; ROWS] {
+    pub fn samples(&self) -> &Rows {
         &self.samples
     }
 
@@ -82,6 +90,13 @@ impl Dense {
     pub fn set_row<S: Simd>(&mut self, row: usize, samples: u8x32<S>) {
         samples.store_slice(&mut self.samples[row]);
         self.air[row] = air_bits(samples);
+    }
+
+    /// Lets `write` change one row.
+    #[inline(always)]
+    pub fn write_row(&mut self, row: usize, write: impl FnOnce(&mut [u8; 32])) {
+        write(&mut self.samples[row]);
+        self.air[row] = row_bits(|x| self.samples[row][x] < SOLID);
     }
 
     /// Gives `value` to those samples of `row` whose bits are set in `which`.
@@ -129,6 +144,24 @@ impl Chunk {
     #[inline(always)]
     pub fn get(&self, sample: IVec3) -> u8 {
         self.dense().samples[row_of(sample)][(sample.x & 31) as usize]
+    }
+
+    /// `sample` may be given in any frame that is aligned to chunks.
+    pub fn set(&mut self, sample: IVec3, value: u8) {
+        self.dense_mut().set(row_of(sample), 1 << (sample.x & 31), value);
+    }
+
+    /// Replaces each of `samples`, which lie in this chunk, with what `new` makes of its place and its value.
+    pub fn update(&mut self, samples: GridBox, new: impl Fn(IVec3, u8) -> u8) {
+        let dense = self.dense_mut();
+        for start in samples.rows() {
+            dense.write_row(row_of(start), |row| {
+                for x in samples.min.x..samples.max.x + 1 {
+                    let value = &mut row[(x & 31) as usize];
+                    *value = new(start.with_x(x), *value);
+                }
+            });
+        }
     }
 
     /// Lets `write` change its samples, x fastest and z slowest.

@@ -2,14 +2,18 @@
 
 mod chunk;
 mod layer;
+mod patch;
 mod probe;
 mod sample;
 mod sculpt;
 mod wall;
 
-pub(crate) use chunk::{CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, bit_span, offset_of, row_of, set_bits};
+pub(crate) use chunk::{
+    CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, Rows, bit_span, offset_of, row_bits, row_of, set_bits,
+};
 use glam::IVec3;
 pub(crate) use layer::{Layer, Masks};
+pub(crate) use patch::Patch;
 pub(crate) use probe::Voxels;
 pub use sample::SOLID;
 pub(crate) use sample::{BAND, STEPS_PER_VOXEL, decode, encode_row};

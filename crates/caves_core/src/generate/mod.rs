@@ -8,11 +8,13 @@ use std::sync::{Arc, LazyLock};
 
 use attempts::Attempt;
 use caves_seed::Seed;
+use glam::Vec3;
 use memory::Memory;
 pub use pipeline::{Pipeline, UnknownStage};
 
 use crate::{
-    recipe::Recipe,
+    geology::Strata,
+    recipe::{Materials, Recipe},
     sector::Sector,
     setting::RecipeError,
     space::{Grid, GridBox, SectorCoord},
@@ -23,6 +25,7 @@ use crate::{
 pub struct Generator {
     seed: Seed,
     recipe: Arc<Recipe>,
+    materials: Arc<Materials>,
     pipeline: Arc<Pipeline>,
     memory: Option<Arc<Memory>>,
 }
@@ -53,7 +56,8 @@ impl Generator {
     }
 
     fn unchecked(recipe: Recipe, seed: Seed) -> Self {
-        Self { seed, recipe: Arc::new(recipe), pipeline: BUILT_IN.clone(), memory: None }
+        let materials = Arc::new(Materials::of(&recipe));
+        Self { seed, recipe: Arc::new(recipe), materials, pipeline: BUILT_IN.clone(), memory: None }
     }
 
     /// The same generator with other stages.
@@ -80,8 +84,12 @@ impl Generator {
 
     /// The same generator with the looks of `recipe`, if that is valid and differs in nothing else.
     pub(crate) fn restyled(&self, recipe: &Recipe) -> Option<Self> {
-        let recipe = Self::new(recipe, self.seed).ok()?.recipe;
-        (recipe.without_looks() == self.recipe.without_looks()).then(|| Self { recipe, ..self.clone() })
+        let Self { recipe, materials, .. } = Self::new(recipe, self.seed).ok()?;
+        (recipe.without_looks() == self.recipe.without_looks()).then(|| Self {
+            recipe,
+            materials,
+            ..self.clone()
+        })
     }
 
     /// Its stages.
@@ -97,6 +105,17 @@ impl Generator {
     /// The recipe, [resolved](Recipe::resolved).
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
+    }
+
+    /// Every material that the cave can have.
+    pub fn materials(&self) -> &Materials {
+        &self.materials
+    }
+
+    /// The unit normal of the beds in `sector`, folds aside. With no geology it is straight up.
+    pub fn bedding(&self, sector: SectorCoord) -> Vec3 {
+        let geology = self.recipe.biome_of(sector).geology;
+        geology.map_or(Vec3::Y, |geology| Strata::new(geology, self.seed, self.grid(), sector).bedding())
     }
 
     /// The cave's scale.

@@ -55,6 +55,7 @@ impl Default for Pipeline {
             built_in(Role::Shaping, "floor plan", stages::floor_plan),
             built_in(Role::Shaping, "automaton", stages::automaton),
             built_in(Role::Shaping, "caverns", stages::caverns),
+            built_in(Role::Shaping, "ledges", stages::ledges),
             built_in(Role::Shaping, "terrain", stages::terrain),
             built_in(Role::Shaping, "side tunnels", stages::side_tunnels).checkpoint(),
             built_in(Role::Clearing, "anchors", stages::anchors),

@@ -1,8 +1,8 @@
 //! What a place is like, as opposed to what is built there.
 
 use super::{
-    Automaton, Caverns, Dripstone, FlatFloors, Palette, Recipe, Scatter, SideTunnels, StageSettings, Veins,
-    Worms,
+    Automaton, Caverns, Dripstone, FlatFloors, Geology, Palette, Recipe, Scatter, SideTunnels, StageSettings,
+    Veins, Worms,
 };
 use crate::space::SectorCoord;
 
@@ -27,7 +27,9 @@ pub struct Biome<'a> {
     pub volume_percent: (f32, f32),
     /// The shape of tunnels.
     pub worms: Worms,
-    /// Ore.
+    /// The materials in the rock.
+    pub geology: Option<&'a Geology>,
+    /// Crystals on the walls.
     pub veins: &'a Veins,
     /// Things to scatter.
     pub props: &'a [Scatter],
@@ -51,6 +53,7 @@ impl Recipe {
             rock_falls: level.rock_falls,
             volume_percent: level.volume_percent,
             worms: level.worms,
+            geology: level.geology.as_ref(),
             veins: &level.veins,
             props: &level.props,
             palette: level.palette,

@@ -3,7 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Deserializer};
 
-use super::{Extent, Level, Recipe};
+use super::{Extent, Level, Material, Recipe};
 use crate::navigate::Player;
 
 impl Recipe {
@@ -33,6 +33,9 @@ pub(super) struct WrittenRecipe {
     player: Option<Player>,
     #[serde(deserialize_with = "present")]
     attempts: Option<u32>,
+    #[serde(deserialize_with = "present")]
+    undo_steps: Option<u32>,
+    materials: Vec<Material>,
     #[serde(deserialize_with = "present")]
     levels: Option<Vec<Level>>,
 }
@@ -70,6 +73,8 @@ impl From<WrittenRecipe> for Recipe {
             sector_chunks: written.sector_chunks.unwrap_or(default.sector_chunks),
             player: written.player.unwrap_or(default.player),
             attempts: written.attempts.unwrap_or(default.attempts),
+            undo_steps: written.undo_steps.unwrap_or(default.undo_steps),
+            materials: written.materials,
             levels: written.levels.unwrap_or(default.levels),
         };
         if written.sector_chunks.is_none() { recipe.with_room_for_defaults() } else { recipe }

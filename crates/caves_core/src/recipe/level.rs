@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, MOUTH, Palette,
-    Protected, Scatter, SideTunnels, StageSettings, Terrain, Veins,
+    Anchor, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, Geology, MOUTH,
+    Palette, Protected, Scatter, SideTunnels, StageSettings, Terrain, Veins,
 };
 use crate::setting::{Path, Verdict};
 
@@ -49,7 +49,9 @@ pub struct Level {
     /// walls, floor and top; an endless cave has only the top of its first level. A level with
     /// terrain or a floor plan has no shaft, and terrain has no top.
     pub protected: Option<Vec<Protected>>,
-    /// Ore.
+    /// The materials in the rock. With none it is all one stuff, `"rock"`, of hardness 1.
+    pub geology: Option<Geology>,
+    /// Crystals on the walls.
     pub veins: Veins,
     /// Up to 64 kinds of thing to scatter.
     pub props: Vec<Scatter>,
@@ -79,6 +81,7 @@ impl Default for Level {
             rock_falls: false,
             worms: Worms::default(),
             protected: None,
+            geology: None,
             veins: Veins::default(),
             props: Vec::new(),
             palette: Palette::default(),
@@ -126,6 +129,7 @@ impl Level {
             volume_percent: (17.0, 27.0),
             walkable: true,
             rock_falls: true,
+            geology: Some(Geology::showcase()),
             ..Self::default()
         }
     }
@@ -149,6 +153,11 @@ impl Level {
     /// Its protected shapes, once the recipe is [resolved](super::Recipe::resolved).
     pub fn protected(&self) -> &[Protected] {
         self.protected.as_deref().unwrap_or_default()
+    }
+
+    /// The name of the material that it is mostly made of.
+    pub(super) fn rock(&self) -> &str {
+        Geology::rock_of(self.geology.as_ref())
     }
 
     pub(super) fn anchor(&self, name: &str) -> Option<&Anchor> {

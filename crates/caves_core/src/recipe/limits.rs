@@ -21,6 +21,7 @@ impl Recipe {
     /// passes in every later one, so a save is held to this and not to [`validate`](Self::validate).
     pub fn check_limits(&self) -> Result<(), RecipeError> {
         self.check_scale()?;
+        self.check_materials()?;
         let levels = self.level_paths();
         levels.iter().try_for_each(|(path, home)| self.check_level(path, *home))?;
         // Bounds read the neighbours' protected rock, which by now is known to be sound.
@@ -59,6 +60,7 @@ impl Recipe {
         )?;
         levels.at_most(self.levels.len(), MAX_LEVELS)?;
         root.field("attempts").within(self.attempts, 1..=32)?;
+        root.field("undo_steps").within(self.undo_steps, 0..=16_384)?;
         let player = root.field("player");
         player.field("radius").within(self.player.radius, 0.01..=8.0 * voxel)?;
         player.field("height").within(self.player.height, 2.0 * self.player.radius..=32.0 * voxel)?;

@@ -6,6 +6,7 @@ impl Recipe {
     /// The same recipe with every look left out. Two that are equal in this form give the same cave.
     pub(crate) fn without_looks(&self) -> Self {
         let mut recipe = self.clone();
+        recipe.materials.iter_mut().for_each(|material| material.look = None);
         for level in &mut recipe.levels {
             level.palette = Palette::default();
             level.veins.minerals.iter_mut().for_each(|mineral| mineral.color = None);

@@ -9,9 +9,11 @@ mod fit;
 mod floor_plan;
 mod gauge;
 mod geography;
+mod geology;
 mod level;
 mod limits;
 mod looks;
+mod materials;
 mod ore;
 mod palette;
 mod places;
@@ -20,6 +22,7 @@ mod reach;
 mod resolve;
 mod sector_layout;
 mod settings;
+mod stock;
 mod terrain;
 mod validate;
 
@@ -31,8 +34,10 @@ pub use caves_layouts as layouts;
 pub use features::{Automaton, Dripstone, FlatFloors, SideTunnels};
 pub use floor_plan::FloorPlan;
 pub(crate) use gauge::{Gauge, TunnelRadii};
+pub use geology::{Beds, Deposit, DepositForm, Geology, Nodules, Seams, Soil};
 use glam::UVec3;
 pub use level::{Level, Worms};
+pub use materials::{Material, MaterialId, MaterialLook, Materials};
 pub use ore::{Mineral, Veins};
 pub use palette::{Palette, RockColors};
 pub use places::{Anchor, Protected};
@@ -65,6 +70,12 @@ pub struct Recipe {
     pub player: Player,
     /// Subseeds to try before the best is kept, from 1 to 32.
     pub attempts: u32,
+    /// How many of the latest edits can be [undone](crate::CaveWorld::undo), from 0 to 16,384. Saves hold
+    /// what they overwrote: about 400 bytes for the swing of a pick.
+    pub undo_steps: u32,
+    /// Up to 255 kinds of rock, for the levels' [`Geology`] and for edits. Resolving adds the
+    /// [stock](Material::stock) ones that a level names.
+    pub materials: Vec<Material>,
     /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`].
     pub levels: Vec<Level>,
 }
@@ -78,6 +89,8 @@ impl Default for Recipe {
             sector_chunks: UVec3::new(4, 2, 4),
             player: Player::default(),
             attempts: 5,
+            undo_steps: 32,
+            materials: Vec::new(),
             levels: vec![Level::showcase()],
         }
     }

@@ -54,10 +54,14 @@ impl Default for Mineral {
 impl Mineral {
     /// Its colour in sRGB: the one given, or a bright one that is the same for the same name.
     pub fn srgb(&self) -> [f32; 3] {
-        let hue = caves_seed::Seed::from(self.name.as_str()).rng().between(0.0, 6.0);
-        let channel = |offset: f32| 0.25 + 0.75 * (((hue + offset) % 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
-        self.color.map_or([0.0, 4.0, 2.0].map(channel), Into::into)
+        self.color.map_or_else(|| color_of_name(&self.name), Into::into)
     }
+}
+
+/// A bright colour in sRGB, which is the same for the same name.
+pub(super) fn color_of_name(name: &str) -> [f32; 3] {
+    let hue = caves_seed::Seed::from(name).rng().between(0.0, 6.0);
+    [0.0, 4.0, 2.0].map(|offset| 0.25 + 0.75 * (((hue + offset) % 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0))
 }
 
 impl Veins {

@@ -18,6 +18,7 @@ impl Recipe {
         if self.sector_chunks.max_element() > MAX_SECTOR_SIDE {
             return self;
         }
+        self.resolve_materials();
         let homes: Vec<SectorCoord> = self.homes().collect();
         let lacks_links: Vec<bool> = self.levels.iter().map(|level| level.links.is_none()).collect();
         // A level's bounds depend on its neighbours' protected rock, so all of that comes first.

@@ -7,8 +7,7 @@ use twox_hash::XxHash3_64;
 
 use super::{ReplayError, SequencedEdit, recipe_hash::recipe_hash};
 use crate::{
-    edit::{Applied, Edit, Outcome},
-    field::Voxels,
+    edit::{Applied, Author, Edit, EditError, Entry, Journal, Outcome},
     generate::Generator,
     store::Store,
 };
@@ -16,40 +15,62 @@ use crate::{
 /// How many of the latest edits can be told from others of the same number.
 pub(crate) const REMEMBERED: usize = 1024;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct History {
     pub edit_count: u64,
     /// A running hash of the seed, the recipe and what each edit did.
     pub state_hash: u64,
     /// A fingerprint of each of the latest edits, oldest first.
     pub recent: VecDeque<u32>,
+    pub journal: Journal,
 }
 
 impl History {
     pub fn new(generator: &Generator) -> Self {
-        let mut history = Self { edit_count: 0, state_hash: generator.seed().0, recent: VecDeque::new() };
+        let mut history = Self { state_hash: generator.seed().0, ..Self::default() };
         history.hash(&recipe_hash(generator.recipe()));
         history
     }
 
-    /// Adds an edit that was just applied to `store`, and gives its message.
-    pub fn record(&mut self, edit: &Edit, applied: &Applied, store: &Store) -> SequencedEdit {
-        for &coord in &applied.changed {
-            self.hash(&(coord, store.chunk(coord).map(|chunk| XxHash3_64::oneshot(chunk.dense().bytes()))));
-        }
-        let Outcome { removed_m3, opened, mined, unsupported, taken } = &applied.outcome;
-        let opened: Vec<_> = opened.iter().map(|it| (it.region, it.breach, it.volume_m3)).collect();
-        let mined: Vec<_> = mined.iter().map(|it| (it.vein, &it.mineral, it.amount, it.integrity)).collect();
-        self.hash(&(removed_m3, opened, mined, unsupported, taken));
-
+    /// Applies the next edit, and gives what it did and its message.
+    pub fn apply(
+        &mut self,
+        store: &mut Store,
+        author: Author,
+        edit: Edit,
+    ) -> Result<(Applied, SequencedEdit), EditError> {
+        let applied = self.journal.apply(store, Entry { edit, author, number: self.edit_count })?;
+        self.hash_changes(store, &applied);
         let message =
-            SequencedEdit { sequence: self.edit_count as u32, check: self.state_hash as u16, edit: *edit };
+            SequencedEdit { sequence: self.edit_count as u32, check: self.state_hash as u16, edit, author };
         self.edit_count += 1;
         if self.recent.len() >= REMEMBERED {
             self.recent.pop_front();
         }
         self.recent.push_back(fingerprint(&message));
-        message
+        Ok((applied, message))
+    }
+
+    fn hash_changes(&mut self, store: &Store, applied: &Applied) {
+        for &coord in &applied.changed {
+            let place = store.locate(coord);
+            self.hash(&(
+                coord,
+                place.map(|(sector, index)| XxHash3_64::oneshot(sector.field.chunks[index].dense().bytes())),
+            ));
+            if let Some(paint) =
+                place.map(|(sector, index)| sector.traces.paint(index)).filter(|it| !it.is_empty())
+            {
+                self.hash(&XxHash3_64::oneshot(paint.rows().as_flattened()));
+            }
+        }
+        let Outcome { removed_m3, removed, added, opened, mined, unsupported, taken, .. } = &applied.outcome;
+        if !store.generator.recipe().materials.is_empty() {
+            self.hash(&[removed, added].map(|volumes| volumes.iter().collect::<Vec<_>>()));
+        }
+        let opened: Vec<_> = opened.iter().map(|it| (it.region, it.breach, it.volume_m3)).collect();
+        let mined: Vec<_> = mined.iter().map(|it| (it.vein, &it.mineral, it.amount, it.integrity)).collect();
+        self.hash(&(removed_m3, opened, mined, unsupported, taken));
     }
 
     /// Whether `message` is the edit that comes next.

@@ -4,14 +4,16 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    edit::{Brush, Edit},
+    edit::{Author, Brush, Edit},
+    recipe::MaterialId,
     sector::{PropId, VeinId},
     space::{SectorCoord, Shape},
 };
 
-/// The longest that [`SequencedEdit::to_bytes`] can be.
-pub const MAX_EDIT_BYTES: usize = 47;
+/// The longest that [`SequencedEdit::to_bytes`] can be. A dig or a fill with no power or author takes 47 at most.
+pub const MAX_EDIT_BYTES: usize = 75;
 
+// The first byte. Saves hold edits that can be undone, so what these mean never changes.
 const SPHERE: u8 = 0;
 const CAPSULE: u8 = 1;
 const BOX: u8 = 2;
@@ -19,6 +21,17 @@ const MINE: u8 = 3;
 const FILL: u8 = 4;
 const GRADUAL: u8 = 8;
 const TAKE: u8 = 16;
+const POWERED: u8 = 32;
+const AUTHORED: u8 = 64;
+/// A word names the edit, with any material in its second byte.
+const NAMED: u8 = 128;
+
+const FILL_WITH: u8 = 0;
+const PAINT: u8 = 1;
+const SMOOTH: u8 = 2;
+const FLATTEN: u8 = 3;
+const UNDO: u8 = 4;
+const REDO: u8 = 5;
 
 /// An edit that one machine has applied, for the others to [replay](crate::CaveWorld::replay). Serde
 /// writes it as the list of its [bytes](Self::to_bytes).
@@ -31,6 +44,8 @@ pub struct SequencedEdit {
     pub check: u16,
     /// What was done.
     pub edit: Edit,
+    /// Who did it.
+    pub author: Author,
 }
 
 /// Bytes were not a [`SequencedEdit`].
@@ -44,14 +59,11 @@ pub struct MalformedEdit {
 impl SequencedEdit {
     /// At most [`MAX_EDIT_BYTES`] that give this exact value on any machine.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (kind, words) = match self.edit {
-            Edit::Dig(brush) => brush_words(brush, 0),
-            Edit::Fill(brush) => brush_words(brush, FILL),
-            Edit::Mine { vein, damage } => {
-                (MINE, [fixture_words(vein.sector, vein.index), vec![damage.to_bits()]].concat())
-            }
-            Edit::Take { prop } => (TAKE, fixture_words(prop.sector, prop.index)),
-        };
+        let (mut kind, mut words) = edit_words(self.edit);
+        if self.author != Author::default() {
+            kind |= AUTHORED;
+            words.extend([self.author.0 as u32, (self.author.0 >> 32) as u32]);
+        }
         let head = [kind].into_iter().chain(self.sequence.to_le_bytes()).chain(self.check.to_le_bytes());
         head.chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
     }
@@ -65,19 +77,62 @@ impl SequencedEdit {
         let (&[kind, s0, s1, s2, s3, c0, c1], body) = bytes.split_first_chunk()?;
         let (words, []) = body.as_chunks() else { return None };
         let mut words = words.iter().map(|&word| u32::from_le_bytes(word));
-        let edit = if kind == MINE {
-            let (sector, index) = parse_fixture(&mut words)?;
-            Edit::Mine { vein: VeinId { sector, index }, damage: f32::from_bits(words.next()?) }
-        } else if kind == TAKE {
-            let (sector, index) = parse_fixture(&mut words)?;
-            Edit::Take { prop: PropId { sector, index } }
-        } else {
-            let brush = parse_brush(kind, &mut words.by_ref().map(f32::from_bits))?;
-            if kind & FILL == 0 { Edit::Dig(brush) } else { Edit::Fill(brush) }
+        let edit = parse_edit(kind & !AUTHORED, &mut words)?;
+        let author = match kind & AUTHORED {
+            0 => Author::default(),
+            _ => Author(u64::from(words.next()?) | u64::from(words.next()?) << 32),
         };
         let (sequence, check) = (u32::from_le_bytes([s0, s1, s2, s3]), u16::from_le_bytes([c0, c1]));
-        words.next().is_none().then_some(Self { sequence, check, edit })
+        words.next().is_none().then_some(Self { sequence, check, edit, author })
     }
+}
+
+fn edit_words(edit: Edit) -> (u8, Vec<u32>) {
+    let (kind, brush) = edit.brush().map(brush_words).unwrap_or_default();
+    let named = |name: u8, MaterialId(material), numbers: &[f32]| {
+        let words = [u32::from_le_bytes([name, material, 0, 0])].into_iter().chain(brush.iter().copied());
+        (kind | NAMED, words.chain(numbers.iter().map(|number| number.to_bits())).collect())
+    };
+    match edit {
+        Edit::Dig(_) => (kind, brush),
+        Edit::Fill(_) => (kind | FILL, brush),
+        Edit::Mine { vein, damage } => {
+            (MINE, [fixture_words(vein.sector, vein.index), vec![damage.to_bits()]].concat())
+        }
+        Edit::Take { prop } => (TAKE, fixture_words(prop.sector, prop.index)),
+        Edit::FillWith { material, .. } => named(FILL_WITH, material, &[]),
+        Edit::Paint { material, .. } => named(PAINT, material, &[]),
+        Edit::Smooth(_) => named(SMOOTH, MaterialId(0), &[]),
+        Edit::Flatten { normal, .. } => named(FLATTEN, MaterialId(0), normal.as_ref()),
+        Edit::Undo => named(UNDO, MaterialId(0), &[]),
+        Edit::Redo => named(REDO, MaterialId(0), &[]),
+    }
+}
+
+fn parse_edit(kind: u8, words: &mut dyn Iterator<Item = u32>) -> Option<Edit> {
+    if kind == MINE {
+        let (sector, index) = parse_fixture(words)?;
+        return Some(Edit::Mine { vein: VeinId { sector, index }, damage: f32::from_bits(words.next()?) });
+    } else if kind == TAKE {
+        let (sector, index) = parse_fixture(words)?;
+        return Some(Edit::Take { prop: PropId { sector, index } });
+    }
+    let name = if kind & NAMED == 0 { None } else { Some(words.next()?.to_le_bytes()) };
+    let numbers = &mut words.map(f32::from_bits);
+    let mut brush = |flag: u8| parse_brush(kind & !flag, numbers);
+    Some(match name {
+        None if kind & FILL == 0 => Edit::Dig(brush(0)?),
+        None => Edit::Fill(brush(FILL)?),
+        Some([FILL_WITH, material, 0, 0]) => {
+            Edit::FillWith { brush: brush(NAMED)?, material: MaterialId(material) }
+        }
+        Some([PAINT, material, 0, 0]) => Edit::Paint { brush: brush(NAMED)?, material: MaterialId(material) },
+        Some([SMOOTH, 0, 0, 0]) => Edit::Smooth(brush(NAMED)?),
+        Some([FLATTEN, 0, 0, 0]) => Edit::Flatten { brush: brush(NAMED)?, normal: parse_vector(numbers)? },
+        Some([UNDO, 0, 0, 0]) if kind == NAMED => Edit::Undo,
+        Some([REDO, 0, 0, 0]) if kind == NAMED => Edit::Redo,
+        Some(_) => return None,
+    })
 }
 
 fn fixture_words(sector: SectorCoord, index: u32) -> Vec<u32> {
@@ -88,25 +143,32 @@ fn parse_fixture(words: &mut dyn Iterator<Item = u32>) -> Option<(SectorCoord, u
     Some((SectorCoord::new(words.next()? as i32, words.next()? as i32, words.next()? as i32), words.next()?))
 }
 
-fn brush_words(brush: Brush, action: u8) -> (u8, Vec<u32>) {
+fn brush_words(brush: Brush) -> (u8, Vec<u32>) {
     let (shape, vectors, radius) = match brush.shape {
         Shape::Sphere { center, radius } => (SPHERE, vec![center], Some(radius)),
         Shape::Capsule { start, end, radius } => (CAPSULE, vec![start, end], Some(radius)),
         Shape::Box { center, half_size, rotation } => (BOX, vec![center, half_size, rotation], None),
     };
-    let numbers = vectors.iter().flat_map(Vec3::to_array).chain(radius).chain(brush.strength);
-    (shape | action | brush.strength.map_or(0, |_| GRADUAL), numbers.map(f32::to_bits).collect())
+    let numbers =
+        vectors.iter().flat_map(Vec3::to_array).chain(radius).chain(brush.strength).chain(brush.power);
+    let flags = brush.strength.map_or(0, |_| GRADUAL) | brush.power.map_or(0, |_| POWERED);
+    (shape | flags, numbers.map(f32::to_bits).collect())
+}
+
+fn parse_vector(numbers: &mut dyn Iterator<Item = f32>) -> Option<Vec3> {
+    Some(Vec3::new(numbers.next()?, numbers.next()?, numbers.next()?))
 }
 
 fn parse_brush(kind: u8, numbers: &mut dyn Iterator<Item = f32>) -> Option<Brush> {
-    let mut vector = || Some(Vec3::new(numbers.next()?, numbers.next()?, numbers.next()?));
-    let shape = match kind & !(FILL | GRADUAL) {
+    let mut vector = || parse_vector(numbers);
+    let shape = match kind & !(GRADUAL | POWERED) {
         SPHERE => Shape::Sphere { center: vector()?, radius: numbers.next()? },
         CAPSULE => Shape::Capsule { start: vector()?, end: vector()?, radius: numbers.next()? },
         BOX => Shape::Box { center: vector()?, half_size: vector()?, rotation: vector()? },
         _ => return None,
     };
-    Some(Brush { shape, strength: if kind & GRADUAL == 0 { None } else { Some(numbers.next()?) } })
+    let mut flagged = |flag: u8| if kind & flag == 0 { Some(None) } else { numbers.next().map(Some) };
+    Some(Brush { shape, strength: flagged(GRADUAL)?, power: flagged(POWERED)? })
 }
 
 impl From<SequencedEdit> for Vec<u8> {

@@ -3,8 +3,10 @@
 mod error;
 mod history;
 mod message;
+mod prediction;
 mod recipe_hash;
 
 pub use error::ReplayError;
 pub(crate) use history::{History, REMEMBERED};
 pub use message::{MAX_EDIT_BYTES, MalformedEdit, SequencedEdit};
+pub(crate) use prediction::Predictions;

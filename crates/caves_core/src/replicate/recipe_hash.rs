@@ -10,6 +10,7 @@ use crate::recipe::Recipe;
 
 pub(super) fn recipe_hash(recipe: &Recipe) -> u64 {
     let mut recipe = recipe.without_looks();
+    recipe.undo_steps = 0;
     // These are kept as the text that was typed. Like the stages themselves, they show in the chunks' hashes.
     recipe.levels.iter_mut().for_each(|level| level.settings = Default::default());
     sum_of_leaves(&serde_json::to_value(recipe).expect("a recipe is plain data"), 0)

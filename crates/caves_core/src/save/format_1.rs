@@ -46,8 +46,14 @@ struct Progress {
 
 pub(super) fn read(body: &[u8]) -> Result<snapshot::Snapshot, Invalid> {
     let Save { seed, edit_count, state_hash, recipe, sectors } = decode("the body", body)?;
-    let history = History { edit_count, state_hash, recent: Default::default() };
-    Ok(snapshot::Snapshot { seed, recipe, history, sectors: sectors.into_iter().map(migrate).collect() })
+    let history = History { edit_count, state_hash, ..Default::default() };
+    Ok(snapshot::Snapshot {
+        seed,
+        recipe,
+        history,
+        journal: None,
+        sectors: sectors.into_iter().map(migrate).collect(),
+    })
 }
 
 fn migrate(Entry { coord, loaded, base, contents }: Entry) -> snapshot::Entry {

@@ -17,6 +17,7 @@ const SEED: Tag = b"SEED";
 const RECIPE: Tag = b"RECP";
 const HISTORY: Tag = b"HIST";
 const RECENT_EDITS: Tag = b"EDTS";
+const JOURNAL: Tag = b"UNDO";
 const SECTOR: Tag = b"SECT";
 
 // Within a sector.
@@ -31,6 +32,8 @@ const ENTERED: Tag = b"ENTR";
 const DAMAGED: Tag = b"MINE";
 const UNSUPPORTED: Tag = b"FELL";
 const TAKEN: Tag = b"TOOK";
+const PAINT: Tag = b"LAID";
+const FLOORS: Tag = b"SOIL";
 
 pub(super) fn write(snapshot: &Snapshot, bytes: &mut Vec<u8>) {
     let (mut out, history) = (Writer(bytes), &snapshot.history);
@@ -38,6 +41,7 @@ pub(super) fn write(snapshot: &Snapshot, bytes: &mut Vec<u8>) {
     out.value(RECIPE, &snapshot.recipe);
     out.value(HISTORY, &(history.edit_count, history.state_hash));
     out.list(RECENT_EDITS, &Vec::from(history.recent.clone()));
+    snapshot.journal.iter().for_each(|journal| out.value(JOURNAL, journal));
     for entry in &snapshot.sectors {
         out.nest(SECTOR, |out| write_sector(entry, out));
     }
@@ -49,7 +53,13 @@ pub(super) fn read(body: &[u8]) -> Result<Snapshot, LoadError> {
     let snapshot = Snapshot {
         seed: sections.value(SEED)?,
         recipe: sections.value(RECIPE)?,
-        history: History { edit_count, state_hash, recent: sections.list(RECENT_EDITS)?.into() },
+        history: History {
+            edit_count,
+            state_hash,
+            recent: sections.list(RECENT_EDITS)?.into(),
+            ..Default::default()
+        },
+        journal: sections.optional(JOURNAL)?,
         sectors: sections.all(SECTOR).into_iter().map(read_sector).collect::<Result<_, _>>()?,
     };
     sections.finish()?;
@@ -71,12 +81,14 @@ fn write_sector(entry: &Entry, out: &mut Writer) {
             progress
         }
     };
-    let Progress { open, entered, damaged, unsupported, taken } = progress;
+    let Progress { open, entered, damaged, unsupported, taken, paint, floors } = progress;
     out.list(OPEN, open);
     out.list(ENTERED, entered);
     out.list(DAMAGED, damaged);
     out.list(UNSUPPORTED, unsupported);
     out.list(TAKEN, taken);
+    out.list(PAINT, paint);
+    out.list(FLOORS, floors);
 }
 
 fn read_sector(bytes: &[u8]) -> Result<Entry, LoadError> {
@@ -97,6 +109,8 @@ fn read_contents(sections: &mut Reader) -> Result<Contents, Invalid> {
         damaged: sections.list(DAMAGED)?,
         unsupported: sections.list(UNSUPPORTED)?,
         taken: sections.list(TAKEN)?,
+        paint: sections.list(PAINT)?,
+        floors: sections.list(FLOORS)?,
     };
     Ok(match sections.optional(CHANGES)? {
         Some(delta) => Contents::Changes(delta, progress),

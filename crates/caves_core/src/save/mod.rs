@@ -22,6 +22,7 @@ mod error;
 pub(crate) mod file;
 mod format_1;
 mod format_2;
+mod journal;
 mod restoring;
 mod sections;
 mod snapshot;

@@ -37,7 +37,7 @@ enum State {
 
 impl Snapshot {
     pub fn restore(self, pipeline: Pipeline) -> Result<(Store, History), LoadError> {
-        let Self { seed, recipe, history, sectors: mut entries } = self;
+        let Self { seed, recipe, mut history, journal, sectors: mut entries } = self;
         require(history.edit_count < 1 << 63, "the edit count", history.edit_count)?;
         require(history.recent.len() <= REMEMBERED, "the number of recent edits", history.recent.len())?;
         let recipe = recipe_text().from_str(&recipe);
@@ -45,6 +45,10 @@ impl Snapshot {
             recipe.map_err(|error| Invalid::new("the recipe", format_args!("unreadable ({error})")))?;
         let generator =
             Generator::from_resolved(recipe, seed).map_err(LoadError::Recipe)?.with_pipeline(pipeline);
+
+        if let Some(packed) = journal {
+            history.journal = super::journal::unpack(&packed, &generator)?;
+        }
 
         let mut coords = BTreeSet::new();
         // Sectors past the limit come back unloaded.
@@ -91,8 +95,9 @@ fn restore(
             (whole.unpack(generator.recipe(), coord)?, Some(whole))
         }
         (Contents::Changes(delta, progress), Some(mut sector)) => {
+            let base = sector.field.clone();
             delta.apply(&mut sector.field)?;
-            progress.restore(&mut sector)?;
+            progress.restore(&mut sector, &base, generator.materials())?;
             (sector, None)
         }
         (Contents::Changes(..), None) => return Err(Invalid::new("the base", format_args!("missing")).into()),

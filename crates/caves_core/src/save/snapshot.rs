@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use ron::extensions::Extensions;
 use twox_hash::XxHash3_64;
 
+use super::journal;
 use crate::{
     replicate::History,
     sector::Sector,
@@ -14,7 +15,7 @@ use crate::{
         Store,
         codec::{
             Progress, Whole,
-            wire::{Delta, Features},
+            wire::{Bytes, Delta, Features},
         },
     },
 };
@@ -34,7 +35,9 @@ pub(super) struct Snapshot {
     pub seed: u64,
     /// Resolved, as RON, so that recipes can gain fields.
     pub recipe: String,
+    /// With an empty journal, which cannot be checked until the recipe is known.
     pub history: History,
+    pub journal: Option<Bytes>,
     /// By z, then y, then x.
     pub sectors: Vec<Entry>,
 }
@@ -62,7 +65,8 @@ impl Snapshot {
         Self {
             seed: store.generator.seed().0,
             recipe: recipe_text().to_string(store.generator.recipe()).expect("a recipe is plain data"),
-            history: history.clone(),
+            history: History { journal: Default::default(), recent: history.recent.clone(), ..*history },
+            journal: journal::pack(&history.journal),
             sectors: coords.into_par_iter().map(|coord| entry(store, coord, form)).collect(),
         }
     }
@@ -80,7 +84,10 @@ fn entry(store: &Store, coord: SectorCoord, form: Form) -> Entry {
             let is_edit = Features::of(&base) == Features::of(&sector)
                 && base.fixtures.prop_names == sector.fixtures.prop_names;
             let contents = match is_edit {
-                true => Contents::Changes(Delta::between(&base.field, &sector.field), Progress::of(&sector)),
+                true => Contents::Changes(
+                    Delta::between(&base.field, &sector.field),
+                    Progress::of(&sector, &base.field),
+                ),
                 false => Contents::Whole(whole(&sector)),
             };
             (Some(base_hash(&base)), contents)
@@ -93,7 +100,7 @@ fn entry(store: &Store, coord: SectorCoord, form: Form) -> Entry {
 pub(super) fn base_hash(sector: &Sector) -> u64 {
     let mut hasher = XxHash3_64::new();
     sector.field.chunks.iter().for_each(|chunk| hasher.write(chunk.dense().bytes()));
-    let Progress { open, damaged, unsupported, .. } = Progress::of(sector);
+    let Progress { open, damaged, unsupported, .. } = Progress::of(sector, &sector.field);
     hasher.write(
         &postcard::to_stdvec(&(Features::of(sector), open, damaged, unsupported)).expect("it is plain data"),
     );

@@ -5,6 +5,7 @@ mod portal;
 mod prop;
 mod surface;
 mod survey;
+mod traces;
 mod vein;
 
 use std::sync::Arc;
@@ -16,13 +17,14 @@ pub use portal::Portal;
 pub use prop::{Prop, PropId, PropState};
 pub(crate) use surface::{Spacing, WallPoint, wall_points};
 pub use survey::{Route, StageTime, Survey, Unmet};
+pub(crate) use traces::{Paint, Traces};
 pub use vein::{Vein, VeinId, VeinState};
 
 use crate::{
     field::Field,
     recipe::Bounds,
     regions::{Access, Regions},
-    space::{CHUNK_SIZE, ChunkCoord, SectorCoord},
+    space::{ChunkCoord, SectorCoord},
 };
 
 /// A box of cave: its samples, regions and veins. Put it in a [`CaveWorld`](crate::CaveWorld) to
@@ -35,6 +37,7 @@ pub struct Sector {
     pub(crate) bounds: Arc<Bounds>,
     pub(crate) survey: Arc<Survey>,
     pub(crate) fixtures: Fixtures,
+    pub(crate) traces: Traces,
     /// Whether it differs from what the generator would make of it, so that it must outlive unloading.
     pub(crate) touched: bool,
     /// If it was dormant, which of the store's sleeps it woke from.
@@ -100,7 +103,7 @@ impl Sector {
     /// What to add to a sample of its field to get a sample of the cave.
     #[inline]
     pub(crate) fn offset(&self) -> IVec3 {
-        self.coord.0 * self.field.grid.sector_chunks * CHUNK_SIZE
+        self.field.grid.level_offset(self.coord)
     }
 
     /// [`offset`](Self::offset) in metres.

@@ -71,7 +71,13 @@ impl Grid {
 
     /// Where a level's own frame, in which recipes give positions, starts in `sector`. In metres.
     pub fn level_origin(self, sector: SectorCoord) -> Vec3 {
-        self.position(sector.0 * self.sector_chunks * CHUNK_SIZE)
+        self.position(self.level_offset(sector))
+    }
+
+    /// [`level_origin`](Self::level_origin), in samples.
+    #[inline]
+    pub(crate) fn level_offset(self, sector: SectorCoord) -> IVec3 {
+        sector.0 * self.sector_chunks * CHUNK_SIZE
     }
 }
 

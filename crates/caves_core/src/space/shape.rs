@@ -92,6 +92,12 @@ impl RoundedBox {
         move |point| self.distance(point)
     }
 
+    /// As [`distances`](Self::distances), for the part of it behind the plane through `middle` that faces `normal`.
+    pub fn distances_behind(self, middle: Vec3, normal: Vec3) -> impl Fn(Vec3) -> f32 + Sync {
+        #[inline(always)]
+        move |point| self.distance(point).max((point - middle).dot(normal))
+    }
+
     #[inline(always)]
     pub fn distance(&self, point: Vec3) -> f32 {
         let beyond = (self.to_local * (point - self.center)).abs() - self.half_size;

@@ -43,7 +43,12 @@ impl Store {
         self.mark_solid(samples);
     }
 
-    /// Notes that air in `samples` is now drawn.
+    /// Notes that the materials of `samples` changed, and so the margins of those beside them.
+    pub fn mark_painted(&mut self, samples: GridBox) {
+        self.changes.meshes.extend(self.loaded_chunks(samples.grown(1).cells_touching()));
+    }
+
+    /// Notes that air in `samples` is now drawn, or no longer is.
     pub fn mark_shown(&mut self, samples: GridBox) {
         self.changes.meshes.extend(self.loaded_chunks(samples.cells_touching()));
         self.changes.fixtures.extend(self.loaded_chunks(samples.grown(1)));

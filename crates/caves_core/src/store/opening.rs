@@ -59,6 +59,17 @@ impl Store {
         self.raise(&parts, access)
     }
 
+    /// Gives one part back the `access` that it had before an edit, and returns the air that is no longer drawn.
+    pub fn close(&mut self, part: PartId, access: Access) -> Vec<Uncovered> {
+        let had = self.set_access(part, access);
+        let covered = if access == Access::Sealed && had > access { self.air_of(part) } else { Vec::new() };
+        for samples in covered.iter().map(Uncovered::samples) {
+            self.mark_shown(samples);
+            self.mark_solid(samples);
+        }
+        covered
+    }
+
     /// Loads sectors until `part` turns out to be open, or is known to be sealed. An edit then does the
     /// same on every machine, whatever each had loaded.
     pub fn settle(&mut self, part: PartId) {
@@ -77,7 +88,7 @@ impl Store {
 
     /// The parts round `part` with less than `access`. The search stops at any other, so it does not tour
     /// the whole open network.
-    fn parts_below(&self, part: PartId, access: Access) -> Vec<PartId> {
+    pub fn parts_below(&self, part: PartId, access: Access) -> Vec<PartId> {
         match self.part(part).access < access {
             true => self.joined_parts(part, |part| part.access < access),
             false => Vec::new(),
@@ -86,22 +97,29 @@ impl Store {
 
     fn raise(&mut self, parts: &[PartId], access: Access) -> Vec<Uncovered> {
         let mut uncovered = Vec::new();
-        for part in parts {
-            self.borders.forget_totals();
-            let sector = self.sector_mut(part.sector);
-            if std::mem::replace(&mut sector.regions.parts[part.index as usize].access, access)
-                == Access::Sealed
-            {
-                let (field, regions) = (&sector.field, &sector.regions);
-                let holding =
-                    (0..field.chunks.len()).filter(|&chunk| regions.in_chunk(chunk).contains(&part.index));
-                uncovered.extend(holding.map(|chunk| Uncovered {
-                    chunk: sector.chunk_coord(chunk),
-                    air: Box::new(regions.mask(field, chunk, |index| index == part.index)),
-                }));
+        for &part in parts {
+            if self.set_access(part, access) == Access::Sealed {
+                uncovered.extend(self.air_of(part));
             }
         }
         uncovered.iter().for_each(|air| self.mark_solid(air.samples()));
         uncovered
+    }
+
+    /// Gives what it had.
+    fn set_access(&mut self, part: PartId, access: Access) -> Access {
+        self.borders.forget_totals();
+        std::mem::replace(&mut self.sector_mut(part.sector).regions.parts[part.index as usize].access, access)
+    }
+
+    fn air_of(&self, part: PartId) -> Vec<Uncovered> {
+        let sector = &self.loaded[&part.sector];
+        let (field, regions) = (&sector.field, &sector.regions);
+        let holding = (0..field.chunks.len()).filter(|&chunk| regions.in_chunk(chunk).contains(&part.index));
+        let air = holding.map(|chunk| Uncovered {
+            chunk: sector.chunk_coord(chunk),
+            air: Box::new(regions.mask(field, chunk, |index| index == part.index)),
+        });
+        air.collect()
     }
 }

@@ -3,10 +3,12 @@
 use std::hash::Hasher;
 
 use glam::IVec3;
+use rayon::prelude::*;
 use twox_hash::XxHash3_64;
 
 use crate::{
-    field::{CHUNK_SAMPLES, Chunk, Voxels, row_of},
+    field::{CHUNK_SAMPLES, Patch, Voxels},
+    material,
     space::{GridBox, MAX_CHUNKS},
     world::CaveWorld,
 };
@@ -37,17 +39,24 @@ impl CaveWorld {
     /// The samples of `area`, x fastest and z slowest. It may hold as many as [`MAX_CHUNKS`] chunks do.
     pub fn samples(&self, area: GridBox) -> Result<Vec<u8>, TooManySamples> {
         TooManySamples::check(area, MAX_CHUNKS * CHUNK_SAMPLES)?;
-        let mut samples = vec![0; area.count()];
-        for coord in area.chunks() {
-            let (dense, part) =
-                (self.store.chunk(coord).unwrap_or(&Chunk::Rock).dense(), area.overlap(coord.samples()));
-            let width = part.size().x as usize;
-            for start in part.rows() {
-                let out = &mut samples[area.index(start).expect("the part lies in the area")..][..width];
-                out.copy_from_slice(&dense.samples()[row_of(start)][(start.x & 31) as usize..][..width]);
-            }
-        }
-        Ok(samples)
+        Ok(Patch::of(&self.store, area).values)
+    }
+
+    /// The [`MaterialId`](crate::MaterialId) of each sample of `area`, in the order of [`samples`](Self::samples).
+    /// Air has the material that rock would have there.
+    pub fn sample_materials(&self, area: GridBox) -> Result<Vec<u8>, TooManySamples> {
+        TooManySamples::check(area, MAX_CHUNKS * CHUNK_SAMPLES)?;
+        let mut ids = vec![0; area.count()];
+        let layer = (area.size().x as usize * area.size().y as usize).max(1);
+        ids.par_chunks_mut(layer).enumerate().for_each(|(z, ids)| {
+            let z = area.min.z + z as i32;
+            let samples: Vec<IVec3> =
+                GridBox { min: area.min.with_z(z), max: area.max.with_z(z) }.iter().collect();
+            ids.iter_mut()
+                .zip(material::read(&self.store, &samples))
+                .for_each(|(id, read)| *id = read.material.0);
+        });
+        Ok(ids)
     }
 
     /// A hash of every loaded sample. It is the same on every platform.

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::TooManySamples;
 use crate::{
-    edit::Protection,
+    material,
+    recipe::{Material, MaterialId},
     sector::VeinId,
     space::{CHUNK_SIZE, GridBox, MAX_CHUNKS},
     store::{PartId, Region},
@@ -28,7 +29,7 @@ const THICKNESS: f32 = 1.5;
 /// A picture of a horizontal cut, seen from above with x to the right and z downwards.
 ///
 /// Each open region has a bright colour, and each closed one a dim, hatched one. Protected rock is
-/// red, anchors are yellow rings, routes are white where they cross this height and grey elsewhere,
+/// red, ore is bright and other rock dim, anchors are yellow rings, routes are white where they cross this height and grey elsewhere,
 /// and veins are dots in their mineral's colour.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slice {
@@ -42,6 +43,17 @@ pub struct Slice {
     pub origin: Vec3,
     /// Metres from one pixel to the next.
     pub pixel_size: f32,
+    /// The materials that appear, in the order of their ids.
+    pub legend: Vec<SliceMaterial>,
+}
+
+/// A material on a [`Slice`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SliceMaterial {
+    /// Which it is.
+    pub material: MaterialId,
+    /// What it is drawn in, in sRGB.
+    pub color: [u8; 3],
 }
 
 impl Slice {
@@ -96,6 +108,7 @@ impl CaveWorld {
             pixels: vec![ROCK; area.count()],
             origin: self.grid().position(area.min),
             pixel_size: self.grid().voxel_size,
+            legend: Vec::new(),
         };
         self.mark_rock_and_air(&mut slice, area);
         self.mark_features(&mut slice);
@@ -108,11 +121,13 @@ impl CaveWorld {
     }
 
     fn mark_rock_and_air(&self, slice: &mut Slice, area: GridBox) {
-        let mut colors = FxHashMap::default();
+        let mut rock: Vec<[u8; 3]> = self.materials().iter().map(rock_color).collect();
+        rock[usize::from(self.materials().bedrock().0)] = PROTECTED;
+        let (mut colors, mut appears) = (FxHashMap::default(), [false; 256]);
         for (chunk, (sector, _)) in area.chunks().filter_map(|chunk| Some((chunk, self.store.locate(chunk)?)))
         {
-            let protection = Protection::new(&self.store, sector);
-            for sample in area.overlap(chunk.samples()).iter() {
+            let samples: Vec<IVec3> = area.overlap(chunk.samples()).iter().collect();
+            for (&sample, read) in samples.iter().zip(material::read(&self.store, &samples)) {
                 let local = sample - sector.offset();
                 slice.pixels[area.index(sample).expect("it lies in the area")] =
                     match sector.regions.at(&sector.field, local) {
@@ -122,11 +137,15 @@ impl CaveWorld {
                                 *colors.entry(part).or_insert_with(|| shades(self.store.region_of(part)));
                             if (sample.x + sample.z) & 3 == 0 { hatched } else { plain }
                         }
-                        None if protection.distance(self.grid().position(local)) <= 0.0 => PROTECTED,
-                        None => ROCK,
+                        None => {
+                            appears[usize::from(read.material.0)] = true;
+                            rock[usize::from(read.material.0)]
+                        }
                     };
             }
         }
+        let shown = (0..=u8::MAX).zip(rock).filter(|&(id, _)| appears[usize::from(id)]);
+        slice.legend = shown.map(|(id, color)| SliceMaterial { material: MaterialId(id), color }).collect();
     }
 
     fn mark_features(&self, slice: &mut Slice) {
@@ -154,6 +173,11 @@ impl CaveWorld {
             }
         }
     }
+}
+
+fn rock_color(material: &Material) -> [u8; 3] {
+    let brightness = if material.ore { 255.0 } else { 110.0 };
+    material.look.as_ref().map_or(ROCK, |look| <[f32; 3]>::from(look.color).map(|it| (it * brightness) as u8))
 }
 
 /// A region's colour between the lines of hatching, and on them.

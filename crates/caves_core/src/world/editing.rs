@@ -1,13 +1,14 @@
-//! Edits, on one machine or on many.
+//! Edits, and taking them back.
 
 use glam::Vec3;
 
 use super::CaveWorld;
 use crate::{
-    edit::{self, Brush, Edit, EditError, Outcome},
+    edit::{self, Author, Brush, Edit, EditError, Outcome},
+    recipe::MaterialId,
     regions::Access,
-    replicate::{ReplayError, SequencedEdit},
     sector::{PropId, VeinId},
+    space::GridBox,
 };
 
 impl CaveWorld {
@@ -16,9 +17,29 @@ impl CaveWorld {
         self.apply(&Edit::Dig(brush.into()))
     }
 
-    /// Fills a brush with rock. See [`apply`](Self::apply).
+    /// Fills a brush with the level's own rock. See [`apply`](Self::apply).
     pub fn fill(&mut self, brush: impl Into<Brush>) -> Result<Outcome, EditError> {
         self.apply(&Edit::Fill(brush.into()))
+    }
+
+    /// Fills a brush with rock of one material. See [`apply`](Self::apply).
+    pub fn fill_with(&mut self, brush: impl Into<Brush>, material: MaterialId) -> Result<Outcome, EditError> {
+        self.apply(&Edit::FillWith { brush: brush.into(), material })
+    }
+
+    /// Gives the rock in a brush another material. See [`apply`](Self::apply).
+    pub fn paint(&mut self, brush: impl Into<Brush>, material: MaterialId) -> Result<Outcome, EditError> {
+        self.apply(&Edit::Paint { brush: brush.into(), material })
+    }
+
+    /// Smooths the walls in a brush. See [`apply`](Self::apply).
+    pub fn smooth(&mut self, brush: impl Into<Brush>) -> Result<Outcome, EditError> {
+        self.apply(&Edit::Smooth(brush.into()))
+    }
+
+    /// Makes a flat surface that faces `normal`, through the middle of a brush. See [`apply`](Self::apply).
+    pub fn flatten(&mut self, brush: impl Into<Brush>, normal: Vec3) -> Result<Outcome, EditError> {
+        self.apply(&Edit::Flatten { brush: brush.into(), normal })
     }
 
     /// Takes `damage` from a vein's integrity. See [`apply`](Self::apply).
@@ -36,24 +57,30 @@ impl CaveWorld {
         Ok(self.publish(edit)?.0)
     }
 
-    /// [Applies](Self::apply) an edit, and gives what to send to the other machines.
-    pub fn publish(&mut self, edit: &Edit) -> Result<(Outcome, SequencedEdit), EditError> {
-        let applied = edit::apply(&mut self.store, edit, self.history.edit_count)?;
-        let message = self.history.record(edit, &applied, &self.store);
-        for (breach, uncovered) in applied.uncovered {
-            self.reveal.queue(self.store.grid, breach, uncovered);
-        }
-        self.reveal.draw(&mut self.store, applied.reach.into_iter().flat_map(|reach| reach.chunks()));
-        Ok((applied.outcome, message))
+    /// Takes back the latest edit that still stands, whoever made it. It is an edit itself, and costs what
+    /// that one did. A cave keeps its recipe's [`undo_steps`](crate::Recipe::undo_steps).
+    pub fn undo(&mut self) -> Result<Outcome, EditError> {
+        self.apply(&Edit::Undo)
     }
 
-    /// Applies an edit that another machine [published](Self::publish), with the outcome it had there.
-    pub fn replay(&mut self, message: &SequencedEdit) -> Result<Outcome, ReplayError> {
-        self.history.expect(message)?;
-        let (outcome, own) = self.publish(&message.edit)?;
-        (own.check == message.check)
-            .then_some(outcome)
-            .ok_or(ReplayError::Desync { sequence: message.sequence })
+    /// Makes again the edit that the latest undo took back, with the outcome it first had.
+    pub fn redo(&mut self) -> Result<Outcome, EditError> {
+        self.apply(&Edit::Redo)
+    }
+
+    /// The edit that [`undo`](Self::undo) would take back, and who made it.
+    pub fn next_undo(&self) -> Option<(Edit, Author)> {
+        self.history.journal.done().next_back().map(|done| (done.entry.edit, done.entry.author))
+    }
+
+    /// The edit that [`redo`](Self::redo) would make again, and who first made it.
+    pub fn next_redo(&self) -> Option<(Edit, Author)> {
+        self.history.journal.undone.last().map(|entry| (entry.edit, entry.author))
+    }
+
+    /// The sectors that a brush could change. Rock that it cuts loose may lie in others: see [`Outcome::sectors`].
+    pub fn sectors_under(&self, brush: &Brush) -> GridBox {
+        edit::sectors_under(&self.store, brush)
     }
 
     /// Draws the sealed cave at `position`, with colliders and fixtures, so that a player can be put in it.
@@ -71,17 +98,5 @@ impl CaveWorld {
         let body = self.generator().recipe().player.height;
         self.reveal.draw(&mut self.store, grid.samples_around(position - body, position + body).chunks());
         was_sealed
-    }
-
-    /// How many edits have been applied to it.
-    pub fn edit_count(&self) -> u64 {
-        self.history.edit_count
-    }
-
-    /// A running hash of the seed, the recipe and what each edit did: its outcome, and every sample of
-    /// the chunks it changed. Reading it is free. It does not depend on which sectors are loaded or drawn,
-    /// nor on the recipe's looks.
-    pub fn state_hash(&self) -> u64 {
-        self.history.state_hash
     }
 }

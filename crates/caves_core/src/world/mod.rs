@@ -3,13 +3,20 @@
 mod drawing;
 mod editing;
 mod loading;
+mod materials;
 mod queries;
+mod replicating;
 mod saving;
 
 use caves_seed::Seed;
 
 use crate::{
-    generate::Generator, recipe::Recipe, replicate::History, setting::RecipeError, space::Grid, store::Store,
+    generate::Generator,
+    recipe::Recipe,
+    replicate::{History, Predictions},
+    setting::RecipeError,
+    space::Grid,
+    store::Store,
     view::Reveal,
 };
 
@@ -22,12 +29,18 @@ pub struct CaveWorld {
     pub(crate) store: Store,
     reveal: Reveal,
     history: History,
+    predictions: Predictions,
 }
 
 impl CaveWorld {
     /// A cave with nothing loaded.
     pub fn new(generator: Generator) -> Self {
-        Self { history: History::new(&generator), store: Store::new(generator), reveal: Reveal::default() }
+        let history = History::new(&generator);
+        Self::from_parts(Store::new(generator), history)
+    }
+
+    fn from_parts(store: Store, history: History) -> Self {
+        Self { store, history, reveal: Reveal::default(), predictions: Predictions::default() }
     }
 
     /// A cave with every level loaded: all of a bounded cave, or the middle column of an endless one.
@@ -48,7 +61,7 @@ impl CaveWorld {
         self.store.grid
     }
 
-    /// Takes the palettes and the minerals' colours of `recipe`, and keeps every edit. It gives false, and
+    /// Takes the palettes, the materials' looks and the minerals' colours of `recipe`, and keeps every edit. It gives false, and
     /// does nothing, if `recipe` is invalid or differs from the cave's in anything else.
     pub fn restyle(&mut self, recipe: &Recipe) -> bool {
         self.generator().restyled(recipe).map(|generator| self.store.generator = generator).is_some()

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::CaveWorld;
 use crate::{
-    edit, field,
+    edit, field, material,
     mesh::{self, Hit},
     navigate::{self, Agent, Budget, NoPath, Path, Spot},
     query,
@@ -24,7 +24,7 @@ impl CaveWorld {
 
     /// Whether `position` is in rock that cannot be dug.
     pub fn is_protected(&self, position: Vec3) -> bool {
-        edit::is_protected(&self.store, position)
+        material::is_protected(&self.store, position)
     }
 
     /// Whether rock holds something that stands at `position`, as it holds a prop. `normal` points from the

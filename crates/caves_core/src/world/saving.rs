@@ -5,7 +5,6 @@ use crate::{
     generate::Pipeline,
     save::{self, Form, LoadError},
     space::SectorCoord,
-    view::Reveal,
 };
 
 impl CaveWorld {
@@ -16,8 +15,9 @@ impl CaveWorld {
     }
 
     /// The cave as a save. It takes milliseconds for each sector, so call it on a clone, off the frame.
+    /// It holds what can be undone, and no prediction.
     pub fn to_bytes(&self, form: Form) -> Vec<u8> {
-        save::to_bytes(&self.store, &self.history, form)
+        save::to_bytes(&self.confirmed().store, &self.history, form)
     }
 
     /// The cave in a save of either form. `pipeline` makes the sectors that the save does not hold,
@@ -27,7 +27,7 @@ impl CaveWorld {
     /// air is drawn, with no chunk waiting.
     pub fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<Self, LoadError> {
         let (store, history) = save::from_bytes(bytes, pipeline)?;
-        Ok(Self { store, history, reveal: Reveal::default() })
+        Ok(Self::from_parts(store, history))
     }
 }
 

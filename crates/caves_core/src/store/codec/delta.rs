@@ -3,19 +3,13 @@
 //! Dug samples are smooth distances, so each is guessed from those before it and only the error is
 //! kept. There are few enough of them to afford a careful guess, and deflate.
 
-use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
-
-use super::{
-    Invalid, require,
-    wire::{Bytes, Delta},
-};
+use super::{Invalid, deflate, inflate, require, wire::Delta};
 use crate::field::{CHUNK_SAMPLES, Field};
 
 /// For each chunk, how many samples to pass over and then how many have changed, again and again.
 type Runs = Vec<Vec<(u16, u16)>>;
 
 const STRIDES: [usize; 3] = [1, 32, 1024];
-const DEFLATE_LEVEL: u8 = 6;
 
 impl Delta {
     pub fn between(base: &Field, field: &Field) -> Self {
@@ -29,7 +23,6 @@ impl Delta {
                 guesser.0[at] = new[at];
             }
         }
-        let deflate = |bytes: &[u8]| Bytes(compress_to_vec(bytes, DEFLATE_LEVEL).into());
         let runs = postcard::to_stdvec(&runs).expect("runs are plain data");
         Self { runs: deflate(&runs), residuals: deflate(&residuals) }
     }
@@ -37,10 +30,7 @@ impl Delta {
     pub fn apply(&self, field: &mut Field) -> Result<(), Invalid> {
         // Every other sample changed takes a byte of runs for each sample, and a few to count them.
         let limit = field.chunks.len() * (CHUNK_SAMPLES + 16);
-        let inflate = |bytes: &Bytes| {
-            let inflated = decompress_to_vec_with_limit(&bytes.0, limit);
-            inflated.map_err(|error| Invalid::new("the stream of changes", error.status))
-        };
+        let inflate = |stream| inflate("the stream of changes", stream, limit);
         let runs: Runs = postcard::from_bytes(&inflate(&self.runs)?)
             .map_err(|error| Invalid::new("the list of changes", error))?;
         require(runs.len() == field.chunks.len(), "the number of chunks", runs.len())?;

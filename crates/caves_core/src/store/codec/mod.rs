@@ -4,13 +4,16 @@ mod delta;
 mod features;
 mod packing;
 mod progress;
+mod traces;
 mod validate;
 mod whole;
 pub(crate) mod wire;
 
 use std::fmt::Debug;
 
+use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 pub(crate) use progress::Progress;
+pub(crate) use traces::require_paint;
 pub(crate) use whole::Whole;
 
 /// A stored value that no cave holds.
@@ -28,4 +31,14 @@ impl Invalid {
 
 pub(crate) fn require(holds: bool, field: &str, value: impl Debug) -> Result<(), Invalid> {
     holds.then_some(()).ok_or_else(|| Invalid::new(field, value))
+}
+
+pub(crate) fn deflate(bytes: &[u8]) -> wire::Bytes {
+    const LEVEL: u8 = 6;
+    wire::Bytes(compress_to_vec(bytes, LEVEL).into())
+}
+
+/// `field` is what an error calls the stream, and `limit` the most bytes that it may give.
+pub(crate) fn inflate(field: &str, stream: &wire::Bytes, limit: usize) -> Result<Vec<u8>, Invalid> {
+    decompress_to_vec_with_limit(&stream.0, limit).map_err(|error| Invalid::new(field, error.status))
 }

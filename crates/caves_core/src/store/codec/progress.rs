@@ -2,8 +2,13 @@
 
 use glam::I16Vec3;
 
-use super::{Invalid, require, wire::Sample};
+use super::{
+    Invalid, require, traces,
+    wire::{ChunkStream, Sample},
+};
 use crate::{
+    field::Field,
+    recipe::Materials,
     regions::{Access, Regions},
     sector::{Prop, Sector},
 };
@@ -20,10 +25,15 @@ pub(crate) struct Progress {
     pub unsupported: Vec<u32>,
     /// The index of each prop that the game has taken.
     pub taken: Vec<u32>,
+    /// The materials that edits have laid.
+    pub paint: Vec<ChunkStream>,
+    /// Where the air that it was generated with differs from a reference, which says where soil lies.
+    pub floors: Vec<ChunkStream>,
 }
 
 impl Progress {
-    pub fn of(sector: &Sector) -> Self {
+    /// `reference` is the field that will be at hand when it is restored: the sector's own, or its base.
+    pub fn of(sector: &Sector, reference: &Field) -> Self {
         let parts = |access| {
             let parts = sector.regions.parts.iter().filter(|part| part.access == access);
             parts.map(|part| part.first.as_i16vec3().into()).collect()
@@ -38,12 +48,21 @@ impl Progress {
             damaged: veins.filter(|&(_, integrity)| integrity != 1.0).collect(),
             unsupported: props(|prop| !prop.supported),
             taken: props(|prop| prop.taken),
+            paint: traces::pack_paint(sector),
+            floors: traces::pack_floors(sector, reference),
         }
     }
 
     /// Brings a sector that has its final samples, and untouched veins and props, up to date.
-    pub fn restore(&self, sector: &mut Sector) -> Result<(), Invalid> {
+    pub fn restore(
+        &self,
+        sector: &mut Sector,
+        reference: &Field,
+        materials: &Materials,
+    ) -> Result<(), Invalid> {
         sector.touched = true;
+        traces::unpack_paint(&self.paint, sector, materials)?;
+        traces::unpack_floors(&self.floors, sector, reference)?;
         sector.regions = Regions::label(&sector.field);
         for (samples, access) in [(&self.entered, Access::Entered), (&self.open, Access::Open)] {
             for &sample in samples {

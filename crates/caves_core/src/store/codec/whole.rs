@@ -10,9 +10,9 @@ use super::{
 };
 use crate::{
     field::{Chunk, Field},
-    recipe::{Bounds, Recipe},
+    recipe::{Bounds, Materials, Recipe},
     regions::Regions,
-    sector::{Portal, Sector},
+    sector::{Portal, Sector, Traces},
     space::SectorCoord,
 };
 
@@ -36,7 +36,7 @@ impl Whole {
             chunks: chunks.collect(),
             features: Features::of(sector),
             prop_names,
-            progress: Progress::of(sector),
+            progress: Progress::of(sector, &sector.field),
         }
     }
 
@@ -54,10 +54,12 @@ impl Whole {
             bounds: Arc::new(bounds),
             survey: Arc::new(survey),
             fixtures: self.features.fixtures(self.prop_names.clone()),
+            traces: Traces::new(recipe, coord),
             touched: true,
             slept_at: None,
         };
-        self.progress.restore(&mut sector)?;
+        let field = sector.field.clone();
+        self.progress.restore(&mut sector, &field, &Materials::of(recipe))?;
         Ok(sector)
     }
 }

@@ -33,6 +33,14 @@ pub(crate) struct Delta {
     pub residuals: Bytes,
 }
 
+/// Something of one chunk, as a deflate stream.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ChunkStream {
+    /// The chunk's index in its sector.
+    pub index: u32,
+    pub stream: Bytes,
+}
+
 /// What play never changes.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct Features {

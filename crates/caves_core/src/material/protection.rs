@@ -1,9 +1,9 @@
 //! Rock that no brush can dig.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use crate::{
-    field::{Chunk, Stroke, Voxels},
+    field::{BAND, Chunk, Stroke, Voxels},
     recipe::THINNEST_WALL,
     sector::Sector,
     space::{FACE_STEPS, GridBox, faces_in},
@@ -43,8 +43,19 @@ impl<'a> Protection<'a> {
         rims.fold(bounds.distance(point), f32::min)
     }
 
+    /// The [`distance`](Self::distance) of each of `samples`, or anything over [`BAND`] voxels if it is that far.
+    pub fn distances<'b>(&'b self, samples: &'b [IVec3]) -> impl Iterator<Item = f32> + 'b {
+        let (bounds, grid) = (&*self.sector.bounds, self.sector.field.grid);
+        let ((min, max), band) = (bounds.hollow(), BAND * grid.voxel_size);
+        let clear_of_walls = GridBox { min: grid.cell(min + band) + 1, max: grid.cell(max - band) };
+        samples.iter().map(move |&sample| match clear_of_walls.contains(sample) {
+            true => bounds.shape_distance(grid.position(sample)),
+            false => self.distance(grid.position(sample)),
+        })
+    }
+
     /// Gives back to `after` whatever protected rock `before` had among `samples`, which lie in that chunk.
-    pub(super) fn restore(&self, before: &Chunk, after: &mut Chunk, samples: GridBox) {
+    pub fn restore(&self, before: &Chunk, after: &mut Chunk, samples: GridBox) {
         let (bounds, field) = (&*self.sector.bounds, &self.sector.field);
         let (voxel, mut is_filled) = (field.grid.voxel_size, false);
         let mut within = |corners| {
@@ -88,12 +99,13 @@ fn half_space(corner: Vec3, outward: Vec3) -> impl Fn(Vec3) -> f32 {
 }
 
 /// From a point of the cave to the protected rock of its sector, if that is loaded.
-pub(super) fn distance(store: &Store, position: Vec3) -> Option<f32> {
+pub(crate) fn distance_to_protected(store: &Store, position: Vec3) -> Option<f32> {
     let sector = store.sector(store.grid.sector_at(position))?;
     Some(Protection::new(store, sector).distance(position - sector.origin()))
 }
 
 pub(crate) fn is_protected(store: &Store, position: Vec3) -> bool {
     // A rim runs on up through the sky.
-    distance(store, position).is_some_and(|distance| distance <= 0.0) && store.depth(position) >= 0.0
+    distance_to_protected(store, position).is_some_and(|distance| distance <= 0.0)
+        && store.depth(position) >= 0.0
 }

@@ -1,0 +1,78 @@
+//! The changes that can be asked for, and who asks.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Brush;
+use crate::{
+    recipe::MaterialId,
+    sector::{PropId, VeinId},
+};
+
+/// One change to a cave. The same edits in the same order give the same cave on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Removes rock, unless it is protected or too hard.
+    Dig(Brush),
+    /// Adds the level's own rock.
+    Fill(Brush),
+    /// Damages a vein.
+    Mine {
+        /// The vein.
+        vein: VeinId,
+        /// How much integrity it loses; it starts with 1.
+        damage: f32,
+    },
+    /// Takes a prop out of the cave for good, as when a chest is looted.
+    Take {
+        /// The prop.
+        prop: PropId,
+    },
+    /// Adds rock of a material. The rock that is there keeps its own.
+    FillWith {
+        /// Where.
+        brush: Brush,
+        /// What the new rock is made of.
+        material: MaterialId,
+    },
+    /// Gives rock another material, unless it is protected or too hard. It is never gradual.
+    Paint {
+        /// Where.
+        brush: Brush,
+        /// What the rock becomes.
+        material: MaterialId,
+    },
+    /// Wears down bumps and fills in dents. Repeats smooth it further.
+    Smooth(Brush),
+    /// Digs what is above a plane through the middle of the brush, and fills what is below it.
+    Flatten {
+        /// Where.
+        brush: Brush,
+        /// The direction that the new surface faces.
+        normal: Vec3,
+    },
+    /// Takes back the latest edit that still stands, whoever made it.
+    Undo,
+    /// Makes again the edit that the latest undo took back.
+    Redo,
+}
+
+impl Edit {
+    /// Its brush, if it has one.
+    pub fn brush(&self) -> Option<Brush> {
+        match *self {
+            Self::Dig(brush)
+            | Self::Fill(brush)
+            | Self::Smooth(brush)
+            | Self::FillWith { brush, .. }
+            | Self::Paint { brush, .. }
+            | Self::Flatten { brush, .. } => Some(brush),
+            Self::Mine { .. } | Self::Take { .. } | Self::Undo | Self::Redo => None,
+        }
+    }
+}
+
+/// Who made an edit: any number that the game chooses, such as a player's id. The default, 0, is nobody.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Author(pub u64);

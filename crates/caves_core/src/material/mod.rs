@@ -1,0 +1,15 @@
+//! What each sample of rock is made of: its geology, then what edits have painted, and then protection.
+
+mod paint;
+mod protection;
+mod reading;
+mod soil;
+mod volumes;
+mod walls;
+
+pub(crate) use protection::{Protection, distance_to_protected, is_protected};
+pub use reading::VertexMaterial;
+pub(crate) use reading::{host, may_hold, read, sole_generated, sole_material};
+pub(crate) use volumes::Tally;
+pub use volumes::Volumes;
+pub(crate) use walls::{at_point, at_vertices, in_mesh};

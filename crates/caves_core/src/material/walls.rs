@@ -1,0 +1,63 @@
+//! The materials that are seen and touched.
+
+use glam::{IVec3, Vec3};
+
+use super::{Protection, VertexMaterial, host, read, sole_material};
+use crate::{
+    field::{BAND, Patch, SOLID, Voxels},
+    mesh::{self, Mesh},
+    recipe::MaterialId,
+    space::{CHUNK_SIZE, ChunkCoord, SectorCoord, split},
+    store::Store,
+};
+
+/// How far from a wall a point may be and still touch it, in voxels. Physics engines keep a gap.
+const TOUCH: f32 = 0.25;
+/// Less than any vertex lies from the end of its edge, and more than rounding moves it. In voxels.
+const ROUNDING: f32 = 1e-3;
+
+/// The material of the rock that `position` is in, or touches.
+pub(crate) fn at_point(store: &Store, position: Vec3) -> Option<MaterialId> {
+    let (grid, (min, max)) = (store.grid, store.extent());
+    let touch = TOUCH * grid.voxel_size;
+    let touches = position.clamp(min - touch, max + touch) == position
+        && (store.depth(position) >= -touch || mesh::is_rock(store, position));
+    let near = touches.then(|| grid.samples_around(position, position).grown(1))?;
+    let near = Patch::of(store, near.overlap(store.generator.samples()));
+    let gap = |sample: &IVec3| grid.position(*sample).distance_squared(position);
+    let rock =
+        near.area.iter().filter(|&sample| near[sample] >= SOLID).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+    Some(read(store, &[rock])[0].material)
+}
+
+/// For a mesh whose positions count from the sample `corner`.
+pub(crate) fn at_vertices(store: &Store, corner: IVec3, mesh: &Mesh) -> Vec<VertexMaterial> {
+    let per_metre = 1.0 / store.grid.voxel_size;
+    // A vertex lies on an edge between two samples, and along that edge its normal points to the air.
+    let behind = mesh.positions.iter().zip(&mesh.normals).map(|(&position, &normal)| {
+        let bias = Vec3::select(
+            Vec3::from(normal).cmpgt(Vec3::ZERO),
+            Vec3::splat(ROUNDING),
+            Vec3::splat(1.0 - ROUNDING),
+        );
+        corner + split(Vec3::from(position) * per_metre + bias).0
+    });
+    read(store, &behind.collect::<Vec<_>>())
+}
+
+/// For a mesh of `chunk`. `None` if it is all the material that its sector is mostly made of.
+pub(crate) fn in_mesh(store: &Store, chunk: ChunkCoord, mesh: &Mesh) -> Option<Vec<VertexMaterial>> {
+    let (sector, _) = store.locate(chunk)?;
+    let (samples, grid) = (chunk.samples().grown(1), store.grid);
+    // From the middle of the chunk to beyond its corners.
+    let reach = (0.9 * CHUNK_SIZE as f32 + BAND) * grid.voxel_size;
+    let is_plain = sole_material(store, samples).is_some()
+        && grid.sectors_over(samples).iter().filter_map(|coord| store.sector(SectorCoord(coord))).all(
+            |sector| {
+                Protection::new(store, sector).distance(grid.chunk_center(chunk) - sector.origin()) > reach
+            },
+        );
+    let host = host(store, sector.coord);
+    let all = (!is_plain).then(|| at_vertices(store, chunk.samples().min, mesh))?;
+    all.iter().any(|vertex| vertex.material != host).then_some(all)
+}
