@@ -55,10 +55,11 @@ pub use navigate::Player;
 pub use query::Find;
 pub use recipe::*;
 pub use sector::{
-    Fixture, Portal, Prop, PropId, PropState, Route, Sector, Survey, Unmet, Vein, VeinId, VeinState,
+    Fixture, PlacedRoom, Portal, Prop, PropId, PropState, Route, Sector, Survey, Unmet, Vein, VeinId,
+    VeinState,
 };
 pub use setting::RecipeError;
-pub use space::{CHUNK_SIZE, ChunkCoord, Grid, GridBox, MAX_REACH, SectorCoord, Shape};
+pub use space::{CHUNK_SIZE, ChunkCoord, Grid, GridBox, MAX_REACH, Pose, SectorCoord, Shape};
 pub use store::{Changes, Region, RegionId};
 pub use view::View;
 pub use world::CaveWorld;

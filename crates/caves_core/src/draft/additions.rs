@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Draft;
 use crate::{
     regions::Regions,
-    setting::{Path, RecipeError},
+    setting::{Path, RecipeError, Verdict},
 };
 
 const MAX_PLACED_PROPS: usize = 4096;
@@ -29,6 +29,16 @@ pub(crate) struct PlacedProp {
     pub from: Vec3,
     /// Of unit length.
     pub toward: Vec3,
+    pub aim: Aim,
+}
+
+/// What a [`PlacedProp`]'s direction is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Aim {
+    /// It stands where that ray meets the rock.
+    Ray,
+    /// It stays where it is, and faces that way.
+    Facing,
 }
 
 impl Draft<'_> {
@@ -57,6 +67,10 @@ impl Draft<'_> {
     /// It is refused if `from` is outside the sector, `toward` is no direction, or the sector would have
     /// more than 4,096 such props or 192 names for them.
     pub fn place_prop(&mut self, name: &str, from: Vec3, toward: Vec3) -> Result<(), RecipeError> {
+        self.add_prop(name, from, toward, Aim::Ray)
+    }
+
+    pub(crate) fn add_prop(&mut self, name: &str, from: Vec3, toward: Vec3, aim: Aim) -> Verdict {
         let (path, (min, max)) = (Path::default().field("prop"), self.bounds());
         path.field("name").name(name)?;
         let is_inside = from.cmpge(min).all() && from.cmple(max).all();
@@ -76,7 +90,7 @@ impl Draft<'_> {
         if number == names.len() {
             names.push(name.into());
         }
-        self.placed_props.push(PlacedProp { name: number, from, toward: direction });
+        self.placed_props.push(PlacedProp { name: number, from, toward: direction, aim });
         Ok(())
     }
 }

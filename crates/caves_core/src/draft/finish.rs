@@ -29,11 +29,12 @@ impl Draft<'_> {
             anchors,
             out_of_reach: Vec::new(),
             portals: self.portals.into_iter().map(|portal| portal.moved(origin)).collect(),
+            rooms: self.rooms.placed.into_iter().map(|room| room.moved(origin)).collect(),
             routes,
             start: self.start.map(|start| start + origin),
             times,
         };
-        bounds.forget_ground();
+        bounds.forget_draft();
         // A save has only the survey's portals, which are rounded, and must protect exactly the same rock.
         bounds.holes = Portal::holes(&survey.portals, field.grid, coord);
         let (bounds, survey) = (Arc::new(bounds), Arc::new(survey.with_reach(recipe, coord)));

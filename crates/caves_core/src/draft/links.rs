@@ -13,7 +13,7 @@ pub(crate) struct End {
     pub name: String,
     /// Where a worm starts or stops.
     pub position: Vec3,
-    /// For a portal, where the route carries on to: the face.
+    /// Where the route carries on to: for a portal the face, and for a door its threshold.
     pub face: Option<Vec3>,
 }
 

@@ -3,12 +3,13 @@
 mod additions;
 mod anchoring;
 mod finish;
+mod keeping;
 mod links;
 mod portals;
 mod reading;
 mod stage;
 
-pub(crate) use additions::{Check, PlacedProp};
+pub(crate) use additions::{Aim, Check, PlacedProp};
 use caves_seed::Seed;
 use glam::Vec3;
 use links::links;
@@ -18,12 +19,12 @@ use reading::RecipeReader;
 pub use stage::Stage;
 
 use crate::{
-    field::{Field, Stroke, Voxels},
+    field::{Field, Kept, Stroke, Voxels},
     navigate::Player,
     recipe::{Anchor, Bounds, ENTRANCE, Gauge, MOUTH, Recipe, TunnelRadii},
     regions::Regions,
-    sector::{Fixtures, Portal, Route, Unmet},
-    space::{Grid, SectorCoord, Shape},
+    sector::{Fixtures, PlacedRoom, Portal, Route, Unmet},
+    space::{Grid, RoundedBox, SectorCoord, Shape},
 };
 
 /// One attempt at a sector, which each [`Stage`](crate::Stage) works on in turn.
@@ -64,6 +65,21 @@ pub struct Draft<'a> {
     pub(crate) fixtures: Fixtures,
     pub(crate) checks: Vec<Check>,
     pub(crate) placed_props: Vec<PlacedProp>,
+    pub(crate) rooms: Rooms,
+    kept: Option<Kept>,
+}
+
+/// The rooms that have been stamped into a draft.
+#[derive(Clone, Default)]
+pub(crate) struct Rooms {
+    pub placed: Vec<PlacedRoom>,
+    /// The air and walls of each.
+    pub hulls: Vec<RoundedBox>,
+    /// Where tunnels meet their doors.
+    pub doors: Vec<End>,
+    /// The ways from door to door. They join the other routes once the tunnels are bored, so that no
+    /// walkway is built along them.
+    pub routes: Vec<Route>,
 }
 
 /// What the recipe decides about a sector before any stage runs.
@@ -141,6 +157,8 @@ impl<'a> Draft<'a> {
             fixtures: Fixtures::default(),
             checks: Vec::new(),
             placed_props: Vec::new(),
+            rooms: Rooms::default(),
+            kept: None,
         }
     }
 
@@ -189,8 +207,9 @@ impl<'a> Draft<'a> {
         (self.bounds.min, self.bounds.max)
     }
 
-    /// How far air can be carved from `position` before it meets protected rock, the ground's cover or
-    /// a face of the sector. Keep a shape that neighbours know nothing of within it, or it will be cut off.
+    /// How far air can be carved from `position` before it meets protected rock, a room, a
+    /// [kept](Self::keep) shape, the ground's cover or a face of the sector. A shape that neighbours know
+    /// nothing of must stay within it, or it will be cut off.
     pub fn room(&self, position: Vec3) -> f32 {
         self.bounds.room(position)
     }

@@ -6,9 +6,9 @@ use glam::{IVec3, Vec3};
 
 use crate::{
     field::BAND,
-    recipe::{Bounds, Descent, Extent, Recipe},
+    recipe::{Bounds, Descent, Extent, Recipe, nearest},
     sector::Portal,
-    space::{FACE_STEPS, SectorCoord},
+    space::{FACE_STEPS, RoundedBox, SectorCoord},
 };
 
 const FACE_NAMES: [&str; 6] = ["west", "east", "down", "up", "north", "south"];
@@ -61,6 +61,8 @@ pub(super) fn portals(recipe: &Recipe, seed: Seed, coord: SectorCoord, bounds: &
 /// The face between two sectors, in the frame of the lower one.
 struct Border {
     sides: [Bounds; 2],
+    /// What the pinned rooms of each side may take up, in that side's frame.
+    reserved: [Vec<RoundedBox>; 2],
     axis: usize,
     /// Where the higher sector's frame starts.
     step: Vec3,
@@ -115,7 +117,8 @@ impl Border {
         };
         let depths =
             [0, 1].map(|side| sides[side].walls[axis * 2 + 1 - side] + radii[side].max(standing) + margin);
-        Self { sides, axis, step, radius: radii[0].min(radii[1]), depths, ramp }
+        let reserved = coords.map(|coord| recipe.reserved_for_rooms(coord));
+        Self { sides, reserved, axis, step, radius: radii[0].min(radii[1]), depths, ramp }
     }
 
     /// A path from the lower sector into the higher. It is slanted, so that it does not betray the grid.
@@ -172,6 +175,7 @@ impl Border {
                 (offset.with_y(0.0).length() - radius).max(offset.y.abs() - 0.7 * ramp.storey)
             })
         });
-        sides.chain(floors).fold(f32::MAX, f32::min)
+        let rooms = [nearest(&self.reserved[0], point), nearest(&self.reserved[1], point - self.step)];
+        sides.chain(floors).chain(rooms).fold(f32::MAX, f32::min)
     }
 }

@@ -20,7 +20,8 @@ pub(crate) fn holds(store: &Store, position: Vec3) -> bool {
 /// The fixtures of one kind whose rock a brush has taken, each with its state.
 fn uprooted<K: Kind>(store: &Store, sculpting: &Sculpting) -> Vec<(K::Id, K)> {
     let near = sculpting.reach.grown(1);
-    let fixtures = near.chunks().flat_map(|chunk| store.fixtures_in::<K>(chunk));
+    let fixtures =
+        near.chunks().flat_map(|chunk| store.fixtures_in::<K>(chunk)).filter(|(_, it)| it.needs_rock());
     let loose =
         fixtures.filter(|(_, it)| near.contains(store.grid.cell(it.position)) && !holds(store, it.position));
     loose.map(|(id, fixture)| (id, fixture.state)).collect()

@@ -1,6 +1,7 @@
 //! The voxel field: storage, reading and sculpting.
 
 mod chunk;
+mod keeping;
 mod layer;
 mod patch;
 mod probe;
@@ -12,6 +13,7 @@ pub(crate) use chunk::{
     CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, Rows, bit_span, offset_of, row_bits, row_of, set_bits,
 };
 use glam::IVec3;
+pub(crate) use keeping::Kept;
 pub(crate) use layer::{Layer, Masks};
 pub(crate) use patch::Patch;
 pub(crate) use probe::Voxels;

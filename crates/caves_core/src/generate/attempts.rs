@@ -84,7 +84,10 @@ impl Generator {
             if place >= stages_done {
                 memory.filter(|_| slot.is_checkpoint).inspect(|memory| memory.keep(&draft, place));
                 let started = Instant::now();
-                slot.stage.run(&mut draft);
+                match slot.spares_kept {
+                    true => draft.sparing_kept(|draft| slot.stage.run(draft)),
+                    false => slot.stage.run(&mut draft),
+                }
                 time = started.elapsed();
                 watch(&draft);
             }

@@ -23,6 +23,8 @@ pub(super) struct Slot {
     /// Whether a [remembering](super::Generator::remembering) generator keeps the draft from just before
     /// it. Each costs a copy of the sector, so only those after slow stages do.
     pub is_checkpoint: bool,
+    /// Whether what it does to rooms and [kept](Draft::keep) shapes is taken back.
+    pub spares_kept: bool,
     role: Role,
 }
 
@@ -52,18 +54,19 @@ impl Default for Pipeline {
         let built_in = |role, name, run: fn(&mut Draft)| Slot::new(role, (name, run));
         let slots = vec![
             built_in(Role::Ground, GROUND, |draft| stages::ground(draft, None)),
-            built_in(Role::Shaping, "floor plan", stages::floor_plan),
-            built_in(Role::Shaping, "automaton", stages::automaton),
-            built_in(Role::Shaping, "caverns", stages::caverns),
-            built_in(Role::Shaping, "ledges", stages::ledges),
-            built_in(Role::Shaping, "terrain", stages::terrain),
-            built_in(Role::Shaping, "side tunnels", stages::side_tunnels).checkpoint(),
-            built_in(Role::Clearing, "anchors", stages::anchors),
-            built_in(Role::Shaping, "worms", stages::worms),
-            built_in(Role::Shaping, "loose rock", stages::loose_rock),
-            built_in(Role::Shaping, "dripstone", stages::dripstone).checkpoint(),
+            built_in(Role::Shaping, "floor plan", stages::floor_plan).sparing_kept(),
+            built_in(Role::Shaping, "rooms", stages::rooms),
+            built_in(Role::Shaping, "automaton", stages::automaton).sparing_kept(),
+            built_in(Role::Shaping, "caverns", stages::caverns).sparing_kept(),
+            built_in(Role::Shaping, "ledges", stages::ledges).sparing_kept(),
+            built_in(Role::Shaping, "terrain", stages::terrain).sparing_kept(),
+            built_in(Role::Shaping, "side tunnels", stages::side_tunnels).sparing_kept().checkpoint(),
+            built_in(Role::Clearing, "anchors", stages::anchors).sparing_kept(),
+            built_in(Role::Shaping, "worms", stages::worms).sparing_kept(),
+            built_in(Role::Shaping, "loose rock", stages::loose_rock).sparing_kept(),
+            built_in(Role::Shaping, "dripstone", stages::dripstone).sparing_kept().checkpoint(),
             built_in(Role::Closing, "protection", stages::protection),
-            built_in(Role::Closing, "ways back", stages::ways_back),
+            built_in(Role::Closing, "ways back", stages::ways_back).sparing_kept(),
             built_in(Role::Closing, "regions", stages::regions),
             built_in(Role::Closing, "checks", stages::checks),
             built_in(Role::Closing, "veins", stages::veins).checkpoint(),
@@ -77,7 +80,11 @@ const GROUND: &str = "ground";
 
 impl Slot {
     fn new(role: Role, stage: impl Stage + 'static) -> Self {
-        Self { stage: Arc::new(stage), is_checkpoint: false, role }
+        Self { stage: Arc::new(stage), is_checkpoint: false, spares_kept: false, role }
+    }
+
+    fn sparing_kept(self) -> Self {
+        Self { spares_kept: true, ..self }
     }
 
     fn checkpoint(self) -> Self {

@@ -25,6 +25,9 @@ pub(crate) struct Bounds {
     pub shapes: Vec<Shape>,
     /// Where portals pass through the walls.
     pub holes: Vec<RoundedBox>,
+    /// What tunnels go round, though it can be dug: rooms, and what stages keep. It is known only while a
+    /// sector is being made.
+    pub kept: Vec<RoundedBox>,
     /// Where there is terrain. The top then has no wall, and the other walls stop at the ground.
     pub sky: Option<Sky>,
     solids: Vec<RoundedBox>,
@@ -98,6 +101,7 @@ impl Bounds {
             solids: shapes.iter().map(Shape::rounded_box).collect(),
             shapes,
             holes: Vec::new(),
+            kept: Vec::new(),
             sky: terrain.map(|terrain| Sky { ground: None, lowest: terrain.height.0, cover: terrain.cover }),
             voxel_size: recipe.voxel_size,
         }
@@ -114,7 +118,8 @@ impl Bounds {
     }
 
     /// Leaves what [`new`](Self::new) and `holes` can rebuild.
-    pub fn forget_ground(&mut self) {
+    pub fn forget_draft(&mut self) {
+        self.kept = Vec::new();
         self.sky.iter_mut().for_each(|sky| sky.ground = None);
     }
 
@@ -136,9 +141,14 @@ impl Bounds {
         if face.is_multiple_of(2) { coordinate - self.min[face / 2] } else { self.max[face / 2] - coordinate }
     }
 
-    /// The distance to the nearest protected shape other than a wall. Negative inside one.
+    /// The distance to the nearest protected shape other than a wall, or kept shape. Negative inside one.
     pub fn shape_distance(&self, point: Vec3) -> f32 {
-        nearest(&self.solids, point)
+        nearest(&self.solids, point).min(self.kept_distance(point))
+    }
+
+    /// The distance to the nearest room or kept shape. Negative inside one.
+    pub fn kept_distance(&self, point: Vec3) -> f32 {
+        nearest(&self.kept, point)
     }
 
     /// The distance to the wall on `face`, which has holes for portals. Negative inside it.
@@ -153,7 +163,8 @@ impl Bounds {
         walls.fold(self.shape_distance(point), f32::min)
     }
 
-    /// How far a tunnel can reach from `point` before protected rock, a face or the ground cuts it off.
+    /// How far a tunnel can reach from `point` before protected rock, a kept shape, a face or the ground
+    /// cuts it off.
     pub fn room(&self, point: Vec3) -> f32 {
         (0..6).map(|face| self.face_room(face, point)).fold(self.shape_distance(point), f32::min)
     }
@@ -176,6 +187,11 @@ impl Bounds {
         spare_round(player, point, |at| self.shape_distance(at)) < self.least_spare_room()
     }
 
+    /// As [`is_too_near_a_shape`](Self::is_too_near_a_shape), for rooms and kept shapes alone.
+    pub fn is_too_near_kept(&self, player: &Player, point: Vec3) -> bool {
+        spare_round(player, point, |at| self.kept_distance(at)) < self.least_spare_room()
+    }
+
     /// The least spare room that survives rounding to samples.
     pub fn least_spare_room(&self) -> f32 {
         0.1 * self.voxel_size
@@ -193,6 +209,7 @@ fn spare_round(player: &Player, point: Vec3, room: impl Fn(Vec3) -> f32) -> f32 
     [point - spine, point, point + spine].map(room).into_iter().fold(f32::MAX, f32::min) - player.radius
 }
 
-fn nearest(solids: &[RoundedBox], point: Vec3) -> f32 {
+/// The distance to the nearest of `solids`.
+pub(crate) fn nearest(solids: &[RoundedBox], point: Vec3) -> f32 {
     solids.iter().map(|solid| solid.distance(point)).fold(f32::MAX, f32::min)
 }

@@ -3,7 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Deserializer};
 
-use super::{Extent, Level, Material, Recipe};
+use super::{Extent, Level, Material, Recipe, Room};
 use crate::navigate::Player;
 
 impl Recipe {
@@ -38,6 +38,7 @@ pub(super) struct WrittenRecipe {
     materials: Vec<Material>,
     #[serde(deserialize_with = "present")]
     levels: Option<Vec<Level>>,
+    rooms: Vec<Room>,
 }
 
 /// Reads a plain value, with no `Some` round it.
@@ -76,6 +77,7 @@ impl From<WrittenRecipe> for Recipe {
             undo_steps: written.undo_steps.unwrap_or(default.undo_steps),
             materials: written.materials,
             levels: written.levels.unwrap_or(default.levels),
+            rooms: written.rooms,
         };
         if written.sector_chunks.is_none() { recipe.with_room_for_defaults() } else { recipe }
     }

@@ -21,10 +21,11 @@ impl Recipe {
         let is_wall = |shape: &Protected| {
             matches!(shape, Protected::Walls(_) | Protected::Floor(_) | Protected::Top(_))
         };
-        let lists_places = self
-            .levels
-            .iter()
-            .any(|level| !level.anchors().is_empty() || !level.protected().iter().all(is_wall));
+        let lists_places = self.levels.iter().any(|level| {
+            !level.anchors().is_empty()
+                || !level.protected().iter().all(is_wall)
+                || level.rooms.iter().any(|pool| pool.position.is_some())
+        });
         let has_terrain = self.levels.iter().any(|level| level.terrain.is_some());
         let least = if has_terrain { LEAST_SIZE_UNDER_TERRAIN } else { LEAST_SIZE };
         // A taller player needs more, but never gets more than the default level has.

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Anchor, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, Geology, MOUTH,
-    Palette, Protected, Scatter, SideTunnels, StageSettings, Terrain, Veins,
+    Palette, Protected, RoomPool, Scatter, SideTunnels, StageSettings, Terrain, Veins,
 };
 use crate::setting::{Path, Verdict};
 
@@ -19,6 +19,9 @@ pub struct Level {
     pub automaton: Option<Automaton>,
     /// Rooms and corridors from a 2D layout.
     pub floor_plan: Option<FloorPlan>,
+    /// Up to 256 pools, which pick from the recipe's [`rooms`](super::Recipe::rooms), and 256 rooms in all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rooms: Vec<RoomPool>,
     /// Hills and sky above the cave. Only the first level can have them.
     pub terrain: Option<Terrain>,
     /// Tunnels between the caverns, and dead ends.
@@ -69,6 +72,7 @@ impl Default for Level {
             flat_floors: None,
             automaton: None,
             floor_plan: None,
+            rooms: Vec::new(),
             terrain: None,
             side_tunnels: None,
             dripstone: None,
@@ -165,7 +169,7 @@ impl Level {
     }
 
     /// Whether a stage decides where the anchor called `name` is.
-    pub(super) fn is_placed_by_stage(&self, name: &str) -> bool {
+    pub fn is_placed_by_stage(&self, name: &str) -> bool {
         let (terrain, plan) = (self.terrain.is_some(), self.floor_plan.is_some());
         match name {
             ENTRANCE => terrain || plan,
@@ -181,6 +185,7 @@ impl Level {
         self.flat_floors.is_some()
             || self.automaton.is_some()
             || self.floor_plan.is_some()
+            || !self.rooms.is_empty()
             || self.terrain.is_some()
             || self.side_tunnels.is_some()
             || self.dripstone.is_some()

@@ -22,6 +22,7 @@ impl Recipe {
     pub fn check_limits(&self) -> Result<(), RecipeError> {
         self.check_scale()?;
         self.check_materials()?;
+        self.check_rooms()?;
         let levels = self.level_paths();
         levels.iter().try_for_each(|(path, home)| self.check_level(path, *home))?;
         // Bounds read the neighbours' protected rock, which by now is known to be sound.
@@ -81,6 +82,7 @@ impl Recipe {
         for (path, anchor) in path.field("anchors").items(level.anchors(), MAX_ANCHORS)? {
             anchor.check_limits(&path, self.grid())?;
         }
+        self.check_pools(&path.field("rooms"), &level.rooms)?;
         path.field("links").at_most(level.links().len(), MAX_LINKS)?;
         path.field("links_down").at_most(level.links_down().len(), MAX_LINKS)
     }

@@ -20,6 +20,7 @@ mod places;
 mod props;
 mod reach;
 mod resolve;
+mod rooms;
 mod sector_layout;
 mod settings;
 mod stock;
@@ -27,7 +28,7 @@ mod terrain;
 mod validate;
 
 pub use biome::Biome;
-pub(crate) use bounds::{Bounds, THINNEST_WALL};
+pub(crate) use bounds::{Bounds, THINNEST_WALL, nearest};
 pub use caverns::{Caverns, Threshold};
 /// The 2D layouts that a [`FloorPlan`] holds.
 pub use caves_layouts as layouts;
@@ -43,6 +44,8 @@ pub use palette::{Palette, RockColors};
 pub use places::{Anchor, Protected};
 pub(crate) use places::{ENTRANCE, EXIT, GATE, MOUTH};
 pub use props::*;
+pub use rooms::{Door, Marker, ObjError, Room, RoomMesh, RoomPool, RoomShape};
+pub(crate) use rooms::{Footprint, Site};
 pub(crate) use sector_layout::Descent;
 pub use sector_layout::SectorLayout;
 use serde::{Deserialize, Serialize};
@@ -78,6 +81,9 @@ pub struct Recipe {
     pub materials: Vec<Material>,
     /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`].
     pub levels: Vec<Level>,
+    /// Up to 256 rooms made by hand, which levels pick from by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rooms: Vec<Room>,
 }
 
 impl Default for Recipe {
@@ -92,6 +98,7 @@ impl Default for Recipe {
             undo_steps: 32,
             materials: Vec::new(),
             levels: vec![Level::showcase()],
+            rooms: Vec::new(),
         }
     }
 }

@@ -13,7 +13,7 @@ pub(crate) const GATE: &str = "gate";
 pub(crate) const EXIT: &str = "exit";
 
 /// The furthest that anything in a level may lie from its corner, in metres.
-const FURTHEST: f32 = 10_000.0;
+pub(super) const FURTHEST: f32 = 10_000.0;
 
 /// A named sphere of air, where the game needs room.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::{Anchor, ENTRANCE, EXIT, FloorPlan, Protected, Recipe, Terrain};
+use super::{Anchor, ENTRANCE, EXIT, FloorPlan, Protected, Recipe, RoomPool, Terrain};
 use crate::space::SectorCoord;
 
 /// The places in one sector, and the ways between them, in its level's frame. The rest of a
@@ -16,6 +16,8 @@ pub struct SectorLayout<'a> {
     pub protected: &'a [Protected],
     /// Rooms and corridors.
     pub floor_plan: Option<&'a FloorPlan>,
+    /// The pools that its rooms are picked from. One with a position counts only in the level's home.
+    pub rooms: &'a [RoomPool],
     /// Hills and sky. Only the cave's top layer has any.
     pub terrain: Option<Terrain>,
     /// Whether its links and portals have floors.
@@ -50,6 +52,7 @@ impl Recipe {
             links_down: if is_home { level.links_down() } else { &[] },
             protected: level.protected(),
             floor_plan: level.floor_plan.as_ref(),
+            rooms: &level.rooms,
             terrain: level.terrain.filter(|_| is_uppermost),
             walkable: level.walkable,
             no_traps: level.no_traps,

@@ -23,9 +23,11 @@ impl Recipe {
         self.check_scale()?;
         let resolved = self.clone().resolved();
         resolved.check_limits()?;
+        resolved.validate_rooms()?;
         for (number, (path, home)) in resolved.level_paths().into_iter().enumerate() {
             resolved.validate_anchors(&path, home, &self.levels[number])?;
             resolved.levels[number].validate_links(&path, resolved.levels.get(number + 1))?;
+            resolved.validate_pools(&path.field("rooms"), home)?;
         }
         Ok(resolved)
     }
@@ -58,7 +60,9 @@ impl Anchor {
             at.to_array(),
             format_args!("anchor {name:?} must lie beneath the terrain's lowest ground and its cover"),
         )?;
-        let obstacle = if bounds.is_too_near_a_shape(player, at) {
+        let obstacle = if bounds.is_too_near_kept(player, at) {
+            "is in a room or a kept shape, or too near one"
+        } else if bounds.is_too_near_a_shape(player, at) {
             "is in protected rock, or too near it"
         } else {
             "is too near the level's walls, floor or top"

@@ -65,8 +65,13 @@ fn migrate(Entry { coord, loaded, base, contents }: Entry) -> snapshot::Entry {
     };
     let contents = match contents {
         Contents::Whole(chunks, features, old) => {
-            let whole =
-                codec::Whole { chunks, features: *features, prop_names: Vec::new(), progress: progress(old) };
+            let whole = codec::Whole {
+                chunks,
+                features: *features,
+                prop_names: Vec::new(),
+                rooms: None,
+                progress: progress(old),
+            };
             snapshot::Contents::Whole(Arc::new(whole))
         }
         Contents::Changes(delta, old) => snapshot::Contents::Changes(delta, progress(old)),

@@ -27,6 +27,7 @@ const CHUNKS: Tag = b"ROCK";
 const CHANGES: Tag = b"DIFF";
 const FEATURES: Tag = b"FEAT";
 const PROP_NAMES: Tag = b"NAME";
+const ROOMS: Tag = b"ROOM";
 const OPEN: Tag = b"OPEN";
 const ENTERED: Tag = b"ENTR";
 const DAMAGED: Tag = b"MINE";
@@ -74,6 +75,7 @@ fn write_sector(entry: &Entry, out: &mut Writer) {
             out.value(CHUNKS, &whole.chunks);
             out.value(FEATURES, &whole.features);
             out.list(PROP_NAMES, &whole.prop_names);
+            whole.rooms.iter().for_each(|rooms| out.value(ROOMS, rooms));
             &whole.progress
         }
         Contents::Changes(delta, progress) => {
@@ -118,6 +120,7 @@ fn read_contents(sections: &mut Reader) -> Result<Contents, Invalid> {
             chunks: sections.value(CHUNKS)?,
             features: sections.value(FEATURES)?,
             prop_names: sections.list(PROP_NAMES)?,
+            rooms: sections.optional(ROOMS)?,
             progress,
         })),
     })

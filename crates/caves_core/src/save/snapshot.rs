@@ -15,7 +15,7 @@ use crate::{
         Store,
         codec::{
             Progress, Whole,
-            wire::{Bytes, Delta, Features},
+            wire::{Bytes, Delta, Features, Rooms},
         },
     },
 };
@@ -82,7 +82,8 @@ fn entry(store: &Store, coord: SectorCoord, form: Form) -> Entry {
             let (base, sector) = (store.generator.sector(coord).expect("the cave has it"), sector());
             // A sector from a durable save that other stages made is no edit of this one.
             let is_edit = Features::of(&base) == Features::of(&sector)
-                && base.fixtures.prop_names == sector.fixtures.prop_names;
+                && base.fixtures.prop_names == sector.fixtures.prop_names
+                && Rooms::of(&base) == Rooms::of(&sector);
             let contents = match is_edit {
                 true => Contents::Changes(
                     Delta::between(&base.field, &sector.field),
@@ -106,6 +107,9 @@ pub(super) fn base_hash(sector: &Sector) -> u64 {
     );
     for name in &sector.fixtures.prop_names {
         hasher.write(&postcard::to_stdvec(name).expect("it is plain data"));
+    }
+    if let Some(rooms) = Rooms::of(sector) {
+        hasher.write(&postcard::to_stdvec(&rooms).expect("it is plain data"));
     }
     hasher.finish()
 }

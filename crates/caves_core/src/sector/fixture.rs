@@ -65,6 +65,11 @@ pub(crate) trait Kind: Copy + PartialEq + 'static {
 
     /// Whether it still stands on its rock.
     fn is_present(&self) -> bool;
+
+    /// Whether it comes loose when no rock holds it.
+    fn needs_rock(&self) -> bool {
+        true
+    }
 }
 
 /// The fixtures of a sector. Each list is in the order of their chunks.

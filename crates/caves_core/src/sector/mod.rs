@@ -3,6 +3,7 @@
 mod fixture;
 mod portal;
 mod prop;
+mod room;
 mod surface;
 mod survey;
 mod traces;
@@ -15,6 +16,7 @@ pub(crate) use fixture::{Fixtures, Kind};
 use glam::{IVec3, Vec3};
 pub use portal::Portal;
 pub use prop::{Prop, PropId, PropState};
+pub use room::PlacedRoom;
 pub(crate) use surface::{Spacing, WallPoint, wall_points};
 pub use survey::{Route, StageTime, Survey, Unmet};
 pub(crate) use traces::{Paint, Traces};

@@ -1,5 +1,6 @@
-//! Things that a recipe scatters on floors, walls and ceilings.
+//! Things that a recipe scatters on floors, walls and ceilings, and the markers of its rooms.
 
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Fixture, Fixtures, Kind};
@@ -27,11 +28,25 @@ pub struct PropState {
     pub supported: bool,
     /// True once the game has [taken](crate::CaveWorld::take) it.
     pub taken: bool,
+    /// For a room's [marker](crate::Marker), the unit direction that it faces.
+    pub facing: Option<Vec3>,
+    /// True for a marker in mid-air, which no dig can loosen.
+    pub floats: bool,
+}
+
+impl Prop {
+    /// How to turn a model whose top is y and whose front is -z. A marker stands upright and looks along
+    /// its facing. Any other prop stands on its normal.
+    pub fn rotation(&self) -> Quat {
+        let Some(facing) = self.facing else { return Quat::from_rotation_arc(Vec3::Y, self.normal) };
+        let (turn, tilt) = (libm::atan2f(-facing.x, -facing.z), libm::asinf(facing.y.clamp(-1.0, 1.0)));
+        Quat::from_rotation_y(turn) * Quat::from_rotation_x(tilt)
+    }
 }
 
 impl PropState {
     pub(crate) fn untouched(kind: u8) -> Self {
-        Self { kind, supported: true, taken: false }
+        Self { kind, supported: true, taken: false, facing: None, floats: false }
     }
 }
 
@@ -56,5 +71,9 @@ impl Kind for PropState {
 
     fn is_present(&self) -> bool {
         self.supported && !self.taken
+    }
+
+    fn needs_rock(&self) -> bool {
+        !self.floats
     }
 }

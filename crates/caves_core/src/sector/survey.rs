@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Portal;
+use super::{PlacedRoom, Portal};
 use crate::{
     recipe::{Anchor, Recipe},
     space::SectorCoord,
@@ -32,6 +32,9 @@ pub struct Survey {
     pub out_of_reach: Vec<String>,
     /// Its tunnels into neighbouring sectors.
     pub portals: Vec<Portal>,
+    /// Its rooms, with their doors and markers.
+    #[serde(default)]
+    pub rooms: Vec<PlacedRoom>,
     /// The proof of each link. A link between levels has a route on each, to and from its portal.
     pub routes: Vec<Route>,
     /// Open air with room for the player: the first open anchor, if there is one.
@@ -64,9 +67,9 @@ pub struct StageTime {
 /// A way along which the player's upright capsule fits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
-    /// An anchor or a portal.
+    /// An anchor, a portal, or a door, as in `"crypt 1/north"`.
     pub from: String,
-    /// An anchor, a portal, or `"cavern"` for an anchor that has no link.
+    /// The same, or `"cavern"` for an anchor or a door that has no link.
     pub to: String,
     /// The capsule's centre, in metres. Empty if no way was found.
     pub points: Vec<Vec3>,
@@ -168,6 +171,20 @@ pub enum Unmet {
         percent: f32,
         /// One such place, in metres in the cave's frame.
         at: Vec3,
+    },
+    /// A pool could not place the least number of its rooms.
+    #[error(
+        "there is space for only {placed} of the {wanted} rooms of rooms[{pool}], and not for {room:?}: ask for fewer or smaller rooms, or make the level larger"
+    )]
+    NoRoom {
+        /// The pool's place in its level's `rooms`.
+        pool: u32,
+        /// The last room that was tried.
+        room: String,
+        /// How many were placed.
+        placed: u32,
+        /// The least of its `count`.
+        wanted: u32,
     },
     /// A game's own stage could not use its settings, place its prop or pass its check.
     #[error("{check:?} is not met: {reason}")]

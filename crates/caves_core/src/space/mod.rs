@@ -5,7 +5,9 @@ mod faces;
 mod grid;
 mod grid_box;
 mod ground;
+mod pose;
 mod shape;
+mod triangle;
 
 pub use coords::{CHUNK_SIZE, ChunkCoord, MAX_CHUNKS, MAX_REACH, SectorCoord};
 pub(crate) use faces::{FACE_STEPS, faces_in};
@@ -13,5 +15,7 @@ pub use grid::Grid;
 pub(crate) use grid::split;
 pub use grid_box::GridBox;
 pub(crate) use ground::Ground;
+pub use pose::Pose;
 pub use shape::Shape;
 pub(crate) use shape::{RoundedBox, turn};
+pub(crate) use triangle::{Crossing, Triangle};

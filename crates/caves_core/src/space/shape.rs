@@ -3,8 +3,11 @@
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::Pose;
+
 /// A convex solid. Every length is in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub enum Shape {
     /// A ball.
     Sphere {
@@ -29,6 +32,7 @@ pub enum Shape {
         /// Half its length along each of its own axes.
         half_size: Vec3,
         /// The axis it is turned about, scaled by the angle in radians: `Quat::to_scaled_axis`.
+        #[serde(default)]
         rotation: Vec3,
     },
 }
@@ -86,6 +90,39 @@ pub(crate) struct RoundedBox {
 }
 
 impl RoundedBox {
+    /// Everything within `radius` of the box between two corners.
+    pub fn around((min, max): (Vec3, Vec3), radius: f32) -> Self {
+        Self { center: min.midpoint(max), to_local: Mat3::IDENTITY, half_size: (max - min) / 2.0, radius }
+    }
+
+    pub fn posed(self, pose: Pose) -> Self {
+        Self { center: pose.point(self.center), to_local: self.to_local * pose.axes().transpose(), ..self }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { radius: self.radius + margin, ..self }
+    }
+
+    /// The lowest and highest corners of a box around it.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let reach = self.to_local.transpose().abs() * self.half_size + self.radius;
+        (self.center - reach, self.center + reach)
+    }
+
+    /// Whether it is clear of something, or overlaps it by less than `slack`. `gap` is the distance to that
+    /// from any point.
+    pub fn is_clear(&self, gap: &impl Fn(Vec3) -> f32, slack: f32) -> bool {
+        let (spare, reach) = (gap(self.center) - self.radius, self.half_size.length());
+        if spare >= reach || spare < 0.0 || reach <= slack {
+            return spare >= 0.0;
+        }
+        let axis = self.half_size.max_position();
+        let mut half = *self;
+        half.half_size[axis] /= 2.0;
+        let step = self.to_local.row(axis) * half.half_size[axis];
+        [step, -step].into_iter().all(|step| Self { center: self.center + step, ..half }.is_clear(gap, slack))
+    }
+
     /// [`distance`](Self::distance) as a function that a kernel is sure to inline, and so to vectorise.
     pub fn distances(self) -> impl Fn(Vec3) -> f32 + Sync {
         #[inline(always)]

@@ -1,4 +1,4 @@
-//! Makes room at each anchor and portal, and finds a cavern for each anchor that has no link.
+//! Makes room at each anchor and portal, and finds a cavern for each anchor and door that has no link.
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
@@ -18,23 +18,19 @@ pub(crate) fn anchors(draft: &mut Draft) {
     let linked: FxHashSet<String> =
         draft.links.iter().flat_map(|link| [link.from.name.clone(), link.to.name.clone()]).collect();
     for anchor in draft.anchors().iter().filter(|anchor| !linked.contains(&anchor.name)) {
-        let walkable = draft.walkable.then_some(draft.gauge);
-        let floored = walkable.and_then(|gauge| {
-            nearest_cavern(draft, anchor.position, |point| {
-                suits_landing(draft, &gauge, anchor.position, point)
-            })
-        });
-        match floored.or_else(|| nearest_cavern(draft, anchor.position, |_| true)) {
-            Some(position) => draft.links.push(Link {
-                from: anchor.into(),
-                to: End { name: Route::CAVERN.into(), position, face: None },
-            }),
+        match cavern_for(draft, anchor.position) {
+            Some(to) => draft.links.push(Link { from: anchor.into(), to }),
             None => draft.routes.push(Route {
                 from: anchor.name.clone(),
                 to: Route::CAVERN.into(),
                 points: Vec::new(),
             }),
         }
+    }
+    for door in draft.rooms.doors.clone().into_iter().filter(|door| !linked.contains(&door.name)) {
+        // With no cavern to lead to, its passage is a dead end.
+        let link = cavern_for(draft, door.position).map(|to| Link { from: door, to });
+        draft.links.extend(link);
     }
     for anchor in draft.anchors() {
         draft.carve(&Shape::Sphere { center: anchor.position, radius: anchor.radius });
@@ -45,6 +41,18 @@ pub(crate) fn anchors(draft: &mut Draft) {
             draft.carve(&portal.shape(0.0));
         }
     }
+}
+
+/// The end of a tunnel from `from` to the nearest cavern. The passage before a door is not one.
+fn cavern_for(draft: &Draft, from: Vec3) -> Option<End> {
+    let gauge = &draft.gauge;
+    let is_apart =
+        |point: Vec3| draft.rooms.doors.iter().all(|door| door.position.distance(point) > 2.5 * gauge.apart);
+    let floored = draft.walkable.then(|| {
+        nearest_cavern(draft, from, |point| is_apart(point) && suits_landing(draft, gauge, from, point))
+    });
+    let position = floored.flatten().or_else(|| nearest_cavern(draft, from, is_apart))?;
+    Some(End { name: Route::CAVERN.into(), position, face: None })
 }
 
 /// The nearest roomy air that a tunnel can reach, of the places that `accept` allows.

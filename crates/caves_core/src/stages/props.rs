@@ -5,16 +5,19 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
-    draft::{Draft, PlacedProp},
+    draft::{Aim, Draft, PlacedProp},
     field::{Field, Voxels},
     mesh::{is_rock, raycast},
     navigate::{Judgement, with_reach},
     recipe::Scatter,
     sector::{Prop, PropState, Spacing, Unmet, WallPoint, wall_points},
+    space::FACE_STEPS,
 };
 
 /// How far a prop keeps from veins and from every other prop, in voxels.
 const ELBOW_ROOM: f32 = 1.0;
+/// A marker further than this from the rock does not rest on it, in voxels.
+const FLOATING: f32 = 0.2;
 
 pub(crate) fn props(draft: &mut Draft) {
     let scatters = draft.biome(|biome| biome.props.to_vec());
@@ -26,14 +29,16 @@ pub(crate) fn props(draft: &mut Draft) {
     draft.fixtures.veins.iter().for_each(|vein| _ = all.claim(vein.position));
     let mut props = Vec::new();
     for placed in &draft.placed_props {
-        match set_down(&draft.field, placed, (scatters.len() + placed.name) as u8) {
+        let kind = (scatters.len() + placed.name) as u8;
+        let (prop, what) = match placed.aim {
+            Aim::Ray => (set_down(&draft.field, placed, kind), "the ray that places this prop, from"),
+            Aim::Facing => (mark(&draft.field, placed, kind), "this marker, at"),
+        };
+        match prop {
             Ok(prop) => props.push(prop),
             Err(fault) => draft.unmet.push(Unmet::Custom {
                 check: draft.fixtures.prop_names[placed.name].clone(),
-                reason: format!(
-                    "the ray that places this prop, from {:.1}, {fault}",
-                    placed.from + draft.origin()
-                ),
+                reason: format!("{what} {:.1}, {fault}", placed.from + draft.origin()),
             }),
         }
     }
@@ -66,6 +71,16 @@ fn set_down(field: &Field, placed: &PlacedProp, kind: u8) -> Result<Prop, &'stat
     let air =
         field.air_corner(just_short).filter(|_| !is_rock(field, placed.from)).ok_or("starts in rock")?;
     Ok(Prop::new(&WallPoint { position: hit.position, air }, hit.normal, PropState::untouched(kind)))
+}
+
+/// The prop for a room's marker, which may be on the rock or in mid-air.
+fn mark(field: &Field, placed: &PlacedProp, kind: u8) -> Result<Prop, &'static str> {
+    let (position, voxel) = (placed.from, field.grid.voxel_size);
+    let beside = FACE_STEPS.map(|step| position + step.as_vec3() * voxel);
+    let air = [position].into_iter().chain(beside).find_map(|at| field.air_corner(at)).ok_or("is in rock")?;
+    let floats = field.depth(position) < -FLOATING * voxel;
+    let state = PropState { facing: Some(placed.toward), floats, ..PropState::untouched(kind) };
+    Ok(Prop::new(&WallPoint { position, air }, Vec3::Y, state))
 }
 
 /// The tries that suit `scatter`, in the air that holds `from`.

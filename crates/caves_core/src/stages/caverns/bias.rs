@@ -1,4 +1,4 @@
-//! What bends the noise to the rest of the recipe: beds of rock, the ground, and a hall at the entrance.
+//! What bends the noise to the rest of the recipe: beds of rock, the ground, rooms, and a hall at the entrance.
 
 use glam::{FloatExt, IVec3, Vec3, Vec3Swizzles};
 
@@ -7,7 +7,7 @@ use crate::{
     draft::Draft,
     noise::Lattice,
     recipe::{Bounds, FlatFloors},
-    space::GridBox,
+    space::{GridBox, RoundedBox},
 };
 
 /// What a bed of full strength adds to the noise just above it, and takes away just below.
@@ -35,6 +35,8 @@ pub(super) struct Landmarks {
     /// The middle of the floor of each entrance hall.
     halls: Vec<Vec3>,
     hall_radius: f32,
+    /// Caverns close up round rooms, so that the outside of a wall never shows as a flat face.
+    rooms: Vec<RoundedBox>,
     voxel_size: f32,
 }
 
@@ -50,7 +52,8 @@ impl Landmarks {
             let drop = anchor.radius * if draft.walkable { 0.6 } else { 1.0 };
             anchor.position + ahead - Vec3::Y * drop.max(draft.player.height / 2.0)
         });
-        Self { halls: halls.collect(), hall_radius: radius, voxel_size: draft.voxel_size }
+        let rooms = draft.rooms.hulls.clone();
+        Self { halls: halls.collect(), hall_radius: radius, rooms, voxel_size: draft.voxel_size }
     }
 
     /// What one hall makes of `excess`, at `from` its floor.
@@ -65,6 +68,8 @@ impl Landmarks {
     pub fn at(&self, bounds: &Bounds, point: Vec3, interior: f32, excess: f32) -> f32 {
         let excess =
             self.halls.iter().fold(excess, |excess, &floor| self.hall(point - floor, interior, excess));
+        let excess =
+            self.rooms.iter().fold(excess, |excess, hull| beside_room(hull, point, interior, excess));
         excess - bounds.sky.as_ref().map_or(0.0, |sky| closing(sky.room(point) / TAPER))
     }
 
@@ -80,18 +85,25 @@ impl Landmarks {
         let (area, step) = (lattice.area, lattice.stride.as_vec3() * self.voxel_size);
         let reach = self.hall_radius / Vec3::new(1.0, HALL_SQUASH.0, 1.0);
         for &floor in &self.halls {
-            let (min, max) = (floor - reach.with_y(self.hall_radius / HALL_SQUASH.1), floor + reach);
-            let part =
-                area.overlap(GridBox { min: (min / step).as_ivec3() - 1, max: (max / step).as_ivec3() + 1 });
-            let xs: Vec<f32> = (part.min.x..=part.max.x).map(|x| x as f32 * step.x - floor.x).collect();
-            for first in part.rows().filter(|_| part.count() > 0) {
-                let start = area.index(first).expect("the part lies in the lattice");
-                let (along, across) = interior(first);
-                let (row, from) = (&mut lattice.values[start..][..xs.len()], first.as_vec3() * step - floor);
-                for ((value, &x), along) in row.iter_mut().zip(&xs).zip(along) {
-                    *value = self.hall(from.with_x(x), along * across, *value);
-                }
-            }
+            let part = (floor - reach.with_y(self.hall_radius / HALL_SQUASH.1), floor + reach);
+            self.bend(
+                lattice,
+                part,
+                floor,
+                &interior,
+                #[inline(always)]
+                |from, interior, excess| self.hall(from, interior, excess),
+            );
+        }
+        for hull in &self.rooms {
+            self.bend(
+                lattice,
+                hull.grown(TAPER).bounds(),
+                Vec3::ZERO,
+                &interior,
+                #[inline(always)]
+                |point, interior, excess| beside_room(hull, point, interior, excess),
+            );
         }
         let Some(sky) = &bounds.sky else { return };
         let width = area.size().x as usize;
@@ -111,4 +123,34 @@ impl Landmarks {
             }
         }
     }
+
+    /// Changes each value between two corners. `bias` is given its offset from `origin`, and its interior.
+    #[inline(always)]
+    fn bend<'a>(
+        &self,
+        lattice: &mut Lattice,
+        (min, max): (Vec3, Vec3),
+        origin: Vec3,
+        interior: &impl Fn(IVec3) -> (&'a [f32], f32),
+        bias: impl Fn(Vec3, f32, f32) -> f32,
+    ) {
+        let (area, step) = (lattice.area, lattice.stride.as_vec3() * self.voxel_size);
+        let part =
+            area.overlap(GridBox { min: (min / step).as_ivec3() - 1, max: (max / step).as_ivec3() + 1 });
+        let xs: Vec<f32> = (part.min.x..=part.max.x).map(|x| x as f32 * step.x - origin.x).collect();
+        for first in part.rows().filter(|_| part.count() > 0) {
+            let start = area.index(first).expect("the part lies in the lattice");
+            let (along, across) = interior(first);
+            let (row, from) = (&mut lattice.values[start..][..xs.len()], first.as_vec3() * step - origin);
+            for ((value, &x), along) in row.iter_mut().zip(&xs).zip(along) {
+                *value = bias(from.with_x(x), along * across, *value);
+            }
+        }
+    }
+}
+
+/// What one room makes of `excess` at `point`.
+#[inline(always)]
+fn beside_room(hull: &RoundedBox, point: Vec3, interior: f32, excess: f32) -> f32 {
+    excess - interior * closing(hull.distance(point).max(0.0) / TAPER)
 }

@@ -73,7 +73,7 @@ fn detour(
 }
 
 /// Drops every corner that can be cut.
-fn straighten(points: &[Vec3], is_clear: impl Fn(Vec3, Vec3) -> bool) -> Vec<Vec3> {
+pub(in crate::stages) fn straighten(points: &[Vec3], is_clear: impl Fn(Vec3, Vec3) -> bool) -> Vec<Vec3> {
     let mut kept = vec![points[0]];
     for pair in points[1..].windows(2) {
         if !is_clear(kept[kept.len() - 1], pair[1]) {

@@ -8,8 +8,9 @@ mod walkway;
 
 use caves_seed::Seed;
 use glam::{FloatExt, Vec3};
+pub(super) use guide::straighten;
 use noise::{NoiseFn, Perlin};
-pub(super) use walkway::suits_landing;
+pub(super) use walkway::{bore_arch, suits_landing};
 
 use crate::{draft::Draft, recipe::TunnelRadii, sector::Route};
 
@@ -17,9 +18,13 @@ pub(crate) fn worms(draft: &mut Draft) {
     draft.close_links();
     super::floor_plan::causeway(draft);
     walkway::walkways(draft);
-    if draft.walkable {
-        return;
+    if !draft.walkable {
+        bore_links(draft);
     }
+    draft.routes.append(&mut draft.rooms.routes);
+}
+
+fn bore_links(draft: &mut Draft) {
     for (number, link) in draft.links.clone().into_iter().enumerate() {
         let mut points = Vec::new();
         if let Some(guide) = guide::guide(draft, link.from.position, link.to.position) {

@@ -80,6 +80,7 @@ impl Features {
             anchors: anchors.collect(),
             out_of_reach: Vec::new(),
             portals: portals.collect(),
+            rooms: Vec::new(),
             routes: routes.collect(),
             start: self.start.map(Into::into),
             times: Vec::new(),

@@ -4,6 +4,7 @@ mod delta;
 mod features;
 mod packing;
 mod progress;
+mod rooms;
 mod traces;
 mod validate;
 mod whole;

@@ -39,6 +39,10 @@ impl Whole {
             room.radius("a portal's radius", portal.radius)?;
         }
         room.points("a point of a route", features.routes.iter().flat_map(|route| &route.points))?;
+        for placed in self.rooms.iter().flat_map(|rooms| &rooms.placed) {
+            let spots = placed.doors.iter().chain(&placed.markers);
+            room.points("a room's door or marker", spots.map(|spot| &spot.position))?;
+        }
         room.roots("a vein", features.veins.iter().map(|vein| &vein.0))?;
         for &(_, mineral, crystals) in &features.veins {
             require(usize::from(mineral) < biome.veins.minerals.len(), "a vein's mineral", mineral)?;

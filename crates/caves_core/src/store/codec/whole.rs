@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{
     Invalid, Progress, require,
-    wire::{self, Features, Packed},
+    wire::{self, Features, Packed, Rooms},
 };
 use crate::{
     field::{Chunk, Field},
@@ -21,6 +21,7 @@ pub(crate) struct Whole {
     pub features: Features,
     /// The names of the props that stages placed.
     pub prop_names: Vec<String>,
+    pub rooms: Option<Rooms>,
     pub progress: Progress,
 }
 
@@ -36,6 +37,7 @@ impl Whole {
             chunks: chunks.collect(),
             features: Features::of(sector),
             prop_names,
+            rooms: Rooms::of(sector),
             progress: Progress::of(sector, &sector.field),
         }
     }
@@ -44,7 +46,11 @@ impl Whole {
         let mut field = Field::solid(recipe.grid());
         require(self.chunks.len() == field.chunks.len(), "the number of chunks", self.chunks.len())?;
         field.chunks = self.chunks.par_iter().map(unpack_chunk).collect::<Result<_, _>>()?;
-        let survey = self.features.survey().with_reach(recipe, coord);
+        let mut survey = self.features.survey().with_reach(recipe, coord);
+        let mut fixtures = self.features.fixtures(self.prop_names.clone());
+        if let Some(rooms) = &self.rooms {
+            rooms.restore(&mut survey, &mut fixtures)?;
+        }
         let mut bounds = Bounds::new(recipe, coord);
         bounds.holes = Portal::holes(&survey.portals, field.grid, coord);
         let mut sector = Sector {
@@ -53,7 +59,7 @@ impl Whole {
             regions: Regions::default(),
             bounds: Arc::new(bounds),
             survey: Arc::new(survey),
-            fixtures: self.features.fixtures(self.prop_names.clone()),
+            fixtures,
             traces: Traces::new(recipe, coord),
             touched: true,
             slept_at: None,

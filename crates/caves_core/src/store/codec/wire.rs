@@ -84,6 +84,40 @@ pub(crate) struct Route {
     pub points: Vec<Point>,
 }
 
+/// A sector's rooms, and which of its props are their markers.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rooms {
+    pub placed: Vec<Room>,
+    pub props: Vec<MarkerProp>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Room {
+    pub name: String,
+    pub room: String,
+    pub pool: Option<u32>,
+    pub position: Point,
+    pub turn: f32,
+    pub bounds: [[f32; 3]; 2],
+    pub doors: Vec<Spot>,
+    pub markers: Vec<Spot>,
+}
+
+/// A door or a marker.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Spot {
+    pub name: String,
+    pub position: Point,
+    pub facing: [f32; 3],
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct MarkerProp {
+    pub index: u32,
+    pub facing: [f32; 3],
+    pub floats: bool,
+}
+
 /// Where a vein or a prop stands.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct Root {

@@ -41,8 +41,9 @@ impl CavernNoise {
             let noise = border.as_ref().map_or(*value, |border| mix(border[n], *value, interior));
             let noise =
                 above.as_ref().map_or(noise, |above| mix(above[n], noise, self.interior(3, sample.y)));
-            let protected = self.bounds.shape_distance(*sample * self.voxel_size) < 0.0;
-            let bias = |excess| self.landmarks.at(&self.bounds, *sample * self.voxel_size, interior, excess);
+            let point = *sample * self.voxel_size;
+            let protected = self.bounds.shape_distance(point) < 0.0;
+            let bias = |excess| self.landmarks.at(&self.bounds, point, interior, excess);
             let excess = noise + x.offset + y.offset + z.offset;
             // The bias is linear, so two values give the correction at which this sample turns to air.
             let (now, corrected) = (bias(excess), bias(excess + interior.max(1e-3)));

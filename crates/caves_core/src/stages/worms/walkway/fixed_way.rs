@@ -1,10 +1,10 @@
-//! Ways whose course is settled before any search: portals, and the routes of earlier stages.
+//! Ways whose course is settled before any search: portals, doors, and the routes of earlier stages.
 
 use glam::Vec3;
 
 use super::{Gauge, landing::drop_to_floor};
 use crate::{
-    draft::Draft,
+    draft::{Draft, End},
     sector::{Portal, Route},
 };
 
@@ -24,6 +24,13 @@ impl FixedWay {
         let floors =
             posts(gauge, [near, ends[0], ends[1], far].map(|middle| gauge.floor_under(middle)).into());
         Self { ends, floors, half_width: portal.radius.clamp(gauge.least, gauge.wide) }
+    }
+
+    /// From a door's threshold out to its porch.
+    pub fn door(gauge: &Gauge, door: &End) -> Self {
+        let ends = [door.face.unwrap_or(door.position), door.position];
+        let floors = posts(gauge, ends.map(|middle| gauge.floor_under(middle)).into());
+        Self { ends, floors, half_width: gauge.narrow }
     }
 
     /// `None` if it leads nowhere.

@@ -31,6 +31,7 @@ pub(super) fn walkways(draft: &mut Draft) {
     let mut walkways = Vec::new();
     if draft.walkable && !draft.links.is_empty() {
         fixed.extend(draft.routes.iter().filter_map(|route| FixedWay::route(draft, &gauge, route)));
+        fixed.extend(draft.rooms.doors.iter().map(|door| FixedWay::door(&gauge, door)));
         lay_links(draft, gauge, &fixed, &mut walkways);
     }
     for way in fixed {
@@ -39,6 +40,12 @@ pub(super) fn walkways(draft: &mut Draft) {
     }
     walkways.iter().for_each(|posts| masonry::support(draft, posts));
     walkways.iter().for_each(|posts| masonry::clear(draft, posts));
+}
+
+/// Clears the air over a straight walkway between two points of floor.
+pub(in crate::stages) fn bore_arch(draft: &mut Draft, floors: [Vec3; 2]) {
+    let gauge = draft.gauge;
+    masonry::clear(draft, &floors.map(|floor| Post::plain(&gauge, floor, gauge.narrow)));
 }
 
 fn lay_links(draft: &mut Draft, gauge: Gauge, fixed: &[FixedWay], walkways: &mut Vec<Vec<Post>>) {
