@@ -25,6 +25,8 @@ impl Draft<'_> {
     pub fn place_anchor(&mut self, anchor: Anchor) -> Result<(), RecipeError> {
         let path = Path::default().field("anchor");
         self.require_unbored(&path, &anchor.name)?;
+        let reason = "only a recipe's anchors can be left to the seed: give this one a position";
+        path.field("anywhere").require(anchor.anywhere.is_none(), format_args!("set"), reason)?;
         anchor.check_limits(&path, self.field.grid)?;
         anchor.validate_room(&path, &self.player, &self.bounds)?;
         self.set_anchor(anchor);

@@ -75,7 +75,7 @@ impl Clone for RecipeReader<'_> {
 }
 
 impl<'a> Draft<'a> {
-    /// The whole cave's recipe, resolved.
+    /// The whole cave's recipe, resolved, and with its anchors where the seed puts them.
     pub fn recipe(&self) -> &'a Recipe {
         self.reader.whole()
     }

@@ -48,7 +48,7 @@ impl Generator {
         while made < self.recipe.attempts && best.as_ref().is_none_or(|best| !best.draft.unmet.is_empty()) {
             // Later attempts depend on how the earlier ones ended, and so on the whole recipe.
             let memory = memory.filter(|_| made == 0);
-            let recalled = memory.and_then(|memory| memory.recall(&self.recipe, self.seed, coord));
+            let recalled = memory.and_then(|memory| memory.recall(&self.placed.recipe, self.seed, coord));
             let start = recalled
                 .unwrap_or_else(|| Progress { draft: blank.for_attempt(made, volume_error), stages_done: 0 });
             let attempt = self.run_stages(start, memory, &mut watch);
@@ -58,12 +58,16 @@ impl Generator {
                 best = Some(attempt);
             }
         }
-        (best.expect("a recipe within its limits allows an attempt"), made)
+        let mut best = best.expect("a recipe within its limits allows an attempt");
+        // Anchors are placed before the first attempt, so another would not help.
+        let strays = self.placed.strays.iter().filter(|(home, _)| *home == coord);
+        best.draft.unmet.extend(strays.map(|(_, anchor)| Unmet::NoPlace { anchor: anchor.clone() }));
+        (best, made)
     }
 
     /// Solid rock. Settings that no stage will take are reported, since they are probably misspelt.
     fn blank_draft(&self, coord: SectorCoord, notes_readings: bool) -> Draft<'_> {
-        let mut draft = Draft::new(&self.recipe, self.seed, coord, notes_readings);
+        let mut draft = Draft::new(&self.placed.recipe, self.seed, coord, notes_readings);
         let named: Vec<String> = draft.biome(|biome| biome.settings.stages().map(String::from).collect());
         let unknown =
             named.into_iter().filter(|name| self.pipeline.stages().all(|stage| stage.name() != name));

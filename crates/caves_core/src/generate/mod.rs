@@ -14,7 +14,7 @@ pub use pipeline::{Pipeline, UnknownStage};
 
 use crate::{
     geology::Strata,
-    recipe::{Materials, Recipe},
+    recipe::{Anchor, Materials, Placed, Recipe},
     sector::Sector,
     setting::RecipeError,
     space::{Grid, GridBox, SectorCoord},
@@ -26,6 +26,8 @@ pub struct Generator {
     seed: Seed,
     recipe: Arc<Recipe>,
     materials: Arc<Materials>,
+    /// What stages read.
+    placed: Arc<Placed>,
     pipeline: Arc<Pipeline>,
     memory: Option<Arc<Memory>>,
 }
@@ -57,7 +59,15 @@ impl Generator {
 
     fn unchecked(recipe: Recipe, seed: Seed) -> Self {
         let materials = Arc::new(Materials::of(&recipe));
-        Self { seed, recipe: Arc::new(recipe), materials, pipeline: BUILT_IN.clone(), memory: None }
+        let recipe = Arc::new(recipe);
+        Self {
+            seed,
+            placed: Arc::new(Placed::new(&recipe, seed)),
+            recipe,
+            materials,
+            pipeline: BUILT_IN.clone(),
+            memory: None,
+        }
     }
 
     /// The same generator with other stages.
@@ -79,15 +89,17 @@ impl Generator {
     /// The same generator with another seed.
     #[must_use]
     pub fn with_seed(self, seed: impl Into<Seed>) -> Self {
-        Self { seed: seed.into(), memory: None, ..self }
+        let seed = seed.into();
+        Self { seed, placed: Arc::new(Placed::new(&self.recipe, seed)), memory: None, ..self }
     }
 
     /// The same generator with the looks of `recipe`, if that is valid and differs in nothing else.
     pub(crate) fn restyled(&self, recipe: &Recipe) -> Option<Self> {
-        let Self { recipe, materials, .. } = Self::new(recipe, self.seed).ok()?;
+        let Self { recipe, materials, placed, .. } = Self::new(recipe, self.seed).ok()?;
         (recipe.without_looks() == self.recipe.without_looks()).then(|| Self {
             recipe,
             materials,
+            placed,
             ..self.clone()
         })
     }
@@ -116,6 +128,12 @@ impl Generator {
     pub fn bedding(&self, sector: SectorCoord) -> Vec3 {
         let geology = self.recipe.biome_of(sector).geology;
         geology.map_or(Vec3::Y, |geology| Strata::new(geology, self.seed, self.grid(), sector).bedding())
+    }
+
+    /// The recipe's anchors in `sector`, where this seed puts them, in metres in the level's frame. Stages
+    /// may then move some, and add others.
+    pub fn anchors_of(&self, sector: SectorCoord) -> &[Anchor] {
+        self.placed.recipe.layout_of(sector).anchors
     }
 
     /// The cave's scale.

@@ -21,6 +21,11 @@ impl Default for FlatFloors {
 }
 
 impl FlatFloors {
+    /// The height from one bed to the next, with voxels of this size.
+    pub(crate) fn spacing_at(&self, voxel_size: f32) -> f32 {
+        self.spacing.max(8.0 * voxel_size)
+    }
+
     pub(super) fn check_limits(&self, path: &Path) -> Verdict {
         path.field("spacing").within(self.spacing, 2.0..=1000.0)?;
         path.field("strength").within(self.strength, 0.0..=1.0)

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, Geology, MOUTH,
-    Palette, Protected, RoomPool, Scatter, SideTunnels, StageSettings, Terrain, Veins,
+    Anchor, Anywhere, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, Geology,
+    MOUTH, Palette, Protected, RoomPool, Scatter, SideTunnels, StageSettings, Terrain, Veins,
 };
 use crate::setting::{Path, Verdict};
 
@@ -33,6 +33,8 @@ pub struct Level {
     /// Up to 1,024 places that must exist. Left out, they are an open `entrance`, a `hall` and an
     /// `exit`, fitted to the level's size. An endless cave has them in its middle column only.
     pub anchors: Option<Vec<Anchor>>,
+    /// Whether the seed places the three anchors that stand in for a missing `anchors`.
+    pub vary_anchors: bool,
     /// Up to 2,048 pairs of anchors that must be joined. The second may be on the next level, if this one
     /// has no anchor of that name. Left out, the anchors are joined in order.
     pub links: Option<Vec<(String, String)>>,
@@ -78,6 +80,7 @@ impl Default for Level {
             dripstone: None,
             volume_percent: (12.0, 22.0),
             anchors: None,
+            vary_anchors: false,
             links: None,
             links_down: None,
             walkable: false,
@@ -105,11 +108,14 @@ pub struct Worms {
     pub wander: f32,
     /// The length of a bend in metres, from 4 to 1,000.
     pub wavelength: f32,
+    /// Whether a link goes by way of the caverns: through their air, or along their floors if it is a
+    /// walkway. Otherwise it pays them no heed, and may cut a trench across one.
+    pub follow_caverns: bool,
 }
 
 impl Default for Worms {
     fn default() -> Self {
-        Self { radius: (1.0, 1.5), wander: 5.0, wavelength: 14.0 }
+        Self { radius: (1.0, 1.5), wander: 5.0, wavelength: 14.0, follow_caverns: false }
     }
 }
 
@@ -164,6 +170,12 @@ impl Level {
         Geology::rock_of(self.geology.as_ref())
     }
 
+    /// The anchors that the seed places, each with its place in the list.
+    pub(super) fn seeded_anchors(&self) -> impl Iterator<Item = (usize, &Anchor, &Anywhere)> {
+        let anchors = self.anchors().iter().enumerate();
+        anchors.filter_map(|(number, anchor)| Some((number, anchor, anchor.anywhere.as_ref()?)))
+    }
+
     pub(super) fn anchor(&self, name: &str) -> Option<&Anchor> {
         self.anchors().iter().find(|anchor| anchor.name == name)
     }
@@ -178,6 +190,11 @@ impl Level {
             EXIT => plan,
             _ => false,
         }
+    }
+
+    /// Whether `anchor` is where its `position` says.
+    pub(super) fn is_fixed(&self, anchor: &Anchor) -> bool {
+        anchor.anywhere.is_none() && !self.is_placed_by_stage(&anchor.name)
     }
 
     /// Whether it has any of the optional shapes.

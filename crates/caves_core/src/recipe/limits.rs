@@ -3,7 +3,7 @@
 //! Every save's recipe is held to them, so they may widen but must never narrow. That goes for each
 //! `check_limits` in this folder. A new rule for designers belongs in `validate.rs`.
 
-use super::{Bounds, Extent, Level, Recipe};
+use super::{Bounds, Extent, Level, Recipe, anywhere::MAX_SEEDED_ANCHORS};
 use crate::{
     setting::{Path, RecipeError, Verdict},
     space::{MAX_CHUNKS, SectorCoord},
@@ -82,6 +82,12 @@ impl Recipe {
         for (path, anchor) in path.field("anchors").items(level.anchors(), MAX_ANCHORS)? {
             anchor.check_limits(&path, self.grid())?;
         }
+        let seeded = level.seeded_anchors().count();
+        path.field("anchors").require(
+            seeded <= MAX_SEEDED_ANCHORS,
+            format_args!("{seeded} long, counting those with `anywhere`"),
+            format_args!("the limit on those is {MAX_SEEDED_ANCHORS}"),
+        )?;
         self.check_pools(&path.field("rooms"), &level.rooms)?;
         path.field("links").at_most(level.links().len(), MAX_LINKS)?;
         path.field("links_down").at_most(level.links_down().len(), MAX_LINKS)

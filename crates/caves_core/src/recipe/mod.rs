@@ -1,5 +1,6 @@
 //! What a designer writes. A recipe is plain data; [`Recipe::validate`] says whether it can work.
 
+mod anywhere;
 mod biome;
 mod bounds;
 mod caverns;
@@ -27,6 +28,8 @@ mod stock;
 mod terrain;
 mod validate;
 
+pub use anywhere::Anywhere;
+pub(crate) use anywhere::Placed;
 pub use biome::Biome;
 pub(crate) use bounds::{Bounds, THINNEST_WALL, nearest};
 pub use caverns::{Caverns, Threshold};

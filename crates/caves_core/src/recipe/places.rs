@@ -1,7 +1,9 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::Anywhere;
 use crate::{
+    navigate::Player,
     setting::{Path, Verdict},
     space::Grid,
 };
@@ -23,6 +25,9 @@ pub struct Anchor {
     pub name: String,
     /// Its centre in metres: x and z from the level's corner, and y, which is negative, from its top.
     pub position: Vec3,
+    /// Lets the seed choose its centre, and `position` is then ignored. Up to 128 in a level may have this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anywhere: Option<Anywhere>,
     /// In metres, up to 128 voxels.
     pub radius: f32,
     /// Whether its region is open from the start, as an entrance is.
@@ -38,12 +43,21 @@ impl Default for Anchor {
 impl Anchor {
     /// An anchor that is not open of itself.
     pub fn new(name: impl Into<String>, position: Vec3, radius: f32) -> Self {
-        Self { name: name.into(), position, radius, open: false }
+        Self { name: name.into(), position, anywhere: None, radius, open: false }
+    }
+
+    /// How far below its centre a walkable level would have its floor: low enough for a wide one, and high
+    /// enough for a safe drop from the middle.
+    pub(crate) fn floor_drop(&self, player: &Player) -> f32 {
+        (0.6 * self.radius).min(1.2 * player.height)
     }
 
     pub(crate) fn check_limits(&self, path: &Path, grid: Grid) -> Verdict {
         path.field("name").name(&self.name)?;
         path.field("radius").within(self.radius, 0.0..=128.0 * grid.voxel_size)?;
+        if let Some(anywhere) = &self.anywhere {
+            return anywhere.check_limits(&path.field("anywhere"));
+        }
         let (name, at, size) = (&self.name, self.position, grid.sector_size());
         let level = at + Vec3::Y * size.y;
         path.field("position").require(

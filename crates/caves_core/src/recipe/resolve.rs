@@ -3,10 +3,12 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{
-    Anchor, Bounds, ENTRANCE, EXIT, Extent, Level, Protected, Recipe,
+    Anchor, Anywhere, Bounds, ENTRANCE, EXIT, Extent, Level, Protected, Recipe,
     limits::{MAX_ANCHORS, MAX_SECTOR_SIDE},
 };
 use crate::{navigate::Player, space::SectorCoord};
+
+const HALL: &str = "hall";
 
 impl Recipe {
     /// The same recipe with nothing left to decide: anchors, links and protected rock that were left out
@@ -70,9 +72,38 @@ impl Recipe {
             Anchor::new(name, position, (size.min_element() / 6.0).min(2.5))
         };
         let mut anchors = vec![Anchor { open: true, ..anchor(ENTRANCE, 0.2, -0.25, 0.2) }];
-        anchors.extend(layout.floor_plan.is_none().then(|| anchor("hall", 0.75, -0.5, 0.25)));
+        anchors.extend(layout.floor_plan.is_none().then(|| anchor(HALL, 0.75, -0.5, 0.25)));
         anchors.push(anchor(EXIT, 0.8, -0.75, 0.8));
+        if self.level_of(home).vary_anchors {
+            let depth = |share: f32| {
+                let at = (size / 2.0).with_y(top.y - share * size.y);
+                let depth = clear_of_faces(at, &bounds, &self.player).y / bounds.min.y;
+                (1000.0 * depth).round() / 1000.0
+            };
+            self.leave_to_seed(&mut anchors, home, depth);
+        }
         anchors
+    }
+
+    /// Lets the default anchors lie anywhere that is well apart, each deeper than the last. `depth` turns a
+    /// share of the caves' height into one of the level's.
+    fn leave_to_seed(&self, anchors: &mut [Anchor], home: SectorCoord, depth: impl Fn(f32) -> f32) {
+        let (level, (min, max)) = (self.level_of(home), Bounds::new(self, home).hollow());
+        let width = ((max - min).xz().min_element() - 4.0 * self.player.radius).max(0.0);
+        for anchor in
+            anchors.iter_mut().filter(|anchor| anchor.name == ENTRANCE || level.floor_plan.is_none())
+        {
+            let ((high, low), apart): (_, &[(&str, f32)]) = match &*anchor.name {
+                ENTRANCE => ((0.2, 0.3), &[]),
+                EXIT => ((0.65, 0.9), &[(ENTRANCE, 0.6), (HALL, 0.4)]),
+                _ => ((0.35, 0.6), &[(ENTRANCE, 0.4)]),
+            };
+            let apart = apart.iter().filter(|(other, _)| !level.is_placed_by_stage(other));
+            let far_from = apart.map(|&(other, share)| (other.into(), (share * width).floor())).collect();
+            let (high, low) = (depth(high), depth(low));
+            anchor.anywhere =
+                Some(Anywhere { depth: (high.min(low), high.max(low)), far_from, ..Anywhere::default() });
+        }
     }
 
     /// Whether a link, or the portals of an endless cave, lead from one level's home to the anchors of the next.

@@ -10,7 +10,8 @@ use crate::space::SectorCoord;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SectorLayout<'a> {
-    /// Its anchors. Only a level's [home](Recipe::home_of) has any.
+    /// Its anchors. Only a level's [home](Recipe::home_of) has any. For where a seed puts them, see
+    /// [`Generator::anchors_of`](crate::Generator::anchors_of).
     pub anchors: &'a [Anchor],
     /// Rock that stays solid.
     pub protected: &'a [Protected],

@@ -38,7 +38,7 @@ impl Recipe {
         let mut names = FxHashSet::default();
         for (number, anchor) in level.anchors().iter().enumerate() {
             let path = path.field("anchors").item(number);
-            if !level.is_placed_by_stage(&anchor.name) {
+            if level.is_fixed(anchor) {
                 let verdict = anchor.validate_room(&path, &self.player, &bounds);
                 verdict.map_err(|error| {
                     error.adding(&defaults_in_the_way(anchor, &self.player, level, written))
@@ -47,7 +47,7 @@ impl Recipe {
             let (name, reason) = (&anchor.name, "another anchor on this level has that name");
             path.field("name").require(names.insert(name), name, reason)?;
         }
-        Ok(())
+        self.validate_seeded_anchors(&path.field("anchors"), home)
     }
 }
 

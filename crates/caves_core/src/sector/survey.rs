@@ -172,6 +172,14 @@ pub enum Unmet {
         /// One such place, in metres in the cave's frame.
         at: Vec3,
     },
+    /// The seed found no place for an anchor that is all that its `anywhere` asks. It lies at the nearest found.
+    #[error(
+        "there is no place for anchor {anchor:?}: widen its box and depth, or loosen `near` and `far_from`"
+    )]
+    NoPlace {
+        /// Its name.
+        anchor: String,
+    },
     /// A pool could not place the least number of its rooms.
     #[error(
         "there is space for only {placed} of the {wanted} rooms of rooms[{pool}], and not for {room:?}: ask for fewer or smaller rooms, or make the level larger"

@@ -65,7 +65,7 @@ impl Recipe {
         let (min, max) = bounds.hollow();
         let space = (max - min).max(Vec3::ZERO);
         let mut site = Site::new(&bounds, gauge, self.voxel_size);
-        let fixed = level.anchors().iter().filter(|anchor| !level.is_placed_by_stage(&anchor.name));
+        let fixed = level.anchors().iter().filter(|anchor| level.is_fixed(anchor));
         fixed.for_each(|anchor| site.avoid_anchor(anchor));
         let (mut count, mut volume) = (0, 0.0);
         for (number, pool) in level.rooms.iter().enumerate() {

@@ -23,7 +23,7 @@ const HALL_SQUASH: (f32, f32) = (1.3, 2.5);
 /// squeezes the bottom of each cavern into a few voxels.
 pub(super) fn bedding(floors: Option<FlatFloors>, height: f32, voxel_size: f32) -> f32 {
     let Some(floors) = floors else { return 0.0 };
-    let (spacing, edge) = (floors.spacing.max(8.0 * voxel_size), 4.0 * voxel_size);
+    let (spacing, edge) = (floors.spacing_at(voxel_size), 4.0 * voxel_size);
     let above = height + edge / 2.0;
     let above = above - libm::floorf(above / spacing) * spacing;
     let saw = if above < edge { ease(above / edge) } else { (spacing - above) / (spacing - edge) };

@@ -13,12 +13,15 @@ pub(super) fn comfort(draft: &Draft) -> f32 {
     draft.radii.wide - draft.player.radius
 }
 
+/// The spare room that a way should keep, given how much its ends have.
+pub(super) fn clearance(draft: &Draft, from: Vec3, to: Vec3) -> f32 {
+    let spare = |point| draft.bounds.spare_room(&draft.player, point);
+    (0.9 * comfort(draft).min(spare(from)).min(spare(to))).max(draft.bounds.least_spare_room() / 2.0)
+}
+
 /// The corners of the way, with its ends. `None` if protected rock leaves no way.
 pub(super) fn guide(draft: &Draft, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-    let spare = |point| draft.bounds.spare_room(&draft.player, point);
-    let least = draft.bounds.least_spare_room() / 2.0;
-    let preferred = (0.9 * comfort(draft).min(spare(from)).min(spare(to))).max(least);
-    [preferred, least].into_iter().find_map(|needed| {
+    [clearance(draft, from, to), draft.bounds.least_spare_room() / 2.0].into_iter().find_map(|needed| {
         let is_clear = |from, to| is_clear(draft, from, to, needed);
         if is_clear(from, to) {
             return Some(vec![from, to]);

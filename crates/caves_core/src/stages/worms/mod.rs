@@ -4,6 +4,7 @@
 //! pushes the tunnel aside from it, no further than there is room for, so it winds and still arrives.
 
 mod guide;
+mod through_caverns;
 mod walkway;
 
 use caves_seed::Seed;
@@ -12,7 +13,11 @@ pub(super) use guide::straighten;
 use noise::{NoiseFn, Perlin};
 pub(super) use walkway::{bore_arch, suits_landing};
 
-use crate::{draft::Draft, recipe::TunnelRadii, sector::Route};
+use crate::{
+    draft::{Draft, Link},
+    recipe::TunnelRadii,
+    sector::Route,
+};
 
 pub(crate) fn worms(draft: &mut Draft) {
     draft.close_links();
@@ -27,14 +32,22 @@ pub(crate) fn worms(draft: &mut Draft) {
 fn bore_links(draft: &mut Draft) {
     for (number, link) in draft.links.clone().into_iter().enumerate() {
         let mut points = Vec::new();
-        if let Some(guide) = guide::guide(draft, link.from.position, link.to.position) {
-            let path = wind(draft, &guide, draft.seed().derive("worm", [number as i32]));
+        if let Some(path) = course(draft, &link, draft.seed().derive("worm", [number as i32])) {
             bore(draft, &path);
             points.extend(
                 link.from.face.into_iter().chain(path.iter().map(|ring| ring.center)).chain(link.to.face),
             );
         }
         draft.routes.push(Route { from: link.from.name, to: link.to.name, points });
+    }
+}
+
+fn course(draft: &Draft, link: &Link, seed: Seed) -> Option<Vec<Ring>> {
+    let (worms, from, to) = (draft.biome(|biome| biome.worms), link.from.position, link.to.position);
+    match worms.follow_caverns.then(|| through_caverns::guide(draft, from, to)).flatten() {
+        // Straying further would take it out of the caverns again.
+        Some(guide) => Some(wind_within(draft, &guide, seed, worms.wander.min(draft.radii.narrow))),
+        None => Some(wind(draft, &guide::guide(draft, from, to)?, seed)),
     }
 }
 
@@ -73,9 +86,13 @@ pub(super) struct Ring {
 
 /// A winding tunnel that follows `guide`.
 pub(super) fn wind(draft: &Draft, guide: &[Vec3], seed: Seed) -> Vec<Ring> {
-    let worms = draft.biome(|biome| biome.worms);
+    wind_within(draft, guide, seed, draft.biome(|biome| biome.worms.wander))
+}
+
+/// As [`wind`], straying no more than `wander` metres.
+fn wind_within(draft: &Draft, guide: &[Vec3], seed: Seed, wander: f32) -> Vec<Ring> {
     let TunnelRadii { narrow, wide } = draft.radii;
-    let noise = Sway::new(seed, worms.wavelength);
+    let noise = Sway::new(seed, draft.biome(|biome| biome.worms.wavelength));
     let channel = |line, along| noise.at(line, along);
 
     let total: f32 = guide.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
@@ -87,7 +104,7 @@ pub(super) fn wind(draft: &Draft, guide: &[Vec3], seed: Seed) -> Vec<Ring> {
             let share = step as f32 / steps as f32;
             let (center, along) = (leg[0].lerp(leg[1], share), before + length * share);
             let room = draft.bounds.spare_room(&draft.player, center) - guide::comfort(draft);
-            let sway = worms.wander.min(room).min(along.min(total - along)).max(0.0);
+            let sway = wander.min(room).min(along.min(total - along)).max(0.0);
             let push = Vec3::new(channel(0, along), 0.5 * channel(1, along), channel(2, along)) * 1.4;
             let radius = narrow.lerp(wide, (0.5 + channel(3, 2.0 * along)).clamp(0.0, 1.0));
             path.push(Ring { center: center + push.clamp_length_max(1.0) * sway, radius });

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Gauge,
     claims::{Allowance, Claim, Claims},
+    lie::Lie,
 };
 use crate::{
     draft::Draft,
@@ -35,6 +36,18 @@ struct Step {
     cost: f32,
 }
 
+/// One way that the next step may turn.
+#[derive(Clone, Copy)]
+struct Way {
+    heading: Vec2,
+    /// At the height of the step before.
+    place: Vec3,
+    /// Known only to a search that follows the caverns.
+    lie: Option<Lie>,
+    /// How much the turn is disliked.
+    swerve: f32,
+}
+
 pub(super) struct Search<'a> {
     pub draft: &'a Draft<'a>,
     pub gauge: &'a Gauge,
@@ -43,6 +56,8 @@ pub(super) struct Search<'a> {
     pub to: Claim,
     /// The spare room to keep from protected rock, where the ends have that much.
     pub margin: f32,
+    /// Whether it keeps to the floors of caverns.
+    pub follows: bool,
 }
 
 impl Search<'_> {
@@ -86,15 +101,25 @@ impl Search<'_> {
             let (before, number) = (taken.len() as u32, step.number + 1);
             taken.push(step);
             let wanted_turn = (2.5 * sway.at(0, number as f32 * gauge.step)).clamp(-1.0, 1.0);
-            for (height, penalty) in self.heights(step.floor, allowance) {
-                for (share, turn) in turns {
-                    let heading = turn.rotate(step.heading);
-                    let place = step.floor.xz() + heading * gauge.step;
-                    let cost =
-                        step.cost + gauge.step * (1.0 + penalty + wander * (share - wanted_turn).abs() / 2.0);
-                    let floor = Vec3::new(place.x, height, place.y);
-                    offer(Step { floor, heading, before, number, cost }, &mut offered, &mut open);
-                }
+            let ways = turns.map(|(share, turn)| {
+                let heading = turn.rotate(step.heading);
+                let place = step.floor + Vec3::new(heading.x, 0.0, heading.y) * gauge.step;
+                let lie = self.follows.then(|| Lie::at(self.draft, place));
+                Way { heading, place, lie, swerve: wander * (share - wanted_turn).abs() / 2.0 }
+            });
+            let plain = self.heights(step.floor, allowance).flat_map(|height| ways.map(|way| (way, height)));
+            let on_ground = ways.into_iter().filter(|_| allowance == Allowance::Anything).filter_map(|way| {
+                let ground = way.lie?.ground?;
+                ((ground - step.floor.y).abs() <= gauge.grade * gauge.step).then_some((way, (ground, 0.0)))
+            });
+            for (Way { heading, place, lie, swerve }, (height, penalty)) in plain.chain(on_ground) {
+                let toll = lie.map_or(0.0, |lie| lie.toll(self.draft, height));
+                let cost = step.cost + gauge.step * (1.0 + penalty + swerve + toll);
+                offer(
+                    Step { floor: place.with_y(height), heading, before, number, cost },
+                    &mut offered,
+                    &mut open,
+                );
             }
         }
         None

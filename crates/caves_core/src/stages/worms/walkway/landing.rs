@@ -32,8 +32,7 @@ impl Landing {
     pub fn new(draft: &Draft, gauge: &Gauge, claims: &Claims, end: &End) -> Self {
         let anchor = draft.anchor(&end.name).filter(|anchor| anchor.position == end.position);
         let wanted = match anchor {
-            // Low enough for a wide floor, and high enough for a safe drop from the middle.
-            Some(anchor) => (0.6 * anchor.radius).min(1.2 * draft.player.height),
+            Some(anchor) => anchor.floor_drop(&draft.player),
             None => drop_to_floor(draft, end.position).unwrap_or(0.0),
         };
         let drops = (0..=4).map(|n| gauge.rise + (wanted - gauge.rise).max(0.0) * (1.0 - n as f32 / 4.0));

@@ -7,6 +7,7 @@ mod claims;
 mod course;
 mod fixed_way;
 mod landing;
+mod lie;
 mod masonry;
 mod network;
 

@@ -14,6 +14,8 @@ use crate::{
 const EFFORT: u32 = 300_000;
 /// The steps that a first search may try for each step of the shortest course there could be.
 const EFFORT_PER_STEP: f32 = 30.0;
+/// How many times that many a search which follows the caverns may try.
+const FOLLOWING_PATIENCE: u32 = 8;
 /// How many other landings are tried, at each end, for a link that cannot have its own walkway.
 const STAND_INS: usize = 3;
 
@@ -32,6 +34,8 @@ pub(super) struct Network<'a> {
     exits: Vec<Vec<Exit>>,
     /// The steps that searches may still try.
     effort: u32,
+    /// The same for those that follow the caverns. Where they fail, the plain ones have lost nothing.
+    following_effort: u32,
 }
 
 /// A walkway, as one of its two landings sees it.
@@ -54,7 +58,18 @@ impl<'a> Network<'a> {
             );
         }
         let (landings, places, walkways, exits) = Default::default();
-        Self { draft, gauge, claims, landings, places, pinned, walkways, exits, effort: EFFORT }
+        Self {
+            draft,
+            gauge,
+            claims,
+            landings,
+            places,
+            pinned,
+            walkways,
+            exits,
+            effort: EFFORT,
+            following_effort: EFFORT,
+        }
     }
 
     /// Whether an end is that of a fixed way, which leads on to its landing.
@@ -122,12 +137,15 @@ impl<'a> Network<'a> {
     }
 
     fn lay(&mut self, from: usize, to: usize) -> bool {
-        let (draft, gauge) = (self.draft, &self.gauge);
+        let (draft, gauge) = (self.draft, self.gauge);
         let offset = self.middle(to) - self.middle(from);
         let steps = (offset.length() + offset.y.abs() / gauge.grade) / gauge.step + 10.0;
         let quick = (steps * EFFORT_PER_STEP) as u32;
         self.effort += quick / 4;
         let (roomy, tight) = (gauge.wide - draft.player.radius, draft.bounds.least_spare_room());
+        if draft.biome(|biome| biome.worms.follow_caverns) && self.follow(from, to, quick, roomy) {
+            return true;
+        }
         // A landing that is hard to get into is easier to get out of, so searches start from each end in turn.
         let tries = [(quick, roomy), (4 * quick, roomy), (16 * quick, tight)].into_iter();
         for (number, ((effort, margin), [from, to])) in
@@ -141,21 +159,55 @@ impl<'a> Network<'a> {
             {
                 break;
             }
-            let search = Search { draft, gauge, claims: &self.claims, from: ends[0], to: ends[1], margin };
             let mut left = effort.min(self.effort);
             self.effort -= left;
-            let course =
-                search.run(draft.seed().derive("walkway", [from, to, number].map(|n| n as i32)), &mut left);
+            let course = self
+                .search(from, to, margin)
+                .run(draft.seed().derive("walkway", [from, to, number].map(|n| n as i32)), &mut left);
             self.effort += left;
             if let Some(floors) = course {
-                self.claims.add_walkway(&floors);
-                self.exits[from].push(Exit { to, walkway: self.walkways.len(), forwards: true });
-                self.exits[to].push(Exit { to: from, walkway: self.walkways.len(), forwards: false });
-                self.walkways.push(floors);
+                self.add(from, to, floors);
                 return true;
             }
         }
         false
+    }
+
+    /// Lays a walkway that follows the caverns, if one can be found.
+    fn follow(&mut self, from: usize, to: usize, quick: u32, margin: f32) -> bool {
+        self.following_effort += quick / 4;
+        for (number, [from, to]) in [[from, to], [to, from]].into_iter().enumerate() {
+            let seed = self.draft.seed().derive("following", [from, to, number].map(|n| n as i32));
+            let mut left = (FOLLOWING_PATIENCE * quick).min(self.following_effort);
+            self.following_effort -= left;
+            let course = Search { follows: true, ..self.search(from, to, margin) }.run(seed, &mut left);
+            self.following_effort += left;
+            if let Some(floors) = course {
+                self.add(from, to, floors);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn search(&self, from: usize, to: usize, margin: f32) -> Search<'_> {
+        let [from, to] = [from, to].map(|end| self.landings[end].claim);
+        Search {
+            draft: self.draft,
+            gauge: &self.gauge,
+            claims: &self.claims,
+            from,
+            to,
+            margin,
+            follows: false,
+        }
+    }
+
+    fn add(&mut self, from: usize, to: usize, floors: Vec<Vec3>) {
+        self.claims.add_walkway(&floors);
+        self.exits[from].push(Exit { to, walkway: self.walkways.len(), forwards: true });
+        self.exits[to].push(Exit { to: from, walkway: self.walkways.len(), forwards: false });
+        self.walkways.push(floors);
     }
 }
 
