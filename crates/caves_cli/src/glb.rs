@@ -7,7 +7,8 @@ use gltf_json::{
     Accessor, Buffer, Index, Material, Node, Root, Scene,
     accessor::{ComponentType, GenericComponentType, Type},
     buffer::{Target, View},
-    material::{EmissiveFactor, PbrMetallicRoughness, StrengthFactor},
+    extensions::material::{self as extensions, EmissiveStrength, EmissiveStrengthFactor},
+    material::{EmissiveFactor, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor},
     mesh::{Mode, Primitive, Semantic},
     scene::UnitQuaternion,
     validation::Checked::Valid,
@@ -15,10 +16,15 @@ use gltf_json::{
 
 use crate::scene::{self, Color};
 
+/// The extension that lets a material glow more brightly than white.
+const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+
 /// A document, and the slices that its buffer will be made of.
 #[derive(Default)]
 struct Glb<'a> {
     root: Root,
+    /// What each of the document's materials was made from.
+    finishes: Vec<&'a scene::Finish>,
     parts: Vec<&'a [u8]>,
     length: usize,
 }
@@ -57,28 +63,9 @@ pub fn write(file: &mut dyn Write, models: &[scene::Model]) -> Result<()> {
 
 impl<'a> Glb<'a> {
     fn mesh(&mut self, model: &'a scene::Model) -> Index<gltf_json::Mesh> {
-        let Mesh { positions: points, normals, indices } = &model.mesh;
-        let mut vectors = |values: &'a [[f32; 3]]| self.accessor(values, ComponentType::F32, Type::Vec3);
-        let (positions, normals) = (vectors(points), vectors(normals));
-        let points = points.iter().map(|&point| Vec3::from(point));
-        let accessor = &mut self.root.accessors[positions.value()];
-        accessor.min = points.clone().reduce(Vec3::min).map(|corner| corner.to_array().into());
-        accessor.max = points.reduce(Vec3::max).map(|corner| corner.to_array().into());
-        let colors = self.accessor::<Color>(&model.colors, ComponentType::U16, Type::Vec4);
-        let attributes =
-            [(Semantic::Positions, positions), (Semantic::Normals, normals), (Semantic::Colors(0), colors)];
-        let primitive = Primitive {
-            attributes: attributes.into_iter().map(|(semantic, values)| (Valid(semantic), values)).collect(),
-            indices: Some(self.accessor(indices, ComponentType::U32, Type::Scalar)),
-            material: Some(self.material(&model.finish)),
-            mode: Valid(Mode::Triangles),
-            targets: None,
-            extensions: None,
-            extras: Default::default(),
-        };
-        let (name, primitives) = (Some(model.name.clone()), vec![primitive]);
+        let primitives = model.parts.iter().map(|part| self.primitive(part)).collect();
         self.root.push(gltf_json::Mesh {
-            name,
+            name: Some(model.name.clone()),
             primitives,
             weights: None,
             extensions: None,
@@ -86,22 +73,50 @@ impl<'a> Glb<'a> {
         })
     }
 
-    fn material(&mut self, finish: &scene::Finish) -> Index<Material> {
-        let known = self.root.materials.iter().position(|known| {
-            (known.name.as_ref(), known.pbr_metallic_roughness.roughness_factor.0, known.emissive_factor.0)
-                == (Some(&finish.name), finish.roughness, finish.glow.into())
+    fn primitive(&mut self, part: &'a scene::Part) -> Primitive {
+        let Mesh { positions: points, normals, indices } = &part.mesh;
+        let mut vectors = |values: &'a [[f32; 3]]| self.accessor(values, ComponentType::F32, Type::Vec3);
+        let (positions, normals) = (vectors(points), vectors(normals));
+        let points = points.iter().map(|&point| Vec3::from(point));
+        let accessor = &mut self.root.accessors[positions.value()];
+        accessor.min = points.clone().reduce(Vec3::min).map(|corner| corner.to_array().into());
+        accessor.max = points.reduce(Vec3::max).map(|corner| corner.to_array().into());
+        let colors = self.accessor::<Color>(&part.colors, ComponentType::U16, Type::Vec4);
+        let attributes =
+            [(Semantic::Positions, positions), (Semantic::Normals, normals), (Semantic::Colors(0), colors)];
+        Primitive {
+            attributes: attributes.into_iter().map(|(semantic, values)| (Valid(semantic), values)).collect(),
+            indices: Some(self.accessor(indices, ComponentType::U32, Type::Scalar)),
+            material: Some(self.material(&part.finish)),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        }
+    }
+
+    fn material(&mut self, finish: &'a scene::Finish) -> Index<Material> {
+        if let Some(index) = self.finishes.iter().position(|&known| known == finish) {
+            return Index::new(index as u32);
+        }
+        self.finishes.push(finish);
+        let strength = finish.glow.max_element().max(1.0);
+        let extensions = (strength > 1.0).then(|| {
+            self.root.extensions_used = vec![EMISSIVE_STRENGTH.into()];
+            let emissive_strength = EmissiveStrengthFactor(strength);
+            extensions::Material { emissive_strength: Some(EmissiveStrength { emissive_strength }) }
         });
-        known.map(|index| Index::new(index as u32)).unwrap_or_else(|| {
-            self.root.push(Material {
-                name: Some(finish.name.clone()),
-                pbr_metallic_roughness: PbrMetallicRoughness {
-                    metallic_factor: StrengthFactor(0.0),
-                    roughness_factor: StrengthFactor(finish.roughness),
-                    ..Default::default()
-                },
-                emissive_factor: EmissiveFactor(finish.glow.into()),
-                ..Material::default()
-            })
+        self.root.push(Material {
+            name: Some(finish.name.clone()),
+            pbr_metallic_roughness: PbrMetallicRoughness {
+                base_color_factor: PbrBaseColorFactor(finish.color.extend(1.0).into()),
+                metallic_factor: StrengthFactor(finish.metallic),
+                roughness_factor: StrengthFactor(finish.roughness),
+                ..Default::default()
+            },
+            emissive_factor: EmissiveFactor((finish.glow / strength).into()),
+            extensions,
+            ..Material::default()
         })
     }
 

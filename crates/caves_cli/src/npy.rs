@@ -2,10 +2,15 @@
 
 use std::io::{self, Write};
 
-use caves_core::{CHUNK_SIZE, CaveWorld, GridBox, glam::IVec3};
+use caves_core::{CHUNK_SIZE, GridBox, glam::IVec3, tools::TooManySamples};
 
-/// Writes the samples of `area` as `uint8`, indexed `[z][y][x]`.
-pub fn write(file: &mut dyn Write, cave: &CaveWorld, area: GridBox) -> io::Result<()> {
+/// Writes a byte for each sample of `area` as `uint8`, indexed `[z][y][x]`. It asks `bytes_of` for a slab
+/// at a time.
+pub fn write(
+    file: &mut dyn Write,
+    area: GridBox,
+    bytes_of: impl Fn(GridBox) -> Result<Vec<u8>, TooManySamples>,
+) -> io::Result<()> {
     let size = area.size();
     let header = format!(
         "{{'descr': '|u1', 'fortran_order': False, 'shape': ({}, {}, {}), }}",
@@ -16,7 +21,7 @@ pub fn write(file: &mut dyn Write, cave: &CaveWorld, area: GridBox) -> io::Resul
     writeln!(file, "{header:117}")?;
     for z in (area.min.z..=area.max.z).step_by(CHUNK_SIZE as usize) {
         let slab = GridBox::sized(area.min.with_z(z), IVec3 { z: CHUNK_SIZE, ..size });
-        file.write_all(&cave.samples(slab.overlap(area)).map_err(std::io::Error::other)?)?;
+        file.write_all(&bytes_of(slab.overlap(area)).map_err(std::io::Error::other)?)?;
     }
     Ok(())
 }

@@ -6,14 +6,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use caves_core::{CaveWorld, ChunkCoord, Edit, GridBox, Mesh, Outcome, View, save::Form};
+use caves_core::{CaveWorld, ChunkCoord, Edit, GridBox, Mesh, View, save::Form};
 use rayon::prelude::*;
 
 use crate::{
     area::{self, Area},
     destinations::{self, NamedFile},
     edits, files, glb, npy, progress,
-    report::Report,
+    report::{EditReport, Report},
     scene,
 };
 
@@ -45,6 +45,9 @@ pub struct Options {
     /// Write the samples for NumPy: uint8, indexed [z][y][x]
     #[arg(long, value_name = "FILE.npy")]
     density: Option<PathBuf>,
+    /// Write each sample's material for NumPy, as its place in the report's list: uint8, indexed [z][y][x]
+    #[arg(long, value_name = "FILE.npy")]
+    materials: Option<PathBuf>,
     /// Write a map of one height
     #[arg(long, value_name = "FILE.png")]
     slice: Option<PathBuf>,
@@ -62,9 +65,15 @@ pub struct Options {
 impl Options {
     /// Refuses outputs that cannot be written, or that would destroy something.
     pub fn check_files(&self, source: Source) -> Result<()> {
-        let exports = [("--glb", &self.glb), ("--density", &self.density), ("--slice", &self.slice)];
-        let outputs = exports.into_iter().chain([("--save", &self.save)]);
-        let outputs: Vec<_> = outputs.filter_map(|(role, path)| NamedFile::optional(role, path)).collect();
+        let outputs = [
+            ("--glb", &self.glb),
+            ("--density", &self.density),
+            ("--materials", &self.materials),
+            ("--slice", &self.slice),
+            ("--save", &self.save),
+        ];
+        let outputs: Vec<_> =
+            outputs.into_iter().filter_map(|(role, path)| NamedFile::optional(role, path)).collect();
         let is_saved_over =
             |path| self.save.as_ref().is_some_and(|save| destinations::is_one_file(save, path));
         let source = match source {
@@ -83,30 +92,27 @@ impl Options {
 
     /// Loads, edits, exports and reports the cave that `open` gives. Says whether every check was met.
     pub fn run(&self, open: impl FnOnce() -> Result<CaveWorld>) -> Result<bool> {
-        let edits =
+        let entries =
             self.edits.as_ref().map(|path| files::read(path, edits::MAX_BYTES, edits::parse)).transpose()?;
+        let edits_file = || self.edits.clone().unwrap_or_default().display().to_string();
         let started = Instant::now();
         let mut cave = open()?;
+        let edits = edits::resolve(entries.unwrap_or_default(), &cave).with_context(edits_file)?;
         let area = Area::new(&cave, self.area)?;
-        if self.density.is_some() || self.slice.is_some() {
+        if self.density.is_some() || self.materials.is_some() || self.slice.is_some() {
             area.check_box_size(&cave)?;
         }
         let samples = area.samples(&cave);
         let height = self.slice_height(&cave, samples)?;
         area.load(&mut cave)?;
-        let outcomes = match edits.zip(self.edits.as_ref()) {
-            Some((edits, path)) => {
-                apply(&mut cave, &area, &edits).with_context(|| path.display().to_string())?
-            }
-            None => Vec::new(),
-        };
+        let edits = apply(&mut cave, &area, &edits).with_context(edits_file)?;
         let view = if self.open_only { View::Open } else { View::Everything };
         let meshes = if self.glb.is_some() { mesh(&cave, samples, view) } else { Vec::new() };
         let elapsed = started.elapsed();
 
         let triangles = meshes.iter().map(|(_, mesh)| mesh.indices.len() / 3).sum();
         self.export(&cave, samples, height, meshes)?;
-        let report = Report::new(&cave, samples, elapsed, triangles, &outcomes);
+        let report = Report::new(&cave, samples, elapsed, triangles, edits);
         let text = if self.json { serde_json::to_string(&report)? + "\n" } else { report.to_string() };
         files::print(&text).context("every file was written, but not the report")?;
         let unmet = cave
@@ -141,7 +147,10 @@ impl Options {
             files::write(path, |file| glb::write(file, &scene::models(cave, meshes, self.open_only)))?;
         }
         if let Some(path) = &self.density {
-            files::write(path, |file| npy::write(file, cave, samples))?;
+            files::write(path, |file| npy::write(file, samples, |slab| cave.samples(slab)))?;
+        }
+        if let Some(path) = &self.materials {
+            files::write(path, |file| npy::write(file, samples, |slab| cave.sample_materials(slab)))?;
         }
         if let Some((path, slice)) = self.slice.as_ref().zip(slice) {
             files::write_png(path, slice.width, &slice.pixels)?;
@@ -153,14 +162,18 @@ impl Options {
     }
 }
 
-fn apply(cave: &mut CaveWorld, area: &Area, edits: &[Edit]) -> Result<Vec<Outcome>> {
-    let mut outcomes = Vec::new();
+fn apply(cave: &mut CaveWorld, area: &Area, edits: &[Edit]) -> Result<Vec<EditReport>> {
+    let mut reports = Vec::new();
+    if edits.is_empty() {
+        return Ok(reports);
+    }
     for (number, edit) in (1..).zip(progress::bar(edits.len(), "edits").wrap_iter(edits.iter())) {
-        outcomes.push(cave.apply(edit).with_context(|| format!("edit {number}"))?);
+        let outcome = cave.apply(edit).with_context(|| format!("edit {number}"))?;
+        reports.push(EditReport::new(cave, &outcome));
         area.trim(cave);
     }
     area.unload_others(cave);
-    Ok(outcomes)
+    Ok(reports)
 }
 
 /// The meshes of the cells between `samples`, so that tunnels leaving the area end open.

@@ -23,16 +23,11 @@ fn generate_writes_what_it_reports_and_names_stay_text() {
     );
     assert!(folder.read("a.png").starts_with(b"\x89PNG"));
 
-    let glb = folder.read("a.glb");
-    let document: Value =
-        serde_json::from_slice(&glb[20..][..u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize])
-            .unwrap();
+    let document = folder.gltf("a.glb");
     let meshes = document["meshes"].as_array().unwrap();
     let rock = meshes.iter().filter(|mesh| mesh["name"].as_str().unwrap().starts_with("rock"));
-    let indices = rock.map(|mesh| {
-        document["accessors"][mesh["primitives"][0]["indices"].as_u64().unwrap() as usize]["count"]
-            .as_u64()
-            .unwrap()
+    let indices = rock.flat_map(|mesh| mesh["primitives"].as_array().unwrap()).map(|primitive| {
+        document["accessors"][primitive["indices"].as_u64().unwrap() as usize]["count"].as_u64().unwrap()
     });
     assert_eq!(indices.sum::<u64>() / 3, report["triangles"]);
     assert!(meshes.iter().any(|mesh| mesh["name"] == format!("crystal_{name}")));

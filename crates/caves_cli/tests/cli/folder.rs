@@ -34,6 +34,13 @@ impl Folder {
         fs::read(self.path(name)).unwrap()
     }
 
+    /// The JSON of a GLB file.
+    pub fn gltf(&self, name: &str) -> Value {
+        let glb = self.read(name);
+        let length = u32::from_le_bytes(glb[12..16].try_into().unwrap());
+        serde_json::from_slice(&glb[20..][..length as usize]).unwrap()
+    }
+
     /// Everything in it by name, with the bytes of whatever is a file.
     pub fn contents(&self) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
         let paths = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().path());

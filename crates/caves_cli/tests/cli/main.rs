@@ -2,5 +2,6 @@
 
 mod commands;
 mod folder;
+mod materials;
 mod outputs;
 mod saves;

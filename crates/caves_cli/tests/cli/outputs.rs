@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::folder::{Folder, assert_exit};
 
-const OUTPUTS: [&str; 4] = ["--glb", "--density", "--slice", "--save"];
+const OUTPUTS: [&str; 5] = ["--glb", "--density", "--materials", "--slice", "--save"];
 
 fn workspace() -> Folder {
     let folder = Folder::with(&[
@@ -44,7 +44,7 @@ fn no_output_may_be_an_input_under_any_name() {
     let inputs: [(&str, &str, &[&str]); 4] = [
         ("generate recipe", "recipe", &OUTPUTS),
         ("inspect slot --edits edits", "edits", &OUTPUTS),
-        ("inspect slot", "slot", &OUTPUTS[..3]),
+        ("inspect slot", "slot", &OUTPUTS[..4]),
         ("layout layout", "layout", &["--png"]),
     ];
     for (command, input, outputs) in inputs {

@@ -83,6 +83,7 @@ fn a_dig_far_out_leaves_every_export_bounded() {
     folder.json("generate recipe --edits both --save slot --density near.npy --slice near.png");
     assert_eq!(folder.read("near.npy").len(), 128 + 32 * 32 * 32);
     folder.assert_refuses("inspect slot --density all.npy", "--area");
+    folder.assert_refuses("inspect slot --materials all.npy", "--area");
     folder.assert_refuses("inspect slot --slice all.png", "--area");
     let triangles =
         |area: &str| folder.json(&format!("inspect slot --glb a.glb{area}"))["triangles"].as_u64().unwrap();

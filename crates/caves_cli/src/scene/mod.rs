@@ -1,5 +1,7 @@
 //! A cave as coloured models: its rock, and the crystals of its veins.
 
+mod rock;
+
 use std::collections::BTreeMap;
 
 use caves_core::{
@@ -11,19 +13,32 @@ use rayon::prelude::*;
 /// Linear red, green, blue and alpha.
 pub type Color = [u16; 4];
 
+/// The share of its own colour that a crystal gives off, as does a material whose `glow` is 1.
+const CRYSTAL_GLOW: f32 = 0.5;
+
 /// A mesh, and everywhere it stands.
 pub struct Model {
     pub name: String,
-    pub mesh: Mesh,
-    pub colors: Vec<Color>,
-    pub finish: Finish,
+    pub parts: Vec<Part>,
     pub places: Vec<Place>,
 }
 
+/// The triangles of a model that have one finish.
+pub struct Part {
+    pub mesh: Mesh,
+    /// One for each vertex, to multiply the finish's colour by.
+    pub colors: Vec<Color>,
+    pub finish: Finish,
+}
+
+#[derive(PartialEq)]
 pub struct Finish {
     pub name: String,
-    pub roughness: f32,
     /// Linear.
+    pub color: Vec3,
+    pub roughness: f32,
+    pub metallic: f32,
+    /// Linear, and may be over 1.
     pub glow: Vec3,
 }
 
@@ -35,7 +50,7 @@ pub struct Place {
 
 pub fn models(cave: &CaveWorld, meshes: Vec<(ChunkCoord, Mesh)>, open_only: bool) -> Vec<Model> {
     let mut models: Vec<Model> =
-        meshes.into_par_iter().map(|(chunk, mesh)| rock(cave, chunk, mesh)).collect();
+        meshes.into_par_iter().map(|(chunk, mesh)| rock::model(cave, chunk, mesh)).collect();
     let mut clusters = BTreeMap::new();
     for sector in cave.sectors() {
         let is_shown: Vec<bool> = sector.regions().map(|region| region.open || !open_only).collect();
@@ -70,38 +85,16 @@ fn pack(linear: Vec3) -> Color {
     (linear * f32::from(u16::MAX)).as_u16vec3().extend(u16::MAX).into()
 }
 
-/// The palette and the ambient occlusion, as near as colours on vertices can show them.
-fn rock(cave: &CaveWorld, chunk: ChunkCoord, mesh: Mesh) -> Model {
-    let translation = cave.grid().position(chunk.samples().min);
-    let palette = cave.generator().recipe().biome_of(cave.grid().sector_of(chunk)).palette.colors();
-    let [wall, strata, floor, ceiling] =
-        [palette.wall, palette.strata, palette.floor, palette.ceiling].map(linear);
-    let vertices = mesh.positions.iter().zip(&mesh.normals).zip(cave.ambient_light(chunk, &mesh));
-    let colors = vertices.map(|((position, normal), light)| {
-        let band = ((translation.y + position[1]).rem_euclid(3.0) / 1.5 - 1.0).abs();
-        let flatness = (normal[1].abs() * 4.0 - 2.4).clamp(0.0, 1.0);
-        pack(
-            wall.lerp(strata, band * band).lerp(if normal[1] > 0.0 { floor } else { ceiling }, flatness)
-                * (0.3 + 0.7 * light),
-        )
-    });
-    Model {
-        name: format!("rock_{}_{}_{}", chunk.0.x, chunk.0.y, chunk.0.z),
-        colors: colors.collect(),
-        mesh,
-        finish: Finish { name: "rock".into(), roughness: palette.roughness, glow: Vec3::ZERO },
-        places: vec![Place { translation, rotation: Quat::IDENTITY, scale: 1.0 }],
-    }
-}
-
 fn crystals(mineral: &Mineral, (mesh, glow): (Mesh, Vec<f32>)) -> Model {
     // The prefix keeps a mineral called "rock salt" from passing for rock.
     let (name, color) = (format!("crystal_{}", mineral.name), linear(mineral.srgb()));
-    Model {
-        finish: Finish { name: name.clone(), roughness: 0.15, glow: color * 0.5 },
-        name,
-        mesh,
-        colors: glow.into_iter().map(|glow| pack(color * (0.3 + 0.7 * glow))).collect(),
-        places: Vec::new(),
-    }
+    let finish = Finish {
+        name: name.clone(),
+        color: Vec3::ONE,
+        roughness: 0.15,
+        metallic: 0.0,
+        glow: color * CRYSTAL_GLOW,
+    };
+    let colors = glow.into_iter().map(|glow| pack(color * (0.3 + 0.7 * glow))).collect();
+    Model { name, parts: vec![Part { mesh, colors, finish }], places: Vec::new() }
 }

@@ -1,30 +1,17 @@
-//! What `generate` prints: all of it as JSON, or a summary for people.
+//! The part of the report that describes one sector.
 
-use std::{fmt, time::Duration};
+use std::fmt;
 
 use caves_core::{
-    CaveWorld, GridBox, Outcome, Player, Route, Sector, Unmet,
+    CaveWorld, PropId, Route, Sector, SectorCoord, Unmet,
     glam::{IVec3, Vec3},
 };
 use serde::Serialize;
 
-#[derive(Serialize)]
-pub struct Report<'a> {
-    /// Text, because JSON's numbers cannot hold every `u64`.
-    seed: String,
-    hash: String,
-    millis: f64,
-    triangles: usize,
-    voxel_size: f32,
-    origin: Vec3,
-    samples: IVec3,
-    player: Player,
-    sectors: Vec<SectorReport<'a>>,
-    edits: Vec<EditReport>,
-}
+use super::millis;
 
 #[derive(Serialize)]
-struct SectorReport<'a> {
+pub(super) struct SectorReport<'a> {
     coord: IVec3,
     attempts: u32,
     volume_percent: f32,
@@ -82,49 +69,8 @@ struct PropReport<'a> {
     taken: bool,
 }
 
-#[derive(Serialize)]
-struct EditReport {
-    removed_m3: f32,
-    opened: usize,
-    crystals_mined: u32,
-    taken: usize,
-}
-
-pub fn millis(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
-}
-
-impl<'a> Report<'a> {
-    pub fn new(
-        cave: &'a CaveWorld,
-        samples: GridBox,
-        time: Duration,
-        triangles: usize,
-        edits: &[Outcome],
-    ) -> Self {
-        let edits = edits.iter().map(|outcome| EditReport {
-            removed_m3: outcome.removed_m3,
-            opened: outcome.opened.len(),
-            crystals_mined: outcome.mined.iter().map(|mined| u32::from(mined.amount)).sum(),
-            taken: outcome.taken.len(),
-        });
-        Self {
-            seed: cave.generator().seed().to_string(),
-            hash: format!("{:016x}", cave.sample_hash()),
-            millis: millis(time),
-            triangles,
-            voxel_size: cave.grid().voxel_size,
-            origin: cave.grid().position(samples.min),
-            samples: samples.size(),
-            player: cave.generator().recipe().player,
-            sectors: cave.sectors().map(|sector| SectorReport::new(cave, sector)).collect(),
-            edits: edits.collect(),
-        }
-    }
-}
-
 impl<'a> SectorReport<'a> {
-    fn new(cave: &'a CaveWorld, sector: &'a Sector) -> Self {
+    pub fn new(cave: &'a CaveWorld, sector: &'a Sector) -> Self {
         let survey = sector.survey();
         let biome = cave.generator().recipe().biome_of(sector.coord());
         let anchors = survey.anchors.iter().map(|anchor| AnchorReport {
@@ -148,8 +94,8 @@ impl<'a> SectorReport<'a> {
             integrity: vein.integrity,
             region: sector.region_of(vein),
         });
-        let props = sector.props().iter().map(|prop| PropReport {
-            name: &biome.props[usize::from(prop.kind)].name,
+        let props = (0..).zip(sector.props()).map(|(index, prop)| PropReport {
+            name: cave.prop_name(PropId { sector: sector.coord(), index }).unwrap_or_default(),
             position: prop.position,
             normal: prop.normal,
             supported: prop.supported,
@@ -216,33 +162,21 @@ impl<'a> LinkReport<'a> {
     }
 }
 
-impl fmt::Display for Report<'_> {
+impl fmt::Display for SectorReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "seed {}, hash {}, {:.1} ms", self.seed, self.hash, self.millis)?;
-        if self.triangles > 0 {
-            write!(f, ", {} triangles", self.triangles)?;
-        }
-        writeln!(f)?;
-        for sector in &self.sectors {
-            let sealed = sector.regions.iter().filter(|region| !region.open).count();
-            writeln!(
-                f,
-                "sector {}: {:.1} % air, regions {} ({sealed} closed), routes {}, veins {}, attempts {}",
-                caves_core::SectorCoord(sector.coord),
-                sector.volume_percent,
-                sector.regions.len(),
-                sector.links.len(),
-                sector.veins.len(),
-                sector.attempts,
-            )?;
-            if !sector.out_of_reach.is_empty() {
-                writeln!(f, "  no link reaches {}", sector.out_of_reach.join(", "))?;
-            }
-        }
-        if !self.edits.is_empty() {
-            let removed: f32 = self.edits.iter().map(|edit| edit.removed_m3).sum();
-            let opened: usize = self.edits.iter().map(|edit| edit.opened).sum();
-            writeln!(f, "edits {}: {removed:.1} m³ removed, regions opened {opened}", self.edits.len())?;
+        let sealed = self.regions.iter().filter(|region| !region.open).count();
+        writeln!(
+            f,
+            "sector {}: {:.1} % air, regions {} ({sealed} closed), routes {}, veins {}, attempts {}",
+            SectorCoord(self.coord),
+            self.volume_percent,
+            self.regions.len(),
+            self.links.len(),
+            self.veins.len(),
+            self.attempts,
+        )?;
+        if !self.out_of_reach.is_empty() {
+            writeln!(f, "  no link reaches {}", self.out_of_reach.join(", "))?;
         }
         Ok(())
     }
