@@ -21,7 +21,7 @@ pub fn fixed_step_game() -> Game {
 }
 
 /// A game whose cave is ready, once for each way to step physics.
-fn in_each_mode<C: Bundle>(cave: impl Fn() -> C, test: impl Fn(&mut Game, Entity)) {
+pub fn in_each_mode<C: Bundle>(cave: impl Fn() -> C, test: impl Fn(&mut Game, Entity)) {
     for is_fixed in [false, true] {
         println!("fixed steps: {is_fixed}");
         let mut game = if is_fixed { fixed_step_game() } else { Game::new() };

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
 use bevy_caves::{
-    caves_core::{Draft, Pipeline},
+    caves_core::{Deposit, DepositForm, Draft, Geology, Pipeline},
     *,
 };
 use bevy_rapier3d::prelude::*;
@@ -37,6 +37,38 @@ pub fn quarry() -> Cave {
     Cave::default()
         .with_recipe(Recipe::from_ron(recipe).unwrap())
         .with_pipeline(Pipeline::default().with(rooms))
+}
+
+/// The middle of a stone that hangs from the roof of the [`rich_quarry`], once [`cut`] has freed it.
+pub const STONE: Vec3 = Vec3::new(9.0, -8.3, 9.0);
+/// The limestone of the [`rich_quarry`] lies on granite at this height.
+pub const GRANITE: f32 = -14.0;
+
+/// The [`quarry`], with materials and with rock that falls. It has no gold until some is painted.
+pub fn rich_quarry() -> Cave {
+    let plain = quarry();
+    let mut recipe = plain.recipe.get(None).unwrap().clone();
+    let granite = Deposit::new("granite", DepositForm::Mass).below(-GRANITE);
+    recipe.materials = vec![caves_core::Material { name: "gold".into(), ore: true, ..default() }];
+    recipe.levels[0].geology = Some(Geology { tilt: 0.0, fold: 0.0, deposits: vec![granite], ..default() });
+    recipe.levels[0].rock_falls = true;
+    let stone = ("stone", |draft: &mut Draft| {
+        draft.fill(&Shape::Capsule { start: STONE.with_y(-5.0), end: STONE.with_y(-9.0), radius: 0.7 })
+    });
+    let pipeline = Pipeline::clone(plain.pipeline.as_ref().unwrap()).with(stone);
+    plain.with_recipe(recipe).with_pipeline(pipeline)
+}
+
+/// The dig that frees the [`STONE`].
+pub fn cut() -> Brush {
+    Brush::cuboid(STONE.with_y(-6.6), Vec3::new(1.5, 0.4, 1.5))
+}
+
+/// A place for a cave that is moved, turned and scaled.
+pub fn askew() -> Transform {
+    Transform::from_xyz(70.0, 5.0, -30.0)
+        .with_rotation(Quat::from_rotation_y(1.1) * Quat::from_rotation_z(0.1))
+        .with_scale(Vec3::splat(2.0))
 }
 
 pub fn preset(name: &str) -> Recipe {
@@ -72,6 +104,9 @@ impl Game {
             .listen::<CaveFailed>()
             .listen::<CaveOpened>()
             .listen::<CaveDug>()
+            .listen::<CaveStruck>()
+            .listen::<CaveUndone>()
+            .listen::<RockFell>()
             .listen::<VeinMined>()
             .listen::<CaveEdited>()
             .listen::<CaveEditFailed>()
@@ -80,6 +115,13 @@ impl Game {
             .listen::<Uprooted>();
         game.listen::<CaveSaved>().listen::<CaveSaveFailed>().listen::<PropUnsupported>().finish();
         game
+    }
+
+    /// An app with no meshes and no physics.
+    pub fn bare() -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, CavePlugin::default()));
+        Self::of(app)
     }
 
     /// An app whose cave is ready.
@@ -150,6 +192,13 @@ impl Game {
         self.world_mut().query::<&C>().iter(self.world()).count()
     }
 
+    pub fn all<C: Component>(&mut self) -> Vec<Entity> {
+        let mut all: Vec<_> =
+            self.world_mut().query_filtered::<Entity, With<C>>().iter(self.world()).collect();
+        all.sort_unstable();
+        all
+    }
+
     pub fn caves<T: 'static>(&mut self, action: impl Fn(&mut Caves) -> T + Send + Sync + 'static) -> T {
         self.world_mut().run_system_once(move |mut caves: Caves| action(&mut caves)).unwrap()
     }
@@ -163,15 +212,18 @@ impl Game {
         self.world_mut().run_system_once(system).unwrap()
     }
 
-    /// Whether each chunk's entity has the very mesh that the cave would give now.
+    /// Whether each chunk's entity has the very triangles that the cave would give now.
     pub fn meshes_are_current(&mut self) -> bool {
         let mut chunks = self.world_mut().query::<(&CaveChunk, &ChildOf, Option<&Mesh3d>)>();
         chunks.iter(self.world()).all(|(chunk, parent, mesh)| {
             let mesh = mesh.map(|mesh| self.world().resource::<Assets<Mesh>>().get(mesh).unwrap());
-            let positions =
-                mesh.map(|mesh| mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap());
+            let drawn = mesh.map(|mesh| {
+                let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
+                mesh.indices().unwrap().iter().map(|index| positions[index]).collect::<Vec<_>>()
+            });
             let wanted = self.get::<LoadedCave>(parent.parent()).mesh(chunk.coord, caves_core::View::Drawn);
-            positions == (!wanted.is_empty()).then_some(&wanted.positions[..])
+            let corners = wanted.indices.iter().map(|&index| wanted.positions[index as usize]);
+            drawn == (!wanted.is_empty()).then(|| corners.collect())
         })
     }
 }

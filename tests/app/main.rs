@@ -2,17 +2,21 @@
 
 mod bodies;
 mod changes;
+mod debris;
 mod digging;
 mod fixtures;
 mod harness;
 mod lifecycle;
+mod materials;
 mod multiplayer;
 mod physics;
+mod predicting;
 mod rendering;
 mod requests;
 mod saving;
 mod soak;
 mod starting;
 mod streaming;
+mod undoing;
 mod walking;
 mod workbench;

@@ -14,7 +14,8 @@
 //! ```
 //!
 //! - [`Cave`] says what to generate, and [`CaveReady`] or [`CaveFailed`] how it went.
-//! - [`Caves`] digs, fills, mines, answers queries and saves.
+//! - [`Caves`] digs, sculpts, mines, undoes, predicts, answers queries and saves.
+//! - [`CaveDebris`] says what becomes of rock that is cut free.
 //! - [`FromSave`] spawns a cave from a save.
 //! - [`CaveChanged`] lets a game's own renderer, physics or navmesh follow a cave.
 //! - [`CaveViewer`] marks where an endless or many-levelled cave should load.
@@ -39,16 +40,18 @@ mod plugin;
 mod render;
 mod streaming;
 
-pub use access::{CaveHit, Caves, FromSave};
+pub use access::{Authored, CaveFind, CaveHit, Caves, FromSave};
 pub use cave::{
-    Cave, CaveError, CaveProgress, CaveRecipe, CaveSettings, CaveSystems, CaveView, CaveViewer, LoadedCave,
-    RecipeAsset, StartAt, events::*,
+    Amount, Amounts, Cave, CaveError, CaveProgress, CaveRecipe, CaveSettings, CaveSystems, CaveView,
+    CaveViewer, LoadedCave, RecipeAsset, StartAt, events::*,
 };
-pub use caves_core::{self, Brush, Edit, Recipe, Seed, Shape};
+pub use caves_core::{self, Author, Brush, Edit, Recipe, Seed, Shape};
 pub use changes::{CaveChanged, Change};
 #[cfg(feature = "rapier")]
 pub use colliders::{CaveCollider, CavePhysics, NeedsColliders};
-pub use entities::{CaveChunk, CaveProp, CaveVein, Rooted, Uprooted};
+pub use entities::{
+    CaveChunk, CaveDebris, CaveProp, CaveVein, Debris, DebrisMotion, Dust, KeepDebris, Rooted, Uprooted,
+};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{CaveLook, RockExtension, RockLook, RockMaterial};

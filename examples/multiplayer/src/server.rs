@@ -3,21 +3,26 @@
 use std::net::UdpSocket;
 
 use bevy::prelude::*;
-use bevy_caves::{Brush, Cave, CaveEdited, Caves, Seed, caves_core::save::Form};
+use bevy_caves::{
+    Author, Brush, Cave, CaveDebris, CaveEdited, Caves, LoadedCave, Seed, caves_core::save::Form,
+};
 use bevy_renet::{
     RenetServer, RenetServerPlugin,
     netcode::{NetcodeServerPlugin, NetcodeServerTransport, ServerAuthentication, ServerConfig},
     renet::ClientId,
 };
 
-use crate::{CHANNEL, EDIT, PROTOCOL, SNAPSHOT, headless_app, now};
+use crate::{CHANNEL, EDIT, PROTOCOL, REFUSED, SNAPSHOT, Wish, headless_app, now};
+
+/// Nobody may dig this near to the entrance, in metres, nor over or under that. Clients are not told.
+const CAMP_RADIUS: f32 = 2.0;
 
 /// The clients that have had their snapshot.
 #[derive(Resource, Default)]
 struct Joined(Vec<ClientId>);
 
-/// A server that makes `edits` random edits, one a frame, as its players would.
-pub fn app(socket: UdpSocket, edits: u64) -> Result<App> {
+/// A server of `cave`. It makes random edits of its own, one a frame, until that has had `edits`.
+pub fn app(socket: UdpSocket, cave: Cave, edits: u64) -> Result<App> {
     let public_addresses = vec![socket.local_addr()?];
     // A game on a real network would use `ServerAuthentication::Secure`.
     let config = ServerConfig {
@@ -32,9 +37,9 @@ pub fn app(socket: UdpSocket, edits: u64) -> Result<App> {
         .insert_resource(RenetServer::new(default()))
         .insert_resource(NetcodeServerTransport::new(config, socket)?)
         .init_resource::<Joined>()
-        .add_systems(Update, (welcome, move |caves: Caves| play(caves, edits)).chain())
+        .add_systems(Update, (welcome, answer, move |caves: Caves| play(caves, edits)).chain())
         .add_observer(forward);
-    app.world_mut().spawn(Cave::new("multiplayer"));
+    app.world_mut().spawn((cave, CaveDebris::OFF));
     Ok(app)
 }
 
@@ -45,6 +50,34 @@ fn welcome(mut server: ResMut<RenetServer>, mut joined: ResMut<Joined>, caves: C
         server.send_message(client, CHANNEL, [vec![SNAPSHOT], cave.to_bytes(Form::Compact)].concat());
     }
     joined.0 = connected;
+}
+
+/// Grants or refuses each wish. The edit that grants one reaches every client through [`forward`].
+fn answer(mut server: ResMut<RenetServer>, joined: Res<Joined>, mut caves: Caves) {
+    let Some((cave, _)) = caves.iter().next() else { return };
+    for &client in &joined.0 {
+        while let Some(bytes) = server.receive_message(client, CHANNEL) {
+            let player = Author(client);
+            let Some(wish) = Wish::from_bytes(&bytes) else {
+                server.disconnect(client);
+                break;
+            };
+            let is_allowed = caves.get(cave).is_some_and(|loaded| allows(loaded, player, wish));
+            if !is_allowed || caves.by(player).apply(cave, &wish.edit()).is_err() {
+                server.send_message(client, CHANNEL, [&[REFUSED][..], &bytes].concat());
+            }
+        }
+    }
+}
+
+/// A game would also check the player's reach, and how fast they swing.
+fn allows(cave: &LoadedCave, player: Author, wish: Wish) -> bool {
+    match wish {
+        Wish::Swing(at) => {
+            cave.anchors().take(1).all(|camp| camp.position.xz().distance(at.xz()) > CAMP_RADIUS)
+        }
+        Wish::Undo => cave.next_undo().is_some_and(|(_, author)| author == player),
+    }
 }
 
 fn forward(edited: On<CaveEdited>, mut server: ResMut<RenetServer>, joined: Res<Joined>) {

@@ -1,7 +1,8 @@
-//! The whole of `Caves` in random order, on two caves, with bodies and a replica. `SOAK_SECONDS` runs it
+//! The whole of `Caves` in random order, on two caves, with bodies, debris and a replica that predicts. `SOAK_SECONDS` runs it
 //! for that long, and `SOAK_SEED` picks another order.
 
 mod bodies;
+mod entities;
 mod ledger;
 mod replica;
 
@@ -27,9 +28,11 @@ const ROUNDS_PER_CHECK: usize = 40;
 
 /// Small, so that a run meets many of them. The last is endless.
 fn recipes() -> [Recipe; 3] {
-    let level = r#"(protected: [Walls(1), Floor(1), Top(1)], props: [(name: "chest", density: 0.05)])"#;
-    let endless = r#"extent: Endless, levels: [(props: [(name: "chest", density: 0.05)])]"#;
-    [format!("levels: [{level}]"), format!("levels: [{level}, {level}, {level}]"), endless.into()]
+    let rock = r#"props: [(name: "chest", density: 0.05)], rock_falls: true,
+        geology: (deposits: [(material: "chert"), (material: "gold", form: Nodules(spacing: 6))])"#;
+    let level = format!("(protected: [Walls(1), Floor(1), Top(1)], {rock})");
+    let endless = format!("extent: Endless, levels: [({rock})]");
+    [format!("levels: [{level}]"), format!("levels: [{level}, {level}, {level}]"), endless]
         .map(|fields| Recipe::from_ron(format!("(sector_chunks: (2, 2, 2), attempts: 1, {fields})")).unwrap())
 }
 
@@ -43,6 +46,8 @@ struct Soak {
     ledger: Ledger,
     bodies: Bodies,
     replica: Replica,
+    falls: usize,
+    undos: usize,
 }
 
 impl Soak {
@@ -56,6 +61,8 @@ impl Soak {
             ledger: Ledger::new(),
             bodies: Bodies::new(&mut game),
             replica: Replica::new(&mut game),
+            falls: 0,
+            undos: 0,
             game,
         };
         (0..2).for_each(|which| soak.respawn(which));
@@ -186,16 +193,73 @@ impl Soak {
         });
     }
 
+    fn sculpt(&mut self, brush: Brush) {
+        let (tool, author) = (self.rng.below(5), Author(self.rng.below(3) as u64));
+        let (material, normal) = (["gold", "chert"][self.rng.below(2)], self.point() - 16.0);
+        self.game.caves(move |caves| {
+            let mut caves = caves.by(author);
+            let m3 = match tool {
+                0 => caves.fill_with(brush, material),
+                1 => caves.paint(brush, material),
+                2 => caves.smooth(brush),
+                3 => caves.flatten(brush, normal),
+                _ => caves.dig_materials(brush.with_power(1.0)).map(|dug| dug.total()),
+            };
+            assert!(m3.unwrap().is_finite());
+        });
+    }
+
+    /// Cuts a block free, or what there is of one, with a slot on each of its sides.
+    fn undercut(&mut self, center: Vec3) {
+        let half = self.rng.between(0.8, 2.5);
+        for side in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis, -axis]) {
+            let slot = Brush::cuboid(center + side * half, (1.0 - side.abs()) * half + 0.4);
+            self.game.caves(move |caves| caves.dig(slot).unwrap());
+        }
+    }
+
+    fn undo_and_redo(&mut self, cave: Entity) {
+        let (undos, redos) = (1 + self.rng.below(8), self.rng.below(3));
+        self.game.caves(move |caves| {
+            for _ in 0..undos {
+                if caves.get(cave).is_some_and(|loaded| loaded.next_undo().is_some()) {
+                    caves.undo(cave).unwrap();
+                }
+            }
+            for _ in 0..redos {
+                if caves.get(cave).is_some_and(|loaded| loaded.next_redo().is_some()) {
+                    caves.redo(cave).unwrap();
+                }
+            }
+        });
+    }
+
+    fn tend_debris(&mut self, cave: Entity) {
+        if let Some(&piece) = self.game.all::<Debris>().first() {
+            self.game.world_mut().entity_mut(piece).insert(KeepDebris);
+        }
+        *self.game.get_mut(cave) = CaveDebris {
+            most_pieces: self.rng.below(6),
+            seconds: self.rng.between(0.2, 4.0),
+            motion: [DebrisMotion::Tumble, DebrisMotion::Drop][self.rng.below(2)],
+            ..default()
+        };
+    }
+
     fn ask_questions(&mut self, cave: Entity, from: Vec3, to: Vec3) {
         self.game.caves(move |caves| {
             if let Some(hit) = caves.raycast(from, to - from, 40.0) {
                 assert!(hit.distance <= 40.0 && hit.normal.is_normalized());
+                assert!(caves.material_of(hit).is_some(), "{hit:?} is of nothing");
             }
             assert!(!(caves.is_solid(from) && caves.distance_to_wall(from, 4.0) > Some(0.0)));
             if let Ok(path) = caves.find_path(from, to, &Agent::default(), Budget::default()) {
                 assert!(path.points.iter().all(|point| point.is_finite()));
             }
             assert!(caves.find_spots(cave, &Placement::default(), 3, 0).unwrap().len() <= 3);
+            assert!(
+                caves.nearest_ore(from, 6.0).is_none_or(|ore| ore.distance <= 6.0 && ore.material == "gold")
+            );
             assert!(caves.anchor("nowhere").is_none());
         });
     }
@@ -207,7 +271,7 @@ impl Soak {
         let target = self.bodies.position(&self.game, which).filter(|_| self.rng.below(3) == 0);
         let brush = Brush::sphere(target.unwrap_or(at), self.rng.between(0.1, 3.0));
         let brush = if self.rng.below(4) == 0 { brush.gradual(0.4) } else { brush };
-        match self.rng.below(40) {
+        match self.rng.below(56) {
             0 => self.respawn(which),
             1 | 2 => self.describe_anew(which),
             3..=9 => self.request(which, cave),
@@ -239,6 +303,14 @@ impl Soak {
             20..=23 => self.use_fixtures(at),
             24..=28 => _ = self.game.caves(move |caves| caves.fill(brush).unwrap()),
             29..=36 => _ = self.game.caves(move |caves| caves.dig(brush).unwrap()),
+            37..=40 => self.sculpt(brush),
+            41..=43 => self.undercut(target.map_or(at, |feet| feet + Vec3::Y * 4.0)),
+            44..=47 => self.undo_and_redo(cave),
+            48 => self.tend_debris(cave),
+            49..=52 => {
+                let swing = Edit::Dig(Brush::sphere(self.point(), self.rng.between(1.5, 4.0)));
+                self.replica.ask_for(swing, self.rng.below(4) > 0);
+            }
             _ => (0..8).for_each(|_| {
                 std::thread::sleep(Duration::from_millis(1));
                 self.step();
@@ -250,6 +322,9 @@ impl Soak {
     fn step(&mut self) {
         self.game.update();
         self.bodies.check(&self.game);
+        entities::check_debris(&mut self.game);
+        self.falls += self.game.heard::<RockFell>().len();
+        self.undos += self.game.heard::<CaveUndone>().len();
         self.replica.follow(&mut self.game, self.caves[0]);
     }
 
@@ -274,6 +349,7 @@ impl Soak {
         self.ledger.check(&mut self.game);
         self.replica.check(&self.game, caves[0]);
         assert!(self.game.meshes_are_current());
+        entities::check_fixtures(&mut self.game);
     }
 }
 
@@ -286,9 +362,18 @@ fn soak(game: Game, seed: u64) {
         soak.check();
         rounds += ROUNDS_PER_CHECK;
     }
-    let Soak { mut game, caves, viewer, bodies, ledger, replica, .. } = soak;
-    let counts = [ledger.saves_checked, replica.edits_replayed, bodies.times_checked];
-    println!("{rounds} rounds; saves checked, edits replayed and bodies checked: {counts:?}");
+    let Soak { mut game, caves, viewer, bodies, ledger, replica, falls, undos, .. } = soak;
+    let counts = [
+        ledger.saves_checked,
+        replica.edits_replayed,
+        bodies.times_checked,
+        falls,
+        undos,
+        replica.predictions_settled,
+    ];
+    println!(
+        "{rounds} rounds; saves, replays, body checks, falls, undos and settled predictions: {counts:?}"
+    );
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
     caves
         .into_iter()

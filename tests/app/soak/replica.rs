@@ -1,4 +1,5 @@
-//! A client that gets a snapshot of each new cave and then its edits, and wanders about by itself.
+//! A client that gets a snapshot of each new cave and then its edits, wanders about by itself, and
+//! predicts its own swings.
 
 use std::collections::VecDeque;
 
@@ -11,7 +12,12 @@ use bevy_caves::{
     *,
 };
 
+use super::entities;
 use crate::harness::*;
+
+const PLAYER: Author = Author(7);
+/// How many frames a swing takes to reach the server.
+const LAG: usize = 5;
 
 /// What the server has to tell, in order.
 #[derive(Resource, Default)]
@@ -22,6 +28,13 @@ enum News {
     Edit(SequencedEdit),
 }
 
+/// A swing on its way to the server.
+struct Swing {
+    edit: Edit,
+    is_allowed: bool,
+    frames_left: usize,
+}
+
 pub struct Replica {
     game: Game,
     cave: Option<Entity>,
@@ -30,7 +43,9 @@ pub struct Replica {
     original: Option<Entity>,
     needs_snapshot: bool,
     waiting: VecDeque<SequencedEdit>,
+    swings: VecDeque<Swing>,
     pub edits_replayed: usize,
+    pub predictions_settled: usize,
 }
 
 impl Replica {
@@ -44,9 +59,7 @@ impl Replica {
                 outbox.0.push((edited.entity, News::Edit(edited.message)));
             },
         );
-        let mut app = App::new();
-        app.add_plugins((MinimalPlugins, CavePlugin::default()));
-        let mut game = Game::of(app);
+        let mut game = Game::bare();
         let viewer = game.spawn(CaveViewer { radius: 8.0 });
         Self {
             game,
@@ -55,7 +68,9 @@ impl Replica {
             original: None,
             needs_snapshot: false,
             waiting: default(),
+            swings: default(),
             edits_replayed: 0,
+            predictions_settled: 0,
         }
     }
 
@@ -70,7 +85,27 @@ impl Replica {
         self.game.world_mut().entity_mut(self.viewer).insert(StartAt::point(sealed.unwrap_or(to)));
     }
 
+    pub fn ask_for(&mut self, edit: Edit, is_allowed: bool) {
+        let Some(cave) = self.cave else { return };
+        self.game.caves(move |caves| caves.by(PLAYER).predict(cave, &edit).unwrap());
+        self.swings.push_back(Swing { edit, is_allowed, frames_left: LAG });
+    }
+
+    fn deliver_swings(&mut self, server: &mut Game, original: Entity) {
+        self.swings.iter_mut().for_each(|swing| swing.frames_left -= 1);
+        while let Some(Swing { edit, is_allowed, .. }) =
+            self.swings.pop_front_if(|swing| swing.frames_left == 0)
+        {
+            if is_allowed && server.world().get::<LoadedCave>(original).is_some() {
+                server.caves(move |caves| caves.by(PLAYER).apply(original, &edit).unwrap());
+            } else if let Some(cave) = self.cave {
+                self.game.caves(move |caves| caves.retract(cave, &edit));
+            }
+        }
+    }
+
     pub fn follow(&mut self, server: &mut Game, original: Entity) {
+        self.deliver_swings(server, original);
         let news = std::mem::take(&mut server.world_mut().resource_mut::<Outbox>().0);
         for (_, news) in news.into_iter().filter(|&(cave, _)| cave == original) {
             match news {
@@ -91,16 +126,18 @@ impl Replica {
         while let Some((cave, &edit)) = self.cave.zip(self.waiting.front())
             && let Some(result) = self.game.caves(move |caves| caves.replay(cave, &edit))
         {
-            result.unwrap();
+            self.predictions_settled += usize::from(result.unwrap().was_predicted);
             self.waiting.pop_front();
             self.edits_replayed += 1;
         }
         self.game.update();
+        entities::check_debris(&mut self.game);
     }
 
     pub fn has_caught_up(&mut self) -> bool {
         let cave = self.cave;
         self.waiting.is_empty()
+            && self.swings.is_empty()
             && !self.game.caves(move |caves| cave.is_some_and(|cave| caves.is_generating(cave)))
     }
 
@@ -109,13 +146,16 @@ impl Replica {
         assert!(failures.iter().all(|failed| matches!(failed.error, CaveError::Superseded)), "{failures:?}");
         let Some(theirs) = server.world().get::<LoadedCave>(original) else { return };
         assert_eq!(self.original, Some(original));
+        entities::check_fixtures(&mut self.game);
         let ours = self.game.get::<LoadedCave>(self.cave.unwrap());
+        assert_eq!(ours.predictions().count(), 0);
         let state = |cave: &CaveWorld| {
             let sectors = theirs.saved_sectors().into_iter().map(|coord| {
                 let mut alone = CaveWorld::new(cave.generator().clone());
                 alone.insert(cave.sector(coord).cloned().unwrap_or_else(|| cave.loader(coord)().unwrap()));
                 let sector = alone.sector(coord).unwrap();
-                (alone.sample_hash(), sector.veins().to_vec(), sector.props().to_vec())
+                let materials = alone.sample_materials(alone.grid().samples_of(coord)).unwrap();
+                (alone.sample_hash(), materials, sector.veins().to_vec(), sector.props().to_vec())
             });
             (cave.edit_count(), cave.state_hash(), sectors.collect::<Vec<_>>())
         };

@@ -1,6 +1,7 @@
 //! The system parameter through which a game edits and queries its caves.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
+use caves_core::Author;
 
 use super::{edit_events::EditEvents, requests::Requests};
 use crate::{
@@ -23,11 +24,15 @@ use crate::{
 pub struct Caves<'w, 's> {
     pub(super) commands: Commands<'w, 's>,
     pub(super) loaded: Query<'w, 's, (Entity, &'static mut LoadedCave)>,
-    pub(super) fixtures: Query<'w, 's, &'static FixtureEntities>,
+    pub(super) fixtures: Query<'w, 's, &'static mut FixtureEntities>,
     pub(super) streaming: Query<'w, 's, &'static mut Streaming>,
     pub(super) work: Query<'w, 's, (&'static mut Generation, &'static mut HeldSectors)>,
     pub(super) requests: ResMut<'w, Requests>,
     pub(super) edit_events: ResMut<'w, EditEvents>,
+    #[cfg(feature = "rapier")]
+    pub(super) tiles: Query<'w, 's, &'static crate::colliders::TilePlace>,
+    /// Who the next edit is made by.
+    pub(super) author: Local<'s, Author>,
 }
 
 impl Caves<'_, '_> {

@@ -1,55 +1,23 @@
-//! Digging, filling, mining and taking, here or as another machine did.
+//! Edits that name a cave, made here or as another machine did.
 
 use bevy::prelude::*;
 use caves_core::{
-    Brush, CaveWorld, Edit, EditError, GridBox, Outcome, PropId, SectorCoord, VeinId,
+    Author, CaveWorld, Edit, EditError, Outcome, PropId, SectorCoord, VeinId,
     save::{ReplayError, SequencedEdit},
 };
 
 use super::{Caves, requests::Action};
-use crate::cave::is_endless;
 
-/// How far beyond its shape a brush changes samples, in voxels.
-const BRUSH_BAND: i32 = 3;
-
-/// The sectors of `world` that a brush in its frame could change.
-fn sectors_under(world: &CaveWorld, brush: &Brush) -> GridBox {
-    let ((min, max), grid) = (brush.shape.bounds(), world.grid());
-    grid.sectors_over(grid.samples_around(min, max).grown(BRUSH_BAND)).overlap(world.generator().sectors())
+/// The edit that `edit` would take back or make again, and who made it. For any other it is `None`.
+fn subject_of(world: &CaveWorld, edit: &Edit) -> Option<(Edit, Author)> {
+    match edit {
+        Edit::Undo => world.next_undo(),
+        Edit::Redo => world.next_redo(),
+        _ => None,
+    }
 }
 
 impl Caves<'_, '_> {
-    /// Digs a brush out of every cave it meets, and gives the cubic metres removed.
-    pub fn dig(&mut self, brush: impl Into<Brush>) -> Result<f32, EditError> {
-        self.brush(brush.into(), Edit::Dig)
-    }
-
-    /// Fills a brush with rock in every cave it meets, and gives the cubic metres added.
-    pub fn fill(&mut self, brush: impl Into<Brush>) -> Result<f32, EditError> {
-        self.brush(brush.into(), Edit::Fill).map(f32::abs)
-    }
-
-    fn brush(&mut self, brush: Brush, edit: fn(Brush) -> Edit) -> Result<f32, EditError> {
-        let (mut met, mut beyond_reach) = (Vec::new(), None);
-        for (entity, cave) in self.placed() {
-            let brush = cave.brush_to_cave(brush);
-            let is_met = sectors_under(cave, &brush).count() > 0;
-            match brush.validate(cave.grid()) {
-                Ok(()) => met.extend(is_met.then_some((entity, brush, cave.frame))),
-                Err(error @ EditError::TooFar { .. }) if is_endless(cave) => beyond_reach = Some(error),
-                // These limits depend on a cave's scale, so only a cave that the brush meets has a say.
-                Err(EditError::TooFar { .. } | EditError::TooLarge { .. }) if !is_met => {}
-                Err(error) => return Err(error),
-            }
-        }
-        if let Some(error) = beyond_reach.filter(|_| met.is_empty()) {
-            return Err(error);
-        }
-        met.into_iter()
-            .map(|(cave, brush, frame)| Ok(frame.volume_to_world(self.apply(cave, &edit(brush))?.removed_m3)))
-            .sum()
-    }
-
     /// Takes `damage` from a vein's integrity, which starts at 1, and gives the crystals that came off.
     pub fn mine(&mut self, cave: Entity, vein: VeinId, damage: f32) -> Result<u8, EditError> {
         Ok(self.apply(cave, &Edit::Mine { vein, damage })?.mined.iter().map(|mined| mined.amount).sum())
@@ -62,43 +30,65 @@ impl Caves<'_, '_> {
         Ok(!self.apply(cave, &Edit::Take { prop })?.taken.is_empty())
     }
 
+    /// Takes back the latest edit of a cave that is still in force, whoever made it.
+    /// [`CaveUndone`](crate::CaveUndone) follows. An undo is itself an edit, and is replicated as one.
+    pub fn undo(&mut self, cave: Entity) -> Result<(), EditError> {
+        self.apply(cave, &Edit::Undo).map(drop)
+    }
+
+    /// Makes the edit that was last undone again, with its events. Any new edit ends the chance.
+    pub fn redo(&mut self, cave: Entity) -> Result<(), EditError> {
+        self.apply(cave, &Edit::Redo).map(drop)
+    }
+
     /// Applies an edit given in the cave's own frame, and fires its events.
     ///
     /// If the cave is not ready, the outcome is empty and the edit waits for it. Its events fire then, or
     /// else [`CaveEditFailed`](crate::CaveEditFailed).
     pub fn apply(&mut self, cave: Entity, edit: &Edit) -> Result<Outcome, EditError> {
+        let author = *self.author;
         let Ok((_, mut loaded)) = self.loaded.get_mut(cave) else {
-            self.requests.push(cave, Action::Edit(*edit));
+            self.requests.push(cave, Action::Edit { edit: *edit, author });
             return Ok(Outcome::default());
         };
-        let (outcome, message) = loaded.world.publish(edit)?;
-        self.follow_up(cave, message, &outcome);
+        let subject = subject_of(&loaded, edit);
+        let (outcome, message) = loaded.world.publish_as(author, edit)?;
+        self.keep_sectors(cave, edit, &outcome);
+        self.announce(cave, message, subject, &outcome);
         Ok(outcome)
     }
 
     /// Applies an edit from another machine's [`CaveEdited`](crate::CaveEdited), with the events it had
     /// there. `None` while the cave is not there, or another is on its way: keep the edit, and try it again.
     pub fn replay(&mut self, cave: Entity, message: &SequencedEdit) -> Option<Result<Outcome, ReplayError>> {
-        let is_ready = !self.is_generating(cave);
-        let (_, mut loaded) = self.loaded.get_mut(cave).ok().filter(|_| is_ready)?;
-        let result = loaded.world.replay(message);
-        Some(result.inspect(|outcome| self.follow_up(cave, *message, outcome)))
+        let loaded = self.settled_mut(cave)?;
+        let subject = subject_of(loaded, &message.edit);
+        let result = loaded.replay(message);
+        Some(result.inspect(|outcome| {
+            self.keep_sectors(cave, &message.edit, outcome);
+            self.announce(cave, *message, subject, outcome);
+        }))
     }
 
-    fn follow_up(&mut self, cave: Entity, message: SequencedEdit, outcome: &Outcome) {
-        self.keep_sectors(cave, &message.edit);
-        self.announce(cave, message, outcome);
+    /// A cave that is ready, and that no other is on its way to replace.
+    pub(super) fn settled_mut(&mut self, cave: Entity) -> Option<&mut CaveWorld> {
+        if self.is_generating(cave) {
+            return None;
+        }
+        Some(&mut self.loaded.get_mut(cave).ok()?.1.into_inner().world)
     }
 
-    fn keep_sectors(&mut self, cave: Entity, edit: &Edit) {
+    /// Keeps what an edit loaded or changed for a while, since the next is seldom far off.
+    pub(super) fn keep_sectors(&mut self, cave: Entity, edit: &Edit, outcome: &Outcome) {
         let (Ok((_, loaded)), Ok(mut streaming)) = (self.loaded.get(cave), self.streaming.get_mut(cave))
         else {
             return;
         };
+        let under_brush = edit.brush().map(|brush| loaded.sectors_under(&brush));
+        for sectors in under_brush.into_iter().chain(outcome.sectors).filter(|sectors| sectors.count() > 0) {
+            sectors.iter().for_each(|sector| streaming.keep(SectorCoord(sector)));
+        }
         match edit {
-            Edit::Dig(brush) | Edit::Fill(brush) => {
-                sectors_under(loaded, brush).iter().for_each(|sector| streaming.keep(SectorCoord(sector)));
-            }
             Edit::Mine { vein, .. } => streaming.keep(vein.sector),
             Edit::Take { prop } => streaming.keep(prop.sector),
             _ => {}

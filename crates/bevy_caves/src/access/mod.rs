@@ -1,9 +1,13 @@
 //! What a game does with its caves: editing, queries, saving, and putting things in them.
 
+mod authors;
+mod brushes;
 mod caves;
 mod edit_events;
 mod editing;
 mod from_save;
+mod materials;
+mod predicting;
 mod queries;
 mod replacing;
 mod requests;
@@ -13,9 +17,11 @@ mod stand_in;
 mod start;
 mod writer;
 
+pub use authors::Authored;
 use bevy::prelude::*;
 pub use caves::Caves;
 pub use from_save::FromSave;
+pub use materials::CaveFind;
 pub use queries::CaveHit;
 use requests::Requests;
 

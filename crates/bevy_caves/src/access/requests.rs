@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use caves_core::{CaveWorld, Edit};
+use caves_core::{Author, CaveWorld, Edit};
 
 use super::{
     stand_in::StandIn,
@@ -32,7 +32,7 @@ pub(super) struct Request {
 
 pub(super) enum Action {
     Replace { replacement: Replacement, has_begun: bool },
-    Edit(Edit),
+    Edit { edit: Edit, author: Author },
     LoadLevel(u8),
     Save(Save),
 }
@@ -113,7 +113,9 @@ impl Requests {
             (Action::Replace { replacement, .. }, Some(stand_in)) => {
                 self.writer.run(move || stand_in.replace(&replacement))
             }
-            (Action::Edit(edit), Some(stand_in)) => self.writer.run(move || stand_in.edit(&edit)),
+            (Action::Edit { edit, author }, Some(stand_in)) => {
+                self.writer.run(move || stand_in.edit(author, &edit))
+            }
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! Carrying out requests as their turns come, and answering those that cannot be.
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use caves_core::Edit;
+use caves_core::{Author, Edit};
 
 use super::{
     Caves,
@@ -61,7 +61,7 @@ pub(super) fn serve(mut caves: Caves, described: Query<Ref<Cave>>) {
                 let revision = revision.unwrap_or_default();
                 caves.serve_replacement(cave, replacement, revision, has_begun, &ahead, queue.as_mut_slice())
             }
-            Action::Edit(edit) => caves.serve_edit(cave, edit, standing),
+            Action::Edit { edit, author } => caves.serve_edit(cave, edit, author, standing),
             // The level may belong to a recipe that was changed in this very frame.
             action @ Action::LoadLevel(_)
                 if is_new && described.get(cave).is_ok_and(|cave| cave.is_changed()) =>
@@ -119,13 +119,13 @@ impl Caves<'_, '_> {
         Some(Action::Replace { replacement, has_begun })
     }
 
-    fn serve_edit(&mut self, cave: Entity, edit: Edit, standing: Standing) -> Option<Action> {
+    fn serve_edit(&mut self, cave: Entity, edit: Edit, author: Author, standing: Standing) -> Option<Action> {
         let error = match standing {
-            Standing::Coming => return Some(Action::Edit(edit)),
-            Standing::Loaded => self.apply(cave, &edit).err()?.into(),
+            Standing::Coming => return Some(Action::Edit { edit, author }),
+            Standing::Loaded => self.by(author).apply(cave, &edit).err()?.into(),
             Standing::Hopeless | Standing::Gone => CaveError::NotReady,
         };
-        self.commands.trigger(CaveEditFailed { entity: cave, edit, error });
+        self.commands.trigger(CaveEditFailed { entity: cave, author, edit, error });
         None
     }
 
@@ -178,7 +178,9 @@ impl Caves<'_, '_> {
             Action::Replace { .. } | Action::LoadLevel(_) => {
                 self.commands.trigger(CaveFailed { entity, error })
             }
-            Action::Edit(edit) => self.commands.trigger(CaveEditFailed { entity, edit, error }),
+            Action::Edit { edit, author } => {
+                self.commands.trigger(CaveEditFailed { entity, author, edit, error })
+            }
         }
         self.requests.hand_over(entity, action);
         None

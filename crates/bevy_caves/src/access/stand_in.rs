@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use caves_core::{CaveWorld, Edit, Pipeline};
+use caves_core::{Author, CaveWorld, Edit, Pipeline};
 
 use super::{
     requests::Save,
@@ -74,9 +74,9 @@ impl StandIn {
         }
     }
 
-    pub fn edit(&self, edit: &Edit) {
+    pub fn edit(&self, author: Author, edit: &Edit) {
         // An edit that is refused leaves the cave as it was, and the game has been told that it is gone.
-        _ = self.lock().and_then(|mut state| Ok(state.world()?.apply(edit)?));
+        _ = self.lock().and_then(|mut state| Ok(state.world()?.publish_as(author, edit)?));
     }
 
     pub fn save(self, writer: &mut Writer, cave: Entity, Save { path, mut unread, .. }: Save) {

@@ -6,7 +6,7 @@ use bevy::{ecs::entity::Entities, prelude::*};
 use caves_core::{CaveWorld, ChunkCoord};
 
 use super::Caves;
-use crate::cave::{Place, ShownChunks, StartAt, Viewers};
+use crate::cave::{Frame, Place, ShownChunks, StartAt, Viewers};
 
 pub(crate) fn move_to_start(
     mut commands: Commands,
@@ -50,12 +50,11 @@ pub(crate) fn move_to_start(
         }
 
         let heading = loaded.frame.rotation * longest_view(loaded, position);
-        let parent = parent.and_then(|parent| transforms.p0().compute_global_transform(parent.parent()).ok());
-        let to_parent = parent.unwrap_or_default().affine().inverse();
+        let parent = Frame::of_parent(parent, &transforms.p0());
         if let Ok(mut transform) = transforms.p1().get_mut(entity) {
-            transform.translation = to_parent.transform_point3(loaded.to_world(position));
+            transform.translation = parent.local(loaded.to_world(position));
             if transform.rotation == Quat::IDENTITY {
-                transform.look_to(to_parent.transform_vector3(heading), Vec3::Y);
+                transform.look_to(parent.rotation.inverse() * heading, Vec3::Y);
             }
         }
         commands.entity(entity).try_remove::<StartAt>();

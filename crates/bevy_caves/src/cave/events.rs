@@ -1,11 +1,15 @@
 //! What observers hear. Every event targets the cave's entity, and positions are in world space.
+//!
+//! Only [`CaveStruck`] fires for a prediction, so any other event is safe to pay a reward on.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
-use caves_core::{Edit, PropId, RegionId, SectorCoord, Unmet, VeinId, save::SequencedEdit};
+use caves_core::{
+    Author, Brush, Edit, Piece, PropId, RegionId, SectorCoord, Unmet, VeinId, save::SequencedEdit,
+};
 
-use super::CaveError;
+use super::{Amounts, CaveError};
 
 /// A cave was generated, loaded or given new colours. Its meshes, veins and colliders exist.
 #[derive(EntityEvent, Clone, Debug)]
@@ -42,7 +46,7 @@ pub struct CaveUnmet {
 pub struct CaveEdited {
     /// The cave.
     pub entity: Entity,
-    /// The edit in the cave's own frame, ready for [`Caves::replay`](crate::Caves::replay).
+    /// The edit in the cave's own frame, and its author, ready for [`Caves::replay`](crate::Caves::replay).
     pub message: SequencedEdit,
 }
 
@@ -51,21 +55,109 @@ pub struct CaveEdited {
 pub struct CaveEditFailed {
     /// The cave.
     pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
     /// The edit, in the cave's own frame.
     pub edit: Edit,
     /// What went wrong.
     pub error: CaveError,
 }
 
-/// A brush moved rock.
+/// A tool met the cave, whether or not any rock gave way. This is the event for sounds and sparks.
+///
+/// It fires once for each brush, mine or take, as soon as that shows on this machine: at
+/// [`Caves::predict`](crate::Caves::predict), and then not again when the server confirms it.
 #[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CaveStruck {
+    /// The cave.
+    pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
+    /// The edit, in the cave's own frame.
+    pub edit: Edit,
+    /// The middle of the brush, or the vein or the prop.
+    pub position: Vec3,
+    /// The rock that it removed. It is empty if that was too hard.
+    pub removed: Amounts,
+    /// Whether the server has yet to confirm it.
+    pub is_prediction: bool,
+}
+
+/// A brush moved rock: it dug, filled, smoothed or flattened.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
 pub struct CaveDug {
     /// The cave.
     pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
+    /// The brush, in world space.
+    pub brush: Brush,
     /// The middle of the brush.
     pub position: Vec3,
     /// Cubic metres removed. Negative for a fill.
     pub removed_m3: f32,
+    /// What it removed, leaving out any rock that then [fell](RockFell).
+    pub removed: Amounts,
+    /// What it added.
+    pub added: Amounts,
+}
+
+/// A brush turned rock into another material.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CavePainted {
+    /// The cave.
+    pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
+    /// The brush, in world space.
+    pub brush: Brush,
+    /// The name of the new material.
+    pub material: String,
+    /// Cubic metres of rock changed.
+    pub painted_m3: f32,
+}
+
+/// An edit was taken back. A redo has no event of its own: the edit's events fire again.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CaveUndone {
+    /// The cave.
+    pub entity: Entity,
+    /// Who undid it.
+    pub author: Author,
+    /// The edit that was taken back, in the cave's own frame.
+    pub edit: Edit,
+    /// Who had made that.
+    pub made_by: Author,
+    /// Its brush, in world space, if it had one.
+    pub brush: Option<Brush>,
+    /// The rock that the undo took away again.
+    pub removed: Amounts,
+    /// The rock that it put back, along with any that had fallen.
+    pub added: Amounts,
+}
+
+/// A piece of rock was cut free, and has left the cave's field. It fires once for each, crumbs too.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct RockFell {
+    /// The cave.
+    pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
+    /// Its mesh, and the material at each vertex, at the cave's own scale.
+    pub piece: Arc<Piece>,
+    /// What puts that mesh where the rock was. The translation is its centre of mass.
+    pub transform: Transform,
+    /// Its volume in cubic metres.
+    pub volume_m3: f32,
+    /// What it is made of.
+    pub materials: Amounts,
+    /// Its [`Debris`](crate::Debris) entity, if it has one now.
+    pub debris: Option<Entity>,
 }
 
 /// Digging broke into a sealed cave. It fires once for each.
@@ -73,6 +165,8 @@ pub struct CaveDug {
 pub struct CaveOpened {
     /// The cave.
     pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
     /// What the region was called while it was sealed.
     pub region: RegionId,
     /// Where digging reached it.
@@ -86,6 +180,8 @@ pub struct CaveOpened {
 pub struct VeinMined {
     /// The cave.
     pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
     /// The vein, as in [`CaveVein`](crate::CaveVein).
     pub vein: VeinId,
     /// Where it is.
@@ -114,6 +210,8 @@ pub struct PropUnsupported {
 pub struct PropTaken {
     /// The cave.
     pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
     /// The prop.
     pub prop: PropId,
     /// What the recipe calls it.

@@ -14,7 +14,15 @@ pub(crate) struct Frame {
 impl Frame {
     /// Worked out afresh, since `GlobalTransform` is a frame old until transforms propagate.
     pub fn of(entity: Entity, transforms: &TransformHelper) -> Self {
-        let global = transforms.compute_global_transform(entity).unwrap_or_default();
+        Self::new(transforms.compute_global_transform(entity).unwrap_or_default())
+    }
+
+    /// The frame that a child's `Transform` is in: its parent's, or else the world's.
+    pub fn of_parent(child_of: Option<&ChildOf>, transforms: &TransformHelper) -> Self {
+        child_of.map_or_else(|| Self::new(default()), |child_of| Self::of(child_of.parent(), transforms))
+    }
+
+    fn new(global: GlobalTransform) -> Self {
         let (scale, rotation, _) = global.to_scale_rotation_translation();
         Self {
             to_world: global.affine(),
@@ -35,6 +43,12 @@ impl Frame {
 
     pub fn volume_to_world(&self, cubic_metres: f32) -> f32 {
         cubic_metres * self.scale.powi(3)
+    }
+
+    /// What puts a mesh whose origin is at `point` of the cave in its place in the world.
+    pub fn place(&self, point: Vec3) -> Transform {
+        let translation = self.to_world.transform_point3(point);
+        Transform { translation, rotation: self.rotation, scale: Vec3::splat(self.scale) }
     }
 
     /// What a child of the cave needs to be in the right place even before transforms propagate.

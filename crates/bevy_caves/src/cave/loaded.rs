@@ -49,22 +49,32 @@ impl LoadedCave {
 
     /// A brush in the world, in the cave's frame.
     pub fn brush_to_cave(&self, brush: Brush) -> Brush {
-        let (at, scale) = (|point| self.to_cave(point), self.frame.scale);
-        let shape = match brush.shape {
-            Shape::Sphere { center, radius } => Shape::Sphere { center: at(center), radius: radius / scale },
-            Shape::Capsule { start, end, radius } => {
-                Shape::Capsule { start: at(start), end: at(end), radius: radius / scale }
-            }
-            Shape::Box { center, half_size, mut rotation } => {
-                if self.frame.rotation != Quat::IDENTITY && rotation.is_finite() {
-                    rotation =
-                        (self.frame.rotation.inverse() * Quat::from_scaled_axis(rotation)).to_scaled_axis();
-                }
-                Shape::Box { center: at(center), half_size: half_size / scale, rotation }
-            }
-        };
-        Brush { shape, strength: brush.strength.map(|metres| metres / scale), ..brush }
+        let turn = self.frame.rotation.inverse();
+        moved(brush, |point| self.to_cave(point), turn, |metres| metres / self.frame.scale)
     }
+
+    /// A brush of the cave, in the world's frame.
+    pub fn brush_to_world(&self, brush: Brush) -> Brush {
+        moved(brush, |point| self.to_world(point), self.frame.rotation, |metres| metres * self.frame.scale)
+    }
+}
+
+/// A brush in another frame, given what that does to points, directions and lengths.
+fn moved(mut brush: Brush, at: impl Fn(Vec3) -> Vec3, turn: Quat, length: impl Fn(f32) -> f32) -> Brush {
+    brush.shape = match brush.shape {
+        Shape::Sphere { center, radius } => Shape::Sphere { center: at(center), radius: length(radius) },
+        Shape::Capsule { start, end, radius } => {
+            Shape::Capsule { start: at(start), end: at(end), radius: length(radius) }
+        }
+        Shape::Box { center, half_size, mut rotation } => {
+            if turn != Quat::IDENTITY && rotation.is_finite() {
+                rotation = (turn * Quat::from_scaled_axis(rotation)).to_scaled_axis();
+            }
+            Shape::Box { center: at(center), half_size: half_size.map(&length), rotation }
+        }
+    };
+    brush.strength = brush.strength.map(length);
+    brush
 }
 
 /// Gives each cave a fresh `C` whenever it gets a new world, and takes it away with the last.

@@ -1,5 +1,6 @@
 //! What a cave is: its components, its events, and the places from which it is seen.
 
+mod amounts;
 mod component;
 mod error;
 pub(crate) mod events;
@@ -14,6 +15,7 @@ mod start_at;
 mod view;
 mod viewer;
 
+pub use amounts::{Amount, Amounts};
 pub use component::{Cave, CaveProgress, CaveRecipe};
 pub use error::CaveError;
 pub(crate) use events::*;

@@ -4,6 +4,7 @@
 //! only near bodies.
 
 mod lift;
+mod packing;
 mod rapier;
 mod residents;
 mod surface;
@@ -19,6 +20,14 @@ pub(crate) use rapier::{build, halt};
 pub struct CaveCollider {
     /// The cave it belongs to.
     pub cave: Entity,
+}
+
+/// Where a collider lies, so that a contact can be put in the cave's frame with no look at any transform.
+#[derive(Component)]
+pub(crate) struct TilePlace {
+    pub cave: Entity,
+    /// In metres in the cave's frame.
+    pub origin: Vec3,
 }
 
 /// Keeps colliders round an entity, for rapier's own ray and shape casts. Moving bodies and character

@@ -18,6 +18,21 @@ struct Spawned {
     home: Vec3,
     /// What its component shows.
     integrity: f32,
+    /// Whether an event has given it to the game, to drop or despawn.
+    is_handed_out: bool,
+}
+
+impl Spawned {
+    /// How far it is from home in the cave's metres, unless it is gone. With another parent it is infinitely far.
+    fn straying(&self, parent: Entity, places: &Places) -> Option<f32> {
+        let (child_of, transform) = places.get(self.entity).ok()?;
+        Some(match child_of {
+            Some(child_of) if child_of.parent() == parent => {
+                transform.map_or(0.0, |now| now.translation.distance(self.home))
+            }
+            _ => f32::INFINITY,
+        })
+    }
 }
 
 /// The veins and props of a cave that have an entity.
@@ -33,8 +48,16 @@ type Places<'w, 's> = Query<'w, 's, (Option<&'static ChildOf>, Option<&'static T
 
 impl FixtureEntities {
     /// The game may have despawned it.
+    #[cfg(feature = "render")]
     pub fn get(&self, id: FixtureId) -> Option<Entity> {
         self.spawned.get(&id).or_else(|| self.carried.get(&id)).map(|spawned| spawned.entity)
+    }
+
+    /// The entity of a fixture that has left its place, for an event. The game may have despawned it.
+    pub fn hand_out(&mut self, id: FixtureId) -> Option<Entity> {
+        let spawned = self.spawned.get_mut(&id).or_else(|| self.carried.get_mut(&id))?;
+        spawned.is_handed_out = true;
+        Some(spawned.entity)
     }
 
     #[cfg(feature = "render")]
@@ -59,10 +82,22 @@ impl FixtureEntities {
         if let Some(carried) = self.carried.remove(&fixture.id).filter(|it| places.contains(it.entity)) {
             self.spawned.insert(fixture.id, carried);
         }
+        // An undo has brought it back. Unless the game has it elsewhere, it must stand where it stood.
+        if let Some(spawned) = self.spawned.get_mut(&fixture.id)
+            && std::mem::take(&mut spawned.is_handed_out)
+            && spawned.straying(parent, places).is_none_or(|far| far > 0.0 && far <= CARRIED_DISTANCE)
+        {
+            self.release(commands, parent, fixture.id, places);
+        }
         let spawned = self.spawned.entry(fixture.id).or_insert_with(|| {
             let mut entity = CavePart::reserve(commands, parent);
             fixture.insert(&mut entity, cave, cave.frame.child(parent, fixture.transform));
-            Spawned { entity: entity.id(), home: fixture.transform.translation, integrity: fixture.integrity }
+            Spawned {
+                entity: entity.id(),
+                home: fixture.transform.translation,
+                integrity: fixture.integrity,
+                is_handed_out: false,
+            }
         });
         if std::mem::replace(&mut spawned.integrity, fixture.integrity) != fixture.integrity {
             fixture.insert(&mut commands.entity(spawned.entity), cave, ());
@@ -72,11 +107,7 @@ impl FixtureEntities {
     /// Despawns a fixture's entity, unless the game has given it another parent or moved it away.
     fn release(&mut self, commands: &mut Commands, parent: Entity, id: FixtureId, places: &Places) {
         let Some(spawned) = self.spawned.remove(&id) else { return };
-        let is_carried = places.get(spawned.entity).is_ok_and(|(child_of, transform)| {
-            child_of.is_none_or(|child_of| child_of.parent() != parent)
-                || transform.is_some_and(|now| now.translation.distance(spawned.home) > CARRIED_DISTANCE)
-        });
-        if is_carried {
+        if spawned.straying(parent, places).is_some_and(|far| far > CARRIED_DISTANCE) {
             // Only when the map would have to grow, so that the sweeps cost no more than the inserts.
             if self.carried.len() == self.carried.capacity() {
                 self.carried.retain(|_, carried| places.contains(carried.entity));

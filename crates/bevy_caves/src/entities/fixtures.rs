@@ -23,7 +23,7 @@ pub struct CaveVein {
 }
 
 /// One of a recipe's props, in open air: a child of its cave, on the rock, with y pointing into the
-/// air. It is invisible until you attach something, on `On<Add, CaveProp>`.
+/// air. A room's marker faces along its -z. It is invisible until you attach something, on `On<Add, CaveProp>`.
 ///
 /// It despawns when its chunk goes out of view, or when it is [taken](crate::Caves::take). One that you
 /// have given another parent, or moved over 2 m, is yours to keep.
@@ -69,8 +69,7 @@ impl Fixture {
             });
         let props =
             cave.visible_props(chunk).filter(|&(id, _)| drawn.prop(id).is_some()).map(|(id, prop)| {
-                let transform = Transform::from_translation(prop.position)
-                    .with_rotation(Quat::from_rotation_arc(Vec3::Y, prop.normal));
+                let transform = Transform::from_translation(prop.position).with_rotation(prop.rotation());
                 Self { id: FixtureId::Prop(id), transform, integrity: 1.0 }
             });
         let top = view.cutaway.unwrap_or(f32::MAX);

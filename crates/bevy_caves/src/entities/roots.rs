@@ -1,11 +1,13 @@
 //! A game's own things on the rock, and noticing when that rock goes.
 
+use std::cell::LazyCell;
+
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
     platform::collections::HashMap,
     prelude::*,
 };
-use caves_core::{ChunkCoord, GridBox};
+use caves_core::{CaveWorld, ChunkCoord, GridBox};
 
 use crate::{
     cave::{Cave, Frame, LoadedCave},
@@ -18,6 +20,7 @@ const ROOT_REACH: i32 = 2;
 
 /// Fixes one of your own entities, such as a lamp, to a cave's rock. When that rock is dug away, is not
 /// there in a cave that replaces this one, or is despawned, the component is removed and [`Uprooted`] fires.
+/// A dig that is only predicted leaves it alone.
 ///
 /// Make one from a [`CaveHit`](crate::CaveHit) with `into()`. The place moves with the cave from then on.
 /// The entity itself is never moved, despawned or saved.
@@ -56,6 +59,10 @@ pub(super) struct Roots {
     roots: EntityHashMap<Root>,
     by_chunk: HashMap<ChunkCoord, EntityHashSet>,
     unchecked: EntityHashSet,
+    /// Those whose rock only a prediction has taken. They are checked again after the next edit.
+    awaiting_server: EntityHashSet,
+    /// The cave's, at the last check.
+    edit_count: u64,
 }
 
 impl Roots {
@@ -131,6 +138,10 @@ pub(super) fn check(
             continue;
         }
         let roots = &mut *roots;
+        if std::mem::replace(&mut roots.edit_count, cave.edit_count()) != cave.edit_count() {
+            roots.unchecked.extend(roots.awaiting_server.drain());
+        }
+        let confirmed = LazyCell::new(|| cave.confirmed());
         for entity in std::mem::take(&mut roots.unchecked) {
             roots.unfile(entity);
             let Some(root) = roots.roots.get_mut(&entity) else { continue };
@@ -138,7 +149,13 @@ pub(super) fn check(
             roots.by_chunk.entry(chunk).or_default().insert(entity);
             // A sector that is not loaded counts as rock until it comes. Outside the cave there is none.
             let is_inside = cave.generator().sectors().contains(cave.grid().sector_of(chunk).0);
-            if !(is_inside && cave.is_rooted(root.position, root.normal)) {
+            let is_held_by = |world: &CaveWorld| is_inside && world.is_rooted(root.position, root.normal);
+            if is_held_by(cave) {
+                continue;
+            }
+            if cave.predictions().next().is_some() && is_held_by(&confirmed) {
+                roots.awaiting_server.insert(entity);
+            } else {
                 uproot(&mut commands, entity, cave_entity);
             }
         }

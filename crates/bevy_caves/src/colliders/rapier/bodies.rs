@@ -14,10 +14,13 @@ use bevy_rapier3d::{
     rapier::{geometry::InteractionGroups, math::Pose},
 };
 
-use crate::colliders::{CaveCollider, tiles::Reach};
+use crate::{
+    colliders::{CaveCollider, tiles::Reach},
+    entities::{Debris, KeepDebris},
+};
 
 /// Room for whatever a body does in a step that its present speed does not foretell, in metres.
-const MARGIN: f32 = 1.0;
+pub(super) const MARGIN: f32 = 1.0;
 /// How finely a round shape is faceted when it is scaled unevenly.
 const SUBDIVISIONS: u32 = 10;
 
@@ -28,10 +31,22 @@ pub(super) struct Body {
     pub pose: Isometry3d,
     pub context: Option<Entity>,
     pub is_dynamic: bool,
+    pub role: Role,
     pub controller: Option<Controller>,
     /// How far it sets out to move in the next step.
     pub travel: Vec3,
     pub parts: Vec<Part>,
+}
+
+/// What a body is to a cave, which decides what becomes of it in rock.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// It is lifted clear of any overlap.
+    Visitor,
+    /// It starts in a hole of its own shape, so only burial moves it.
+    KeptDebris,
+    /// It crumbles when it is buried.
+    PassingDebris,
 }
 
 #[derive(Clone, Copy)]
@@ -58,10 +73,8 @@ pub(super) fn rapier_pose(isometry: Isometry3d) -> Pose {
 impl Body {
     /// What needs colliders round it.
     pub fn reaches(&self) -> impl Iterator<Item = Reach> {
-        self.parts.iter().map(|part| {
-            let ball = part.bounds(self.pose);
-            Reach { center: ball.center, radius: ball.radius + MARGIN, travel: self.travel }
-        })
+        let balls = self.parts.iter().flat_map(|part| part.cover(self.pose));
+        balls.map(|ball| Reach { center: ball.center, radius: ball.radius + MARGIN, travel: self.travel })
     }
 
     /// The parts that rock of these groups stops.
@@ -79,6 +92,16 @@ impl Body {
 impl Part {
     fn bounds(&self, body: Isometry3d) -> BoundingSphere {
         self.shape.compute_bounding_sphere(&rapier_pose(body * self.offset))
+    }
+
+    /// Balls that hold it: one, or one for each shape of a compound if those take less room.
+    fn cover(&self, body: Isometry3d) -> impl Iterator<Item = BoundingSphere> {
+        let (whole, pose) = (self.bounds(body), rapier_pose(body * self.offset));
+        let shapes = self.shape.as_compound().map_or(&[][..], |compound| compound.shapes());
+        let each = shapes.iter().map(move |(offset, shape)| shape.compute_bounding_sphere(&(pose * *offset)));
+        let room = |ball: BoundingSphere| (ball.radius + MARGIN).powi(3);
+        let is_sparse = !shapes.is_empty() && each.clone().map(room).sum::<f32>() < room(whole);
+        each.take(if is_sparse { shapes.len() } else { 0 }).chain((!is_sparse).then_some(whole))
     }
 
     /// A point of it, as near its middle as its shape allows.
@@ -134,6 +157,7 @@ pub(super) struct Bodies<'w, 's> {
         (Or<(With<Collider>, With<KinematicCharacterController>)>, Without<CaveCollider>),
     >,
     rigid: Query<'w, 's, Rigid>,
+    debris: Query<'w, 's, Has<KeepDebris>, With<Debris>>,
     parents: Query<'w, 's, &'static ChildOf>,
     links: Query<'w, 's, &'static RapierContextEntityLink>,
     default_context: Query<'w, 's, Entity, With<DefaultRapierContext>>,
@@ -158,6 +182,13 @@ impl Bodies<'_, '_> {
     pub fn mover_of(&self, entity: Entity) -> Option<Entity> {
         let rigid = self.lineage(entity).find_map(|entity| self.rigid.get(entity).ok())?;
         (*rigid.kind != RigidBody::Fixed).then_some(rigid.entity)
+    }
+
+    /// How fast the body that an entity is mounted on moves at a point of the world.
+    pub fn velocity_of_mount(&self, entity: Entity, point: Vec3) -> Option<Vec3> {
+        let handle = self.rigid.get(self.mover_of(entity)?).ok()?.handle?;
+        let simulation = self.simulations.get(self.context_of(entity)?).ok()?;
+        Some(simulation.bodies.get(handle.0)?.velocity_at_point(point))
     }
 
     pub fn all(&self) -> Vec<Body> {
@@ -192,6 +223,11 @@ impl Bodies<'_, '_> {
             pose,
             context,
             is_dynamic: dynamic.is_some(),
+            role: match self.debris.get(entity) {
+                Ok(true) => Role::KeptDebris,
+                Ok(false) => Role::PassingDebris,
+                Err(_) => Role::Visitor,
+            },
             controller: None,
             travel,
             parts: Vec::new(),

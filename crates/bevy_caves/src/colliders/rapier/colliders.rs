@@ -12,7 +12,7 @@ use super::{
 use crate::{
     cave::{CavePart, LoadedCave},
     colliders::{
-        CaveCollider,
+        CaveCollider, TilePlace,
         tiles::{Needs, Tiles},
     },
     streaming::HeldSectors,
@@ -58,6 +58,7 @@ pub(super) fn update(
             }
             tile.insert((
                 CaveCollider { cave: placed.entity },
+                TilePlace { cave: placed.entity, origin },
                 RapierContextEntityLink(placed.context),
                 // Tiles come and go, and must not change the mass of a body that the cave is mounted on.
                 ColliderMassProperties::Density(0.0),

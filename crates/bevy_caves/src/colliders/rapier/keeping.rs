@@ -6,17 +6,18 @@ use bevy_rapier3d::prelude::*;
 use caves_core::CaveWorld;
 
 use super::{
-    bodies::{Body, rapier_pose},
+    bodies::{Body, Role, rapier_pose},
     scene::{PlacedCave, Scene},
 };
 use crate::{
-    cave::LoadedCave,
+    cave::{Frame, LoadedCave},
     colliders::{
         lift::{Stuck, is_buried},
         residents::{CaveBox, Home, Sighting, Sightings},
         surface::any_triangle,
         tiles::{Reach, Tiles, load_round},
     },
+    entities::Crumbling,
 };
 
 /// How deep a body may press into a wall before it is lifted, in metres.
@@ -163,8 +164,11 @@ fn lift(
             })
     };
     let is_buried = parts().any(|part| is_buried(world, frame.local(part.core(body.pose))));
-    if !is_buried && (!is_disturbed || fits(ball.center, -OVERLAP)) {
+    if !is_buried && (!is_disturbed || body.role != Role::Visitor || fits(ball.center, -OVERLAP)) {
         return;
+    }
+    if body.role == Role::PassingDebris {
+        return Crumbling::begin(&mut mover.commands, body.entity);
     }
     let up = frame.rotation.inverse() * mover.up(body);
     let stuck = Stuck { center: ball.center, radius: ball.radius, up, is_buried, is_from_outside };
@@ -176,6 +180,7 @@ fn lift(
 
 #[derive(SystemParam)]
 pub(super) struct Mover<'w, 's> {
+    commands: Commands<'w, 's>,
     transforms: ParamSet<'w, 's, (TransformHelper<'w, 's>, Query<'w, 's, &'static mut Transform>)>,
     parents: Query<'w, 's, &'static ChildOf>,
     rigid: Query<'w, 's, (Option<&'static mut Velocity>, Option<&'static RapierRigidBodyHandle>)>,
@@ -190,14 +195,11 @@ impl Mover<'_, '_> {
     }
 
     fn put(&mut self, body: &mut Body, pose: Isometry3d) {
-        let parent = self.parents.get(body.entity).ok();
-        let parent =
-            parent.and_then(|parent| self.transforms.p0().compute_global_transform(parent.parent()).ok());
-        let parent = parent.unwrap_or_default();
+        let parent = Frame::of_parent(self.parents.get(body.entity).ok(), &self.transforms.p0());
         if let Ok(mut transform) = self.transforms.p1().get_mut(body.entity) {
-            transform.translation = parent.affine().inverse().transform_point3a(pose.translation).into();
+            transform.translation = parent.local(pose.translation.into());
             if pose.rotation != body.pose.rotation {
-                transform.rotation = parent.rotation().inverse() * pose.rotation;
+                transform.rotation = parent.rotation.inverse() * pose.rotation;
             }
         }
         // Read back, so that it compares equal with the next look if nothing moves it meanwhile.

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod colliders;
+mod debris;
 mod keeping;
 mod scene;
 mod stand_ins;
@@ -14,6 +15,7 @@ use super::{NeedsColliders, residents::Sightings, tiles};
 use crate::{
     cave::{Cave, CaveSystems, LoadedCave, keep_while_loaded},
     changes,
+    entities::{AwaitsBody, MakeBodies},
 };
 
 /// How a cave's colliders behave. Every [`Cave`] has one.
@@ -32,12 +34,24 @@ pub struct CavePhysics {
     /// Whether a body on open terrain is stopped at the cave's sides. Turn it off where the game has
     /// ground of its own beyond them.
     pub fence: bool,
+    /// What new [`Debris`](crate::Debris) collides with. Leave the player out if it is only for show.
+    pub debris_groups: CollisionGroups,
+    /// The density of new debris, in kilograms for each cubic metre of the world.
+    pub debris_density: f32,
 }
 
 impl Default for CavePhysics {
     fn default() -> Self {
         let friction = Friction::coefficient(0.8);
-        Self { groups: default(), friction, restitution: default(), skin: 0.02, fence: true }
+        Self {
+            groups: default(),
+            friction,
+            restitution: default(),
+            skin: 0.02,
+            fence: true,
+            debris_groups: default(),
+            debris_density: 2600.0,
+        }
     }
 }
 
@@ -48,12 +62,13 @@ pub(crate) fn build(app: &mut App) {
         .init_resource::<tiles::ChangesRead>()
         .init_resource::<Sightings>()
         .add_systems(PreStartup, join_physics)
-        .add_observer(stand_ins::withdraw);
+        .add_observer(stand_ins::withdraw)
+        .add_observer(debris::take_body_away);
 }
 
 /// Adds our systems round rapier's, in whichever schedule the game has put those. With no rapier in
 /// the app there are none.
-fn join_physics(mut schedules: ResMut<Schedules>) {
+fn join_physics(mut commands: Commands, mut schedules: ResMut<Schedules>) {
     let has_rapier = |schedule: &Schedule| {
         schedule.graph().system_sets.contains(update_character_controls.into_system_set())
     };
@@ -83,7 +98,13 @@ fn join_physics(mut schedules: ResMut<Schedules>) {
             .add_systems(label, systems.in_set(RoundTheStep))
             .configure_sets(label, RoundTheStep.run_if(has_work));
     }
-    if !stepping.is_empty() && !stepping.contains(&PostUpdate.intern()) {
+    if stepping.is_empty() {
+        return;
+    }
+    commands.insert_resource(MakeBodies);
+    let make_bodies = debris::make_bodies.run_if(any_with_component::<AwaitsBody>);
+    schedules.add_systems(PostUpdate, make_bodies.after(CaveSystems::Show).before(CaveSystems::Colliders));
+    if !stepping.contains(&PostUpdate.intern()) {
         // A frame may have no step of its own, and casts should still meet the rock that is drawn.
         schedules
             .add_systems(PostUpdate, prepare().map(drop).run_if(has_work).in_set(CaveSystems::Colliders));
@@ -102,7 +123,7 @@ fn has_work(
         (With<LoadedCave>, Or<(Changed<LoadedCave>, Changed<CavePhysics>, Changed<RapierContextEntityLink>)>),
     >,
     bodies: Query<&RigidBody>,
-    others: Query<(), Or<(With<KinematicCharacterController>, With<NeedsColliders>)>>,
+    others: Query<(), Or<(With<KinematicCharacterController>, With<NeedsColliders>, With<AwaitsBody>)>>,
     mut quiet_for: Local<u32>,
 ) -> bool {
     let is_busy =

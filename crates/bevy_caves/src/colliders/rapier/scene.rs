@@ -4,17 +4,17 @@ use bevy::prelude::*;
 
 use super::{
     CavePhysics,
-    bodies::{Bodies, Body},
+    bodies::{Bodies, Body, MARGIN},
 };
 use crate::{
     cave::{Frame, LoadedCave},
-    colliders::{NeedsColliders, tiles::Reach},
+    colliders::{NeedsColliders, packing::Packing, tiles::Reach},
 };
 
 pub(super) struct Scene {
     pub caves: Vec<PlacedCave>,
     pub bodies: Vec<Body>,
-    /// What has [`NeedsColliders`], in world space.
+    /// What has [`NeedsColliders`], and debris that is about to be a body, in world space.
     pub watchers: Vec<Reach>,
 }
 
@@ -47,6 +47,7 @@ pub(super) fn survey(
     bodies: Bodies,
     caves: Query<(Entity, &CavePhysics), With<LoadedCave>>,
     watchers: Query<(Entity, &NeedsColliders)>,
+    loosening: Query<(&Packing, &Transform)>,
     transforms: TransformHelper,
 ) -> Scene {
     let caves = caves.iter().filter_map(|(entity, &physics)| {
@@ -63,5 +64,11 @@ pub(super) fn survey(
         let center = transforms.compute_global_transform(entity).ok()?.translation();
         (center.is_finite() && needs.radius >= 0.0).then_some(Reach::still(center, needs.radius))
     });
-    Scene { caves: caves.collect(), bodies: bodies.all(), watchers: watchers.collect() }
+    let loosening = loosening.iter().flat_map(|(packing, place)| {
+        packing
+            .balls()
+            .iter()
+            .map(|ball| Reach::still(*place * ball.center, ball.radius * place.scale.x + MARGIN))
+    });
+    Scene { caves: caves.collect(), bodies: bodies.all(), watchers: watchers.chain(loosening).collect() }
 }
