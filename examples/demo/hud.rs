@@ -1,24 +1,34 @@
-//! The loading screen, the crosshair, the controls, the ore count and passing news.
+//! The loading screen, the crosshair, the controls, the tool in hand, what was dug, and passing news.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use bevy_caves::{CaveFailed, CaveOpened, CaveProgress, CaveSaveFailed, CaveSaved, LoadedCave, VeinMined};
+use bevy_caves::{
+    Amounts, CaveDug, CaveFailed, CaveOpened, CaveProgress, CaveSaveFailed, CaveSaved, LoadedCave, RockFell,
+    VeinMined,
+};
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, Align2, Color32, FontId},
 };
 
-use crate::player::Player;
+use crate::{player::Player, prospector::Prospector, tools::Kit};
 
 const CONTROLS: &str = "WASD move · Space/C up and down · Shift hurry · F walk or fly · mouse or arrows look\n\
-    Left dig and mine · Right fill · G flare · F5 save · F9 load · Tab panel · Esc free the mouse";
+    Left use the tool · Right fill · 1 dig · 2 paint · 3 smooth · 4 flatten · M material · R power\n\
+    Hold Z undo, Y redo · P find ore · G flare · F5 save · F9 load · Tab panel · Esc free the mouse";
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Hud>()
         .add_systems(EguiPrimaryContextPass, draw.run_if(|hud: Res<Hud>| !hud.hidden))
         .add_observer(|mined: On<VeinMined>, mut hud: ResMut<Hud>| {
-            *hud.ore.entry(mined.mineral.clone()).or_default() += u32::from(mined.amount)
+            *hud.crystals.entry(mined.mineral.clone()).or_default() += u32::from(mined.amount)
+        })
+        .add_observer(|dug: On<CaveDug>, mut hud: ResMut<Hud>| hud.dug.add(&dug.removed))
+        .add_observer(|fell: On<RockFell>, mut hud: ResMut<Hud>| {
+            if fell.debris.is_some() {
+                hud.tell(format!("{:.1} m³ of rock fell", fell.volume_m3))
+            }
         })
         .add_observer(|opened: On<CaveOpened>, mut hud: ResMut<Hud>| {
             hud.tell(format!("You broke into a sealed cave of {:.0} m³", opened.volume_m3))
@@ -33,13 +43,14 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Hud {
     pub hidden: bool,
-    ore: BTreeMap<String, u32>,
+    crystals: BTreeMap<String, u32>,
+    dug: Amounts,
     /// With the seconds it has left.
     news: (String, f32),
 }
 
 impl Hud {
-    fn tell(&mut self, news: String) {
+    pub fn tell(&mut self, news: String) {
         self.news = (news, 4.0);
     }
 }
@@ -49,6 +60,9 @@ fn draw(
     mut hud: ResMut<Hud>,
     cave: Single<(&CaveProgress, Has<LoadedCave>)>,
     player: Single<&Player>,
+    camera: Single<(&Camera, &GlobalTransform), With<Camera3d>>,
+    kit: Res<Kit>,
+    prospector: Res<Prospector>,
     time: Res<Time>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -58,7 +72,7 @@ fn draw(
         (context.viewport_rect(), context.layer_painter(egui::LayerId::new(order, "hud".into())));
     let write = |at: egui::Pos2, align: Align2, text: &str, size: f32| {
         for (shift, color) in [(1.0, Color32::BLACK), (0.0, Color32::WHITE)] {
-            let lines = painter.layout(text.into(), FontId::proportional(size), color, 620.0);
+            let lines = painter.layout(text.into(), FontId::proportional(size), color, 680.0);
             painter.galley(align.anchor_size(at, lines.size()).min + egui::Vec2::splat(shift), lines, color);
         }
     };
@@ -77,13 +91,21 @@ fn draw(
     painter.circle(screen.center(), 2.0, Color32::WHITE, (1.0, Color32::BLACK));
     let hint = if player.has_mouse { "" } else { "Click the cave to take the controls\n" };
     write(inner.right_bottom(), Align2::RIGHT_BOTTOM, &format!("{hint}{CONTROLS}"), 14.0);
-    let ore: String = hud.ore.iter().map(|(mineral, count)| format!("\n{mineral}: {count}")).collect();
-    write(
-        inner.right_top(),
-        Align2::RIGHT_TOP,
-        &format!("{}{ore}", if player.walking { "Walking" } else { "Flying" }),
-        18.0,
-    );
+    write(screen.center() + egui::vec2(0.0, 14.0), Align2::CENTER_TOP, &kit.aimed_at, 14.0);
+
+    let mut lines = vec![if player.walking { "Walking" } else { "Flying" }.into(), kit.to_string()];
+    lines.extend(hud.dug.iter().map(|dug| format!("{}: {:.1} m³", dug.material, dug.m3)));
+    lines.extend(hud.crystals.iter().map(|(mineral, count)| format!("{mineral}: {count} crystals")));
+    write(inner.right_top(), Align2::RIGHT_TOP, &lines.join("\n"), 18.0);
+
+    if let Some(ore) = &prospector.find
+        && let Ok(pixel) = camera.0.world_to_viewport(camera.1, ore.position)
+    {
+        let (at, distance) = (egui::pos2(pixel.x, pixel.y), camera.1.translation().distance(ore.position));
+        painter.circle_stroke(at, 9.0, (2.0, Color32::GOLD));
+        let label = format!("{}, {distance:.0} m", ore.material);
+        write(at - egui::vec2(0.0, 12.0), Align2::CENTER_BOTTOM, &label, 14.0);
+    }
     hud.news.1 -= time.delta_secs();
     if hud.news.1 > 0.0 {
         write(screen.lerp_inside([0.6, 0.2]), Align2::CENTER_CENTER, &hud.news.0, 20.0);

@@ -1,25 +1,27 @@
-//! Fly or walk through a cave, dig it, mine it, and reshape it from the workbench.
+//! Fly or walk through a cave, dig it, sculpt it, mine it, and reshape it from the workbench.
 //!
 //! `cargo run --release --example demo`. With `-- --gallery FOLDER` it takes the README's pictures
 //! and exits; with `-- --random FOLDER`, pictures from random places and seeds.
 
 mod atmosphere;
 mod breach;
+mod flares;
 mod gallery;
 mod hud;
 mod player;
+mod prospector;
 mod quick_save;
 #[cfg(feature = "audio")]
 mod rumble;
 mod tools;
 
 use bevy::{prelude::*, render::RenderPlugin};
-use bevy_caves::{Cave, CavePlugin};
+use bevy_caves::{Cave, CavePlugin, Recipe};
 use bevy_caves_egui::WorkbenchPlugin;
 use bevy_rapier3d::prelude::{NoUserData, RapierPhysicsPlugin};
 
-const PRESETS: [&str; 9] =
-    ["grotto", "ice", "lava_tubes", "geode", "dungeon", "hillside", "mine", "walk", "endless"];
+const PRESETS: [&str; 10] =
+    ["grotto", "ice", "lava_tubes", "geode", "dungeon", "hillside", "seams", "mine", "walk", "endless"];
 
 fn preset_path(name: &str) -> String {
     format!("caves/{name}.cave.ron")
@@ -39,12 +41,17 @@ fn main() -> AppExit {
         .add_plugins((
             player::plugin,
             tools::plugin,
+            flares::plugin,
+            prospector::plugin,
             atmosphere::plugin,
             breach::plugin,
             hud::plugin,
             quick_save::plugin,
             gallery::plugin,
         ))
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Cave::default()))
+        .add_systems(Startup, |mut commands: Commands| {
+            // The beam makes an edit in every frame.
+            commands.spawn(Cave::default().with_recipe(Recipe { undo_steps: 1024, ..default() }));
+        })
         .run()
 }
