@@ -12,6 +12,7 @@ mod npy;
 mod options;
 mod progress;
 mod report;
+mod room;
 mod scene;
 mod sweep;
 
@@ -47,6 +48,8 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Make a 2D layout, and print it as rows of '#' for wall and '.' for floor
     Layout(layout::Arguments),
+    /// Make a recipe from a room that was modelled as a mesh
+    Room(room::Arguments),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -82,6 +85,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Command::Inspect(arguments) => inspect::run(arguments)?,
         Command::Sweep(arguments) => sweep::run(arguments)?,
         Command::Layout(arguments) => layout::run(arguments).map(|()| true)?,
+        Command::Room(arguments) => room::run(arguments).map(|()| true)?,
     };
     Ok(if all_met { ExitCode::SUCCESS } else { UNMET.into() })
 }

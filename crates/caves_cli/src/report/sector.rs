@@ -3,7 +3,7 @@
 use std::fmt;
 
 use caves_core::{
-    CaveWorld, PropId, Route, Sector, SectorCoord, Unmet,
+    CaveWorld, PlacedRoom, PropId, Route, Sector, SectorCoord, Unmet,
     glam::{IVec3, Vec3},
 };
 use serde::Serialize;
@@ -22,6 +22,7 @@ pub(super) struct SectorReport<'a> {
     anchors: Vec<AnchorReport<'a>>,
     links: Vec<LinkReport<'a>>,
     out_of_reach: &'a [String],
+    rooms: &'a [PlacedRoom],
     veins: Vec<VeinReport<'a>>,
     props: Vec<PropReport<'a>>,
     stage_millis: Vec<(&'a str, f64)>,
@@ -65,6 +66,7 @@ struct PropReport<'a> {
     name: &'a str,
     position: Vec3,
     normal: Vec3,
+    facing: Option<Vec3>,
     supported: bool,
     taken: bool,
 }
@@ -98,6 +100,7 @@ impl<'a> SectorReport<'a> {
             name: cave.prop_name(PropId { sector: sector.coord(), index }).unwrap_or_default(),
             position: prop.position,
             normal: prop.normal,
+            facing: prop.facing,
             supported: prop.supported,
             taken: prop.taken,
         });
@@ -124,6 +127,7 @@ impl<'a> SectorReport<'a> {
                 )
                 .collect(),
             out_of_reach: &survey.out_of_reach,
+            rooms: &survey.rooms,
             veins: veins.collect(),
             props: props.collect(),
             stage_millis: survey
@@ -175,6 +179,10 @@ impl fmt::Display for SectorReport<'_> {
             self.veins.len(),
             self.attempts,
         )?;
+        if !self.rooms.is_empty() {
+            let names: Vec<&str> = self.rooms.iter().map(|room| room.name.as_str()).collect();
+            writeln!(f, "  rooms: {}", names.join(", "))?;
+        }
         if !self.out_of_reach.is_empty() {
             writeln!(f, "  no link reaches {}", self.out_of_reach.join(", "))?;
         }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod folder;
+mod levels;
 mod materials;
 mod outputs;
 mod saves;

@@ -1,0 +1,47 @@
+//! Rooms and missions.
+
+use serde_json::Value;
+
+use crate::folder::{Folder, assert_exit};
+
+const CHAPEL: &str = include_str!("../../../caves_core/tests/fixtures/chapel.obj");
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+#[test]
+fn a_mesh_becomes_a_recipe_whose_room_and_markers_are_reported() {
+    let folder = Folder::with(&[("chapel.obj", CHAPEL)]);
+    assert_exit(&folder.run("room chapel.obj --out recipe"), 0, "");
+    assert_eq!(folder.run("room chapel.obj").stdout, folder.read("recipe"));
+    let sector = folder.json("generate recipe")["sectors"][0].take();
+    let [room] = list(&sector["rooms"]) else { panic!("{}", sector["rooms"]) };
+    assert!(
+        room["name"] == "chapel 1" && !list(&room["doors"]).is_empty() && !list(&room["markers"]).is_empty()
+    );
+    for marker in list(&room["markers"]) {
+        let is_same =
+            |prop: &Value| ["name", "position", "facing"].iter().all(|&field| prop[field] == marker[field]);
+        assert!(list(&sector["props"]).iter().any(is_same), "{marker} is not a prop");
+    }
+}
+
+#[test]
+fn the_cave_grows_to_hold_a_large_room() {
+    let corners = (0..8).map(|n| format!("v {} {} {}\n", n % 2 * 50, n / 2 % 2 * 20, n / 4 * 40));
+    let faces = "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
+    let folder = Folder::with(&[("box", &(corners.collect::<String>() + faces))]);
+    assert_exit(&folder.run("room box --name hangar --out recipe"), 0, "");
+    assert_eq!(folder.json("generate recipe")["sectors"][0]["rooms"][0]["room"], "hangar");
+}
+
+#[test]
+fn a_bad_mesh_is_named_and_nothing_is_overwritten() {
+    let first_face = CHAPEL.lines().find(|line| line.starts_with("f ")).unwrap();
+    let folder = Folder::with(&[("chapel", CHAPEL), ("holed", &CHAPEL.replacen(first_face, "", 1))]);
+    folder.assert_refuses("room holed --out recipe", "the mesh has a hole");
+    folder.assert_refuses("room chapel --out chapel", "would overwrite");
+    folder.assert_refuses("room chapel --name= --out recipe", "name");
+    folder.assert_refuses("room none --out recipe", "cannot read none");
+}
