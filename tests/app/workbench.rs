@@ -20,11 +20,21 @@ const LINKED: &str = r#"(
     links: [("a", "b")], props: [(place: (reachable_from: "b"))],
 )"#;
 
+/// Beds of a material of its own, and nodules of a stock one.
+const BEDDED: &str = r#"(sector_chunks: (2, 2, 2), materials: [(name: "slate", hardness: 3)], levels: [(
+    geology: (rock: "limestone", deposits: [
+        (material: "slate", form: Beds(thickness: 2, spacing: 4, ledge: 0)),
+        (material: "gold", form: Nodules(radius: (1, 2), spacing: 6)),
+    ]),
+)])"#;
+
 /// What the panel drew in the last frame.
 #[derive(Resource, Default)]
 struct Drawn {
     /// From the top down, each with its middle.
     texts: Vec<(String, Vec2)>,
+    /// Where it drew a picture of its own.
+    picture: Option<egui::Rect>,
     /// All that it has asked of the system. They are taken, so that a test leaves the real clipboard alone.
     commands: Vec<egui::OutputCommand>,
 }
@@ -37,6 +47,8 @@ fn record(mut drawn: ResMut<Drawn>, mut outputs: Query<&mut EguiFullOutput>) {
             if let egui::Shape::Text(text) = &clipped.shape {
                 let middle = text.visual_bounding_rect().center();
                 drawn.texts.push((text.galley.text().into(), Vec2::new(middle.x, middle.y)));
+            } else if clipped.shape.texture_id() != default() {
+                drawn.picture = Some(clipped.shape.visual_bounding_rect());
             }
         }
     }
@@ -55,6 +67,10 @@ fn small(levels: &str) -> Recipe {
 }
 
 fn with_panel(recipe: Recipe, page: Page) -> (Game, Entity) {
+    with_panel_and_assets(recipe, page, "assets")
+}
+
+fn with_panel_and_assets(recipe: Recipe, page: Page, folder: &str) -> (Game, Entity) {
     let assets = |app: &mut App| {
         _ = app
             .init_asset::<Image>()
@@ -63,7 +79,10 @@ fn with_panel(recipe: Recipe, page: Page) -> (Game, Entity) {
     };
     let plugins =
         (InputPlugin, WindowPlugin::default(), assets, bevy::gizmos::GizmoPlugin, WorkbenchPlugin::default());
-    let mut game = Game::with(AssetPlugin { watch_for_changes_override: Some(false), ..default() }, plugins);
+    let mut game = Game::with(
+        AssetPlugin { file_path: folder.into(), watch_for_changes_override: Some(false), ..default() },
+        plugins,
+    );
     game.init_resource::<Drawn>().add_systems(
         PostUpdate,
         record.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput),
@@ -106,6 +125,36 @@ fn press(game: &mut Game, at: Vec2) {
         point(game, at, button);
     }
     game.step(2);
+}
+
+fn drag(game: &mut Game, from: Vec2, to: Vec2) {
+    let (down, up) = (Some(ButtonState::Pressed), Some(ButtonState::Released));
+    for (at, button) in [(from, None), (from, down), (from.midpoint(to), None), (to, None), (to, up)] {
+        point(game, at, button);
+    }
+}
+
+/// Clicks the arrow to the left of the last checkbox whose text starts with `start`.
+fn unfold(game: &mut Game, start: &str) {
+    let (text, at) = game
+        .world()
+        .resource::<Drawn>()
+        .texts
+        .iter()
+        .rfind(|(text, _)| text.starts_with(start))
+        .unwrap()
+        .clone();
+    let width = context(game)
+        .fonts_mut(|fonts| fonts.layout_no_wrap(text, egui::FontId::proportional(13.0), default()).size().x);
+    press(game, at - Vec2::X * (width / 2.0 + 28.0));
+}
+
+/// Where a place in a bounded cave is on the map.
+fn on_map(game: &Game, place: Vec3) -> Vec2 {
+    let map = game.world().resource::<Drawn>().picture.unwrap();
+    let width =
+        game.get::<LoadedCave>(game.world().resource::<Workbench>().cave.unwrap()).grid().sector_size().x;
+    Vec2::new(map.min.x, map.min.y) + (place.xz() + 0.25) * map.width() / width
 }
 
 fn type_text(game: &mut Game, text: &str) {
@@ -199,7 +248,7 @@ fn every_field_that_a_recipe_writes_has_a_control_and_showing_it_changes_nothing
 fn whatever_is_switched_on_added_or_chosen_starts_out_valid() {
     let (mut game, cave) = with_panel(Recipe::default(), Page::Recipe);
     let level = |game: &Game| recipe(game, cave).levels.remove(0);
-    let cases: [(&[&str], fn(&Level) -> bool); 9] = [
+    let cases: [(&[&str], fn(&Level) -> bool); _] = [
         (&["automaton"], |level| level.automaton == Some(default())),
         (&["dripstone"], |level| level.dripstone.is_none()),
         (&["terrain", "entrance height"], |level| level.terrain.unwrap().entrance_height.is_some()),
@@ -412,4 +461,199 @@ fn a_palette_chosen_for_a_save_of_release_0_1_keeps_its_digs() {
     click(&mut game, &["Undo"]);
     game.await_event::<CaveReady>();
     assert_eq!(state(&game), (edits, hash, palette));
+}
+
+#[test]
+fn a_stock_materials_look_is_changed_with_a_picker_and_sliders_and_the_digs_are_kept() {
+    let (mut game, cave) = with_panel(Recipe::from_ron(BEDDED).unwrap(), Page::Recipe);
+    game.caves(|caves| caves.dig(Brush::sphere(Vec3::new(8.0, -16.0, 8.0), 4.0)).unwrap());
+    let state = |game: &Game| {
+        let loaded = game.get::<LoadedCave>(cave);
+        let gold = &loaded.materials()[loaded.material_id("gold").unwrap()];
+        ((loaded.edit_count(), loaded.state_hash()), gold.look.clone().unwrap())
+    };
+    let (digs, stock) = state(&game);
+    click(&mut game, &["materials"]);
+    unfold(&mut game, "look");
+    let slider = find(&game, "glow")[0].with_x(100.0);
+    press(&mut game, slider);
+    let swatch = find(&game, "color")[0] - Vec2::X * 40.0;
+    press(&mut game, swatch);
+    // The picker opens below its swatch, and is mostly a field of shades.
+    press(&mut game, swatch + Vec2::new(60.0, 160.0));
+    game.until(|game| state(game).1.color != stock.color);
+    let (kept, look) = state(&game);
+    assert!(kept == digs && digs.0 == 1 && look.glow > stock.glow, "{look:?}");
+}
+
+#[test]
+fn a_deposit_picks_any_material_and_follows_one_that_is_renamed_or_removed() {
+    let (mut game, cave) = with_panel(Recipe::from_ron(BEDDED).unwrap(), Page::Recipe);
+    let deposits = |game: &Game| {
+        let recipe = recipe(game, cave);
+        assert_eq!(recipe.validate(), Ok(()));
+        let deposits = recipe.levels[0].geology.iter().flat_map(|geology| &geology.deposits);
+        deposits.map(|deposit| deposit.material.clone()).collect::<Vec<_>>()
+    };
+    unfold(&mut game, "geology");
+    click(&mut game, &["deposits", "gold", "coal"]);
+    assert_eq!(deposits(&game), ["slate", "coal"]);
+    assert_eq!(recipe(&game, cave).materials.len(), 1, "a stock material need not be listed");
+
+    click(&mut game, &["deposits", "materials", "slate"]);
+    type_text(&mut game, "s");
+    assert_eq!(deposits(&game), ["slates", "coal"]);
+    let remove = find(&game, "Remove")[0];
+    press(&mut game, remove);
+    assert_eq!(deposits(&game), ["coal"]);
+}
+
+#[test]
+fn new_geology_deposits_and_materials_start_out_valid() {
+    let (mut game, cave) = with_panel(small("()"), Page::Recipe);
+    let clicks = [
+        "geology",
+        "deposits",
+        "Add",
+        "Beds",
+        "Seams",
+        "Seams",
+        "Nodules",
+        "Nodules",
+        "Soil",
+        "Soil",
+        "Mass",
+        "deposits",
+        "materials",
+        "Add",
+        "Add",
+    ];
+    for clicked in clicks {
+        click(&mut game, &[clicked]);
+        assert_eq!(recipe(&game, cave).validate(), Ok(()), "after {clicked}");
+    }
+    let made = recipe(&game, cave);
+    assert!(made.materials.last().is_some_and(|material| material.name == "material 2"));
+    assert!(!made.levels[0].geology.as_ref().unwrap().deposits.is_empty());
+}
+
+#[test]
+fn the_maps_legend_names_the_materials_that_it_shows() {
+    let (mut game, _) = with_panel(Recipe::from_ron(BEDDED).unwrap(), Page::Map);
+    let is_named =
+        |game: &Game| ["limestone", "slate", "gold", "bedrock"].map(|name| !find(game, name).is_empty());
+    assert_eq!(is_named(&game), [false, false, false, true], "the top is protected");
+    let world = game.world_mut();
+    world.query_filtered::<&mut Transform, With<CaveViewer>>().single_mut(world).unwrap().translation.y =
+        -16.0;
+    game.step(30);
+    assert_eq!(is_named(&game), [true; 4]);
+}
+
+#[test]
+fn an_anchor_is_dragged_on_the_map_in_one_step_of_undo_and_stays_in_its_level() {
+    let start = small("(), ()");
+    let (mut game, cave) = with_panel(start.clone(), Page::Map);
+    let halls = |game: &Game| {
+        let halls = game.get::<LoadedCave>(cave).anchors().filter(|anchor| anchor.name == "hall");
+        halls.map(|hall| hall.position).collect::<Vec<_>>()
+    };
+    let before = halls(&game);
+    // It is held off its middle, and must not jump to the pointer.
+    let [from, to] = [before[0], Vec3::new(10.0, 0.0, 24.0)].map(|place| on_map(&game, place + 1.0));
+    drag(&mut game, from, to);
+    game.await_event::<CaveReady>();
+    assert_eq!(halls(&game), [before[0].with_x(10.0).with_z(24.0), before[1]]);
+    game.step(2);
+    drag(&mut game, to, to + Vec2::X * 900.0);
+    game.await_event::<CaveReady>();
+    assert_eq!(halls(&game)[0], before[0].with_x(29.5).with_z(24.0));
+    click(&mut game, &["Undo", "Undo"]);
+    assert_eq!(recipe(&game, cave), start);
+    game.settle(cave);
+
+    let rock = on_map(&game, Vec3::new(3.0, 0.0, 29.0));
+    drag(&mut game, rock, from);
+    assert_eq!(recipe(&game, cave), start);
+}
+
+#[test]
+fn a_saved_recipe_joins_the_presets_and_is_there_on_the_next_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let assets = folder.path().join("assets").display().to_string();
+    let shown = |game: &Game, cave| game.get::<LoadedCave>(cave).generator().recipe().clone();
+    let (first, second) = (small("()"), small("(walkable: true)"));
+    let (mut game, cave) = with_panel_and_assets(first.clone(), Page::Recipe, &assets);
+    click(&mut game, &["Save", "default", "my"]);
+    game.until(|game| {
+        matches!(game.get::<Cave>(cave).recipe, CaveRecipe::Asset(_)) && !find(game, "walkable").is_empty()
+    });
+    // Saved again, it is listed once and loads as it now is.
+    click(&mut game, &["walkable", "Save", "Replace"]);
+    assert_eq!(game.world().resource::<Workbench>().presets, ["caves/my.cave.ron"]);
+    game.until(|game| matches!(game.get::<Cave>(cave).recipe, CaveRecipe::Asset(_)));
+    game.until(|game| shown(game, cave) == second.clone().resolved());
+
+    std::fs::write(format!("{assets}/caves/by_hand.cave.ron"), "()").unwrap();
+    let (mut game, cave) = with_panel_and_assets(first.clone(), Page::Recipe, &assets);
+    assert_eq!(game.world().resource::<Workbench>().presets, ["caves/my.cave.ron"]);
+    // One that the asset server cannot reach is offered too.
+    click(&mut game, &[&assets]);
+    type_text(&mut game, ".d/../../../far.cave.ron");
+    click(&mut game, &["Save", "walkable", "far", "far"]);
+    assert!(folder.path().join("far.cave.ron").exists() && recipe(&game, cave) == first);
+}
+
+#[test]
+fn a_seeded_anchor_is_pinned_where_it_is_dropped() {
+    let (mut game, cave) = with_panel(small("(vary_anchors: true)"), Page::Map);
+    let hall = |game: &Game| {
+        game.get::<LoadedCave>(cave).anchors().find(|anchor| anchor.name == "hall").unwrap().position
+    };
+    let before = hall(&game);
+    let wanted = before + Vec3::X * 2.0 * (16.0 - before.x).signum();
+    let [from, to] = [before, wanted].map(|place| on_map(&game, place));
+    drag(&mut game, from, to);
+    game.await_event::<CaveReady>();
+    game.get_mut::<Cave>(cave).seed = 7;
+    game.await_event::<CaveReady>();
+    assert_eq!(hall(&game), wanted);
+}
+
+#[test]
+fn a_dragged_room_is_pinned_and_a_place_where_it_cannot_go_is_refused() {
+    let start = Recipe::from_ron(
+        r#"(rooms: [(name: "cell", shapes: [Air(Box(center: (0, 1.5, 0), half_size: (2, 1.5, 2)))])],
+            levels: [(anchors: [], rooms: [(pool: [("cell", 1)], count: (2, 2))])])"#,
+    );
+    let (mut game, cave) = with_panel(start.unwrap(), Page::Map);
+    let poses = |game: &Game| {
+        let rooms = game.get::<LoadedCave>(cave).sectors().flat_map(|sector| &sector.survey().rooms);
+        rooms.map(|room| room.pose).collect::<Vec<_>>()
+    };
+    let mut pose = poses(&game)[1];
+    for (x, z) in [(12.0, 50.0), (48.0, 14.0)] {
+        let [from, to] = [pose.position, Vec3::new(x, 0.0, z)].map(|place| on_map(&game, place));
+        drag(&mut game, from, to);
+        game.await_event::<CaveReady>();
+        game.step(2);
+        (pose.position.x, pose.position.z) = (x, z);
+        assert!(poses(&game).len() == 2 && poses(&game).contains(&pose), "{:?}", poses(&game));
+    }
+    let pinned = recipe(&game, cave);
+    let [from, lift_shaft] = [pose.position, Vec3::splat(32.0)].map(|place| on_map(&game, place));
+    drag(&mut game, from, lift_shaft);
+    assert!(recipe(&game, cave) == pinned && find(&game, "It cannot go there").len() == 1);
+}
+
+#[test]
+fn a_new_room_can_be_put_in_a_pool_which_follows_its_name() {
+    let (mut game, cave) = with_panel(Recipe::default(), Page::Recipe);
+    click(&mut game, &["hand-made rooms", "Add", "rooms", "Add", "room 1"]);
+    type_text(&mut game, "b");
+    let made = recipe(&game, cave);
+    assert!(made.levels[0].rooms[0].pool == [("room 1b".into(), 1.0)] && made.validate().is_ok());
+    let remove = find(&game, "Remove")[0];
+    press(&mut game, remove);
+    assert_eq!(recipe(&game, cave), Recipe::default());
 }

@@ -5,43 +5,50 @@ use std::path::Path;
 use bevy_caves::{Recipe, caves_core::tools::write_file};
 use bevy_egui::egui;
 
+use crate::saved::{AssetFolder, HEADER};
+
+#[derive(Default)]
 pub(crate) struct Export {
-    path: String,
+    /// `None` until it is first shown.
+    path: Option<String>,
     /// The file exists, and the next click replaces it.
     confirming: bool,
     message: String,
 }
 
-impl Default for Export {
-    fn default() -> Self {
-        Self { path: "assets/caves/my.cave.ron".into(), confirming: false, message: String::new() }
-    }
-}
-
 impl Export {
-    pub fn show(&mut self, ui: &mut egui::Ui, recipe: &Recipe, seed: u64) {
+    /// Gives the file's path when it has just been saved.
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        recipe: &Recipe,
+        seed: u64,
+        folder: &AssetFolder,
+    ) -> Option<&str> {
+        let (path, mut is_saved) = (self.path.get_or_insert_with(|| folder.default_file()), false);
         ui.horizontal(|ui| {
-            self.confirming &=
-                !ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(230.0)).changed();
+            self.confirming &= !ui.add(egui::TextEdit::singleline(path).desired_width(230.0)).changed();
             if ui.button(if self.confirming { "Replace" } else { "Save" }).clicked() {
-                self.confirming = !self.confirming && Path::new(&self.path).exists();
-                self.message = match self.confirming {
-                    true => "That file exists.".into(),
-                    false => match save(Path::new(&self.path), recipe, seed) {
-                        Ok(()) => format!("Saved {}", self.path),
-                        Err(error) => format!("Cannot save {}: {error}", self.path),
-                    },
+                self.confirming = !self.confirming && Path::new(path).exists();
+                self.message = match (!self.confirming).then(|| save(Path::new(path), recipe, seed)) {
+                    None => "That file exists.".into(),
+                    Some(Err(error)) => format!("Cannot save {path}: {error}"),
+                    Some(Ok(())) => {
+                        is_saved = true;
+                        format!("Saved {path}, and added it to the presets.")
+                    }
                 };
             }
         });
         if !self.message.is_empty() {
             ui.label(&self.message);
         }
+        is_saved.then_some(path)
     }
 }
 
 fn save(path: &Path, recipe: &Recipe, seed: u64) -> Result<(), Box<dyn std::error::Error>> {
-    let text = format!("// Tuned on seed {seed}.\n{}", recipe.to_ron());
+    let text = format!("{HEADER} {seed}.\n{}", recipe.to_ron());
     // Never write what could not be read back.
     Recipe::from_ron(&text)?;
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;

@@ -1,6 +1,6 @@
 //! Presets, undo, and the file that a recipe came from.
 
-use std::mem::replace;
+use std::{collections::BTreeMap, mem::replace};
 
 use bevy::{asset::LoadState, prelude::*};
 use bevy_caves::{Cave, CaveRecipe, RecipeAsset};
@@ -75,15 +75,21 @@ impl History {
         cave.recipe = recipe;
     }
 
-    /// Says whether another preset was chosen.
+    /// Says whether another preset was chosen: one of the asset paths in `presets`, or of `other_files`.
     pub fn controls(
         &mut self,
         ui: &mut egui::Ui,
         cave: &mut Mut<Cave>,
         presets: &[String],
+        other_files: &BTreeMap<String, CaveRecipe>,
         server: &AssetServer,
     ) -> bool {
-        let current = self.file().and_then(Handle::path).map(ToString::to_string);
+        let other = other_files.iter().find(|(_, recipe)| self.origin.as_ref() == Some(recipe));
+        let current = self
+            .file()
+            .and_then(Handle::path)
+            .map(ToString::to_string)
+            .or(other.map(|(path, _)| path.clone()));
         let mut chosen = None;
         ui.horizontal(|ui| {
             let menu = egui::ComboBox::from_id_salt("preset").height(400.0).width(140.0);
@@ -94,6 +100,11 @@ impl History {
                 for path in presets {
                     if ui.selectable_label(current.as_ref() == Some(path), title(path)).clicked() {
                         chosen = Some(server.load::<RecipeAsset>(path.clone()).into());
+                    }
+                }
+                for (path, recipe) in other_files {
+                    if ui.selectable_label(current.as_ref() == Some(path), title(path)).clicked() {
+                        chosen = Some(recipe.clone());
                     }
                 }
             });
@@ -124,5 +135,5 @@ fn step(
 }
 
 fn title(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path).trim_end_matches(".cave.ron")
+    path.rsplit(['/', '\\']).next().unwrap_or(path).trim_end_matches(".cave.ron")
 }

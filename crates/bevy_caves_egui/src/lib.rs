@@ -20,6 +20,8 @@ mod history;
 mod map;
 mod outside;
 mod panel;
+#[cfg(not(target_arch = "wasm32"))]
+mod saved;
 mod stages;
 mod status;
 mod sweep;
@@ -33,7 +35,7 @@ use bevy_egui::{EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
 /// Adds the panel, and `EguiPlugin` if the app has none yet.
 #[derive(Default)]
 pub struct WorkbenchPlugin {
-    /// Asset paths of `.cave.ron` files to offer as presets.
+    /// Asset paths of `.cave.ron` files to offer as presets. Recipes that were saved from the panel join them.
     pub presets: Vec<String>,
 }
 
@@ -78,6 +80,14 @@ impl Plugin for WorkbenchPlugin {
         if !app.is_plugin_added::<EguiPlugin>() {
             app.add_plugins(EguiPlugin::default());
         }
+        let presets = self.presets.clone();
+        #[cfg(not(target_arch = "wasm32"))]
+        let presets = {
+            let folder = saved::AssetFolder::of(app);
+            let presets = folder.with_saved(presets);
+            app.insert_resource(folder);
+            presets
+        };
         app.insert_resource(Workbench {
             open: true,
             page: Page::Tune,
@@ -85,7 +95,7 @@ impl Plugin for WorkbenchPlugin {
             outside: false,
             show_routes: false,
             show_chunks: false,
-            presets: self.presets.clone(),
+            presets,
         })
         .init_resource::<outside::Orbit>()
         .insert_gizmo_config(gizmos::ThroughRock, GizmoConfig { depth_bias: -1.0, ..default() })

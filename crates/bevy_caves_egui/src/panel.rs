@@ -1,5 +1,7 @@
 //! The panel's frame, and carrying its changes to the cave.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use bevy_caves::{
     Cave, CaveProgress, CaveRecipe, CaveView, CaveViewer, Caves, Recipe, RecipeAsset, Seed, StartAt,
@@ -36,6 +38,11 @@ pub(crate) fn show(
     mut contexts: EguiContexts,
     mut bench: ResMut<Workbench>,
     mut memory: Local<Memory>,
+    // Recipes that were saved where the asset server cannot load them, by their paths.
+    #[cfg_attr(target_arch = "wasm32", expect(unused_mut))] mut other_files: Local<
+        BTreeMap<String, CaveRecipe>,
+    >,
+    #[cfg(not(target_arch = "wasm32"))] asset_folder: Res<crate::saved::AssetFolder>,
     mut caves: Caves,
     mut entities: Query<(Entity, &mut Cave, &CaveProgress, &mut CaveView)>,
     viewers: Query<(Entity, &GlobalTransform), With<CaveViewer>>,
@@ -78,7 +85,7 @@ pub(crate) fn show(
                 })
             });
         }
-        if memory.history.controls(ui, &mut cave, &bench.presets, &server) {
+        if memory.history.controls(ui, &mut cave, &bench.presets, &other_files, &server) {
             jump = Some(StartAt::entrance());
         }
         seed_row(ui, &mut seed, &mut memory.seed_text);
@@ -93,12 +100,19 @@ pub(crate) fn show(
                 (Page::Tune, loaded) => tuning::show(ui, recipe, memory.level, loaded),
                 (Page::Recipe, _) => {
                     #[cfg(not(target_arch = "wasm32"))]
-                    memory.export.show(ui, recipe, seed);
+                    if let Some(file) = memory.export.show(ui, recipe, seed, &asset_folder) {
+                        match asset_folder.asset_path(file.as_ref()) {
+                            // It may be loaded already, in an app that does not watch its files.
+                            Some(path) if bench.presets.contains(&path) => server.reload(path),
+                            Some(path) => bench.presets.push(path),
+                            None => _ = other_files.insert(file.into(), recipe.clone().into()),
+                        }
+                    }
                     editor::show(ui, recipe, &mut memory.level);
                 }
                 (Page::Map, Some(loaded)) => {
                     let viewer = viewers.iter().next().map(|(_, at)| loaded.to_cave(at.translation()));
-                    jump = memory.map.show(ui, loaded, viewer).map(StartAt::point).or(jump.take());
+                    jump = memory.map.show(ui, loaded, recipe, viewer).map(StartAt::point).or(jump.take());
                     crate::outside::controls(ui, &mut bench, view.reborrow(), memory.map.height);
                 }
                 (Page::Stages, Some(_)) => memory.stages.show(ui, &mut caves, entity, memory.level),

@@ -47,6 +47,13 @@ pub(crate) fn one_of(ui: &mut Ui, label: &str, value: &mut i64, choices: &[i64])
     });
 }
 
+/// A menu of names.
+pub(crate) fn pick(ui: &mut Ui, label: &str, value: &mut String, names: &[String]) {
+    egui::ComboBox::new("pick", label).selected_text(value.as_str()).height(400.0).show_ui(ui, |ui| {
+        names.iter().for_each(|name| _ = ui.selectable_value(value, name.clone(), name));
+    });
+}
+
 /// While a field has the focus it keeps what was typed, so that typing can pass through text that is refused.
 fn typed(ui: &mut Ui, value: &mut String, field: impl FnOnce(&mut String) -> egui::TextEdit) -> String {
     let id = ui.next_auto_id().with("typed");

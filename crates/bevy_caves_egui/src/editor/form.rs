@@ -55,26 +55,37 @@ impl Field<'_> {
     pub fn show_fields(&mut self, ui: &mut Ui, except: &[&str]) {
         let Schema::Struct { fields, .. } = self.schema else { return };
         for field in fields.iter().filter(|field| !except.contains(&field.name)) {
-            // A type may leave a field out when it is empty or off.
-            if let (
-                Some(written),
-                Schema::Optional(_) | Schema::List(_) | Schema::Map(_) | Schema::Bool | Schema::FreeForm,
-            ) = (self.value.as_object_mut(), &field.schema)
-            {
-                written.entry(field.name).or_insert_with(|| field.schema.blank());
-            }
-            if let Some(mut field) = self.member(field) {
-                field.show(ui);
-            }
+            self.show_field(ui, field.name, &field.name.replace('_', " "));
         }
+    }
+
+    /// Shows one field of a struct. A type may leave a field out when it is empty or off, and it then stays
+    /// out until a hand changes it.
+    pub fn show_field(&mut self, ui: &mut Ui, name: &str, title: &str) -> Option<()> {
+        let Schema::Struct { fields, .. } = self.schema else { return None };
+        let field = fields.iter().find(|field| field.name == name)?;
+        let stand_in =
+            (self.value.get(name).is_none() && field.schema.may_be_left_out()).then(|| field.schema.blank());
+        if let Some(blank) = &stand_in {
+            self.value.as_object_mut()?.insert(name.into(), blank.clone());
+        }
+        self.member(field)?.show_as(ui, title);
+        if self.value.get(name) == stand_in.as_ref() {
+            self.value.as_object_mut()?.remove(name);
+        }
+        Some(())
     }
 
     /// Shows it under its own name.
     pub fn show(&mut self, ui: &mut Ui) {
         let name = self.path.rsplit('.').next().unwrap_or_default().replace('_', " ");
+        self.show_as(ui, &name);
+    }
+
+    fn show_as(&mut self, ui: &mut Ui, name: &str) {
         ui.push_id(self.path.clone(), |ui| match self.schema.is_section() {
             true => _ = ui.collapsing(name, |ui| self.controls(ui, "")),
-            false => self.controls(ui, &name),
+            false => self.controls(ui, name),
         });
     }
 
@@ -82,9 +93,13 @@ impl Field<'_> {
         match self.schema {
             Schema::Unit => {}
             Schema::Bool => self.edit(|on| _ = ui.checkbox(on, name)),
-            Schema::Text => self.edit(|text| widgets::text(ui, name, text)),
+            Schema::Text => match self.hints.of(&self.path).control {
+                Control::Name(names) => self.edit(|text| widgets::pick(ui, name, text, &names)),
+                _ => self.edit(|text| widgets::text(ui, name, text)),
+            },
             Schema::Whole | Schema::Real => self.number(ui, name),
             Schema::Tuple(elements) => self.tuple(ui, name, elements),
+            Schema::Optional(_) if self.path == ".rooms.item.mesh" => self.mesh(ui),
             Schema::Optional(inner) => self.optional(ui, name, inner),
             Schema::List(item) => self.list(ui, item),
             Schema::Map(entry) => self.map(ui, entry),
@@ -92,6 +107,14 @@ impl Field<'_> {
             Schema::Enum(variants) => self.choice(ui, name, variants),
             Schema::FreeForm => widgets::ron(ui, self.value),
         }
+    }
+
+    /// A mesh has thousands of numbers, which are for a modelling tool to edit.
+    fn mesh(&self, ui: &mut Ui) {
+        ui.label(match self.value["triangles"].as_array() {
+            Some(triangles) => format!("mesh: {} triangles", triangles.len()),
+            None => "mesh: none. `caves room` makes one from an OBJ file.".into(),
+        });
     }
 
     /// The value in use. A resolved list may have gained items that cannot be removed, so a list that is

@@ -6,7 +6,10 @@ use std::ops::RangeInclusive;
 use bevy::math::{Vec3, Vec3Swizzles};
 use bevy_caves::{
     Recipe,
-    caves_core::{Anchor, Level, Scatter, navigate::Agent},
+    caves_core::{
+        Anchor, Door, Geology, Level, Material, MaterialLook, Room, RoomPool, RoomShape, Scatter, Shape,
+        navigate::Agent,
+    },
 };
 use serde_json::{Value, json};
 
@@ -24,6 +27,8 @@ pub(super) enum Control {
     OneOf(&'static [i64]),
     /// Red, green and blue in sRGB, from 0 to 1.
     Color,
+    /// A menu of the names that may be given.
+    Name(Vec<String>),
 }
 
 #[derive(Clone, Default)]
@@ -35,6 +40,7 @@ pub(super) struct Hint {
 /// The hints for one level. Paths hold fields and variants, with `item` for anything in a list.
 pub(super) struct Hints<'a> {
     /// With what was left out written in.
+    recipe: &'a Recipe,
     level: &'a Level,
     next_level: Option<&'a Level>,
     /// In metres.
@@ -50,11 +56,20 @@ impl<'a> Hints<'a> {
     pub fn new(resolved: &'a Recipe, level: usize) -> Self {
         // Sliders need a finite range, even while the recipe is refused.
         let size = Some(resolved.grid().sector_size()).filter(|size| size.is_finite()).unwrap_or(Vec3::ONE);
-        Self { level: &resolved.levels[level], next_level: resolved.levels.get(level + 1), size }
+        Self {
+            recipe: resolved,
+            level: &resolved.levels[level],
+            next_level: resolved.levels.get(level + 1),
+            size,
+        }
     }
 
     pub fn of(&self, path: &str) -> Hint {
         use Control::*;
+        if let Some(names) = self.names(path) {
+            return Hint { unit: "", control: Name(names) };
+        }
+        let depth = self.size.y * self.recipe.levels.len() as f32;
         let heights = || -self.size.y..=0.0;
         // The first that matches is used, so the more general come last.
         let table: &[(&[&str], &str, Control)] = &[
@@ -80,6 +95,19 @@ impl<'a> Hints<'a> {
             (&["directions"], "", OneOf(&[4, 8])),
             (&["terrain.height", "entrance_height"], "m", Span(heights())),
             (&["terrain.wavelength"], "m", Slider(8.0..=256.0)),
+            (&["undo_steps"], "", Slider(0.0..=256.0)),
+            (&["hardness"], "", Slider(0.1..=10.0)),
+            (&["glow"], "", Slider(0.0..=10.0)),
+            (&["texture_size"], "m", Slider(0.25..=16.0)),
+            (&["geology.tilt"], "°", Slider(0.0..=90.0)),
+            (&["geology.fold"], "m", Slider(0.0..=20.0)),
+            (&["metres_down"], "", Span(0.0..=depth)),
+            (&["Beds.thickness"], "m", Slider(0.25..=8.0)),
+            (&["Seams.thickness", "Soil.thickness"], "m", Slider(0.25..=4.0)),
+            (&["Beds.spacing", "Seams.spacing", "Nodules.spacing"], "m", Slider(4.0..=64.0)),
+            (&["ledge"], "m", Slider(0.0..=1.0)),
+            (&["Nodules.radius"], "m", Span(0.1..=3.5)),
+            (&["Seams.cover", "Soil.cover", "metallic"], "", Slider(0.0..=1.0)),
             (&["cover"], "m", Slider(1.0..=16.0)),
             (&["join_percent", "floor_percent"], "", Slider(0.0..=100.0)),
             (&["blind_percent"], "", Slider(0.0..=30.0)),
@@ -95,9 +123,16 @@ impl<'a> Hints<'a> {
             (&["crystals"], "", Span(1.0..=16.0)),
             (&["clearance"], "m", Slider(0.0..=4.0)),
             (&["place.spacing"], "m", Slider(0.0..=32.0)),
-            (&["place.depth"], "", Span(0.0..=1.0)),
-            (&["color", "Custom.wall", "Custom.strata", "Custom.floor", "Custom.ceiling"], "", Color),
-            (&["position", "center", "min", "max"], "m", Plain),
+            (&["rooms.item.count"], "", Span(0.0..=16.0)),
+            (&["rooms.item.turn"], "°", Slider(0.0..=360.0)),
+            (&["rooms.item.wall"], "m", Slider(0.0..=8.0)),
+            (&["place.depth", "anywhere.depth", "rooms.item.depth"], "", Span(0.0..=1.0)),
+            (
+                &["color", "accent", "Custom.wall", "Custom.strata", "Custom.floor", "Custom.ceiling"],
+                "",
+                Color,
+            ),
+            (&["position", "center", "min", "max", "start", "end", "half_size"], "m", Plain),
             (&["radius"], "m", Slider(0.0..=16.0)),
             (&["octaves"], "", Slider(1.0..=8.0)),
             (&["rounds"], "", Slider(0.0..=16.0)),
@@ -110,13 +145,40 @@ impl<'a> Hints<'a> {
         row.map(|(_, unit, control)| Hint { unit, control: control.clone() }).unwrap_or_default()
     }
 
+    /// What may be named at `path`, if it holds the name of something else.
+    fn names(&self, path: &str) -> Option<Vec<String>> {
+        let is = |fields| ends_with(path, fields);
+        if is("geology.rock") || is("deposits.item.material") {
+            let own = &self.recipe.materials;
+            let stock =
+                Material::stock().into_iter().filter(|stock| own.iter().all(|own| own.name != stock.name));
+            Some(own.iter().cloned().chain(stock).map(|material| material.name).collect())
+        } else if is("pool.item") {
+            Some(self.recipe.rooms.iter().map(|room| room.name.clone()).collect())
+        } else {
+            let anchors = self.level.anchors().iter().map(|anchor| anchor.name.clone());
+            (is("near.item") || is("far_from.item")).then(|| anchors.collect())
+        }
+    }
+
     /// What an option, a variant or an item at `path` starts as, where the type's default would not do.
     pub fn start(&self, path: &str) -> Option<Value> {
         let (level, is) = (self.level, |fields| ends_with(path, fields));
         let middle = (self.size * Vec3::new(0.35, -0.5, 0.65)).round();
         let names = || level.anchors().iter().map(|anchor| anchor.name.as_str());
         let last_field = path.rsplit('.').find(|&field| field != "item")?;
+        if path.starts_with(".rooms.") {
+            return self.start_in_room(last_field);
+        }
+        let first_room = || self.recipe.rooms.first().map(|room| &room.name);
         Some(match last_field {
+            "rooms" => json!(RoomPool::of(first_room()?)),
+            "pool" => json!([first_room()?, 1.0]),
+            "position" => json!(middle),
+            "turn" => json!(0.0),
+            "within" => json!([Vec3::NEG_Y * self.size.y, self.size.with_y(0.0)]),
+            "near" => json!([names().next()?, self.size.max_element()]),
+            "far_from" => json!([names().next()?, 8.0]),
             "links_down" if is("item") => {
                 json!([names().next_back(), self.next_level?.anchors().first()?.name])
             }
@@ -127,6 +189,14 @@ impl<'a> Hints<'a> {
                 let name = unused("prop", level.props.iter().map(|prop| prop.name.as_str()));
                 json!(Scatter { name, ..Scatter::default() })
             }
+            "materials" => {
+                let name =
+                    unused("material", self.recipe.materials.iter().map(|material| material.name.as_str()));
+                json!(Material { name, look: Some(MaterialLook::default()), ..Material::default() })
+            }
+            "accent" => json!([0.3, 0.3, 0.3]),
+            "texture" => json!("rock.png"),
+            "geology" => json!(Geology::showcase()),
             "reachable_from" => json!(names().next()?),
             "reachable_by" => json!(Agent::default()),
             "Walker" => json!(Agent::default())["Walker"].take(),
@@ -139,6 +209,34 @@ impl<'a> Hints<'a> {
             _ if is("floor_plan.floor") => json!(-self.size.y / 2.0),
             _ if is("Cellular.fill") => json!(0.45),
             _ if is("palette.Custom") => json!(level.palette.colors()),
+            _ => return None,
+        })
+    }
+
+    /// As [`start`](Self::start), for a hand-made room or a part of one. Its floor is at its origin.
+    fn start_in_room(&self, field: &str) -> Option<Value> {
+        let hall =
+            Shape::Box { center: Vec3::Y * 2.0, half_size: Vec3::new(4.0, 2.0, 3.0), rotation: Vec3::ZERO };
+        let pillar = Shape::Capsule { start: Vec3::X * 2.0, end: Vec3::new(2.0, 4.0, 0.0), radius: 0.7 };
+        let rooms = &self.recipe.rooms;
+        let door = |name, side: Vec3| Door { name, position: side * 3.0, facing: side };
+        Some(match field {
+            "rooms" => json!(Room {
+                name: unused("room", rooms.iter().map(|room| room.name.as_str())),
+                shapes: vec![RoomShape::Air(hall)],
+                doors: vec![door("door".into(), Vec3::NEG_Z)],
+                ..Room::default()
+            }),
+            "doors" => {
+                let doors = rooms.iter().flat_map(|room| &room.doors);
+                json!(door(unused("door", doors.map(|door| door.name.as_str())), Vec3::Z))
+            }
+            "shapes" => json!(RoomShape::Rock(pillar)),
+            "Air" => json!(hall),
+            "Rock" => json!(pillar),
+            "Sphere" => json!({ "center": [2, 2, 0], "radius": 1.5 }),
+            "Capsule" => json!(pillar)["Capsule"].take(),
+            "Box" => json!({ "center": [2, 1, 0], "half_size": [1, 1, 1], "rotation": [0, 0, 0] }),
             _ => return None,
         })
     }

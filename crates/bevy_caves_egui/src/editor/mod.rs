@@ -3,9 +3,9 @@
 //! Each frame the recipe is written as a tree of JSON values, the [`form`] shows that tree by its
 //! [`schema`], and a tree that was changed is read back.
 
-mod anchor_names;
 mod form;
 mod hints;
+mod names;
 mod probe;
 mod schema;
 
@@ -28,7 +28,10 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::of::<Recipe>);
 /// Shows the fields of the whole cave, and those of level `number`.
 pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: &mut usize) {
     edit(recipe, *number, |root| {
-        ui.collapsing("size and player", |ui| root.show_fields(ui, &["levels"]));
+        ui.collapsing("size and player", |ui| root.show_fields(ui, &["levels", "materials", "rooms"]));
+        root.show_field(ui, "materials", "materials");
+        // A level has `rooms` too.
+        root.show_field(ui, "rooms", "hand-made rooms");
         root.field("levels")?.item(*number)?.show_fields(ui, &[]);
         Some(())
     });
@@ -41,7 +44,7 @@ pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: &mut usize) {
             recipe.levels.push(Level { walkable, ..Level::default() });
         }
         if recipe.levels.len() > 1 && ui.button("Remove this level").clicked() {
-            anchor_names::remove_level(recipe, *number);
+            names::remove_level(recipe, *number);
         }
     });
 }
@@ -62,7 +65,7 @@ pub(crate) fn show_fields(ui: &mut Ui, recipe: &mut Recipe, number: usize, paths
 }
 
 /// Any number can be typed, so a size far too large to be valid is cut down to one that cannot overflow.
-fn resolved(recipe: &Recipe) -> Recipe {
+pub(crate) fn resolved(recipe: &Recipe) -> Recipe {
     let sector_chunks = recipe.sector_chunks.map(|chunks| chunks.min(MAX_CHUNKS as u32));
     Recipe { sector_chunks, ..recipe.clone() }.resolved()
 }
@@ -72,7 +75,10 @@ fn edit(recipe: &mut Recipe, number: usize, show: impl FnOnce(&mut Field) -> Opt
     for mineral in &mut resolved.levels[number].veins.minerals {
         mineral.color = Some(mineral.srgb().into());
     }
-    let (before, hints) = (json!(recipe), Hints::new(&resolved, number));
+    // The stock materials in use are shown too. A change to one writes them all in, so that each keeps its id.
+    let mut shown = recipe.clone();
+    shown.materials.extend(resolved.materials.iter().skip(recipe.materials.len()).cloned());
+    let (before, hints) = (json!(shown), Hints::new(&resolved, number));
     let mut value = before.clone();
     show(&mut Field {
         path: String::new(),
@@ -84,9 +90,12 @@ fn edit(recipe: &mut Recipe, number: usize, show: impl FnOnce(&mut Field) -> Opt
     // A value that its type cannot hold, such as a negative count, is dropped.
     if value != before
         && let Ok(edited) = serde_json::from_value(value)
-        && edited != *recipe
+        && edited != shown
     {
-        *recipe = edited;
-        anchor_names::follow(recipe, number, resolved.levels[number].anchors());
+        let listed = std::mem::replace(recipe, edited).materials;
+        names::follow(recipe, number, &resolved);
+        if recipe.materials == shown.materials {
+            recipe.materials = listed;
+        }
     }
 }

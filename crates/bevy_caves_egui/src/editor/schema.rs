@@ -95,6 +95,11 @@ impl Schema {
         }
     }
 
+    /// Whether it can be empty or off, which a type may write as nothing.
+    pub fn may_be_left_out(&self) -> bool {
+        matches!(self, Self::Optional(_) | Self::List(_) | Self::Map(_) | Self::Bool | Self::FreeForm)
+    }
+
     /// Whether its controls need a section of their own.
     pub fn is_section(&self) -> bool {
         matches!(self, Self::Struct { .. } | Self::List(_) | Self::Map(_) | Self::FreeForm)

@@ -1,45 +1,36 @@
-//! Keeps whatever names an anchor true when the anchor is renamed or removed.
+//! What names an anchor: links, props, and the distances of seeded anchors.
 
 use bevy_caves::{Recipe, caves_core::Anchor};
 
-/// `before` holds the anchors that level `number` had before the one change that a hand made to it.
+use super::{Fate, lost};
+
 pub(super) fn follow(recipe: &mut Recipe, number: usize, before: &[Anchor]) {
-    let after = anchors_of(recipe, number);
-    let lost = before.iter().enumerate().filter(|(_, anchor)| !has(&after, &anchor.name));
-    let is_one_rename = before.len() == after.len() && lost.clone().count() == 1;
-    for (index, Anchor { name: old, .. }) in lost {
-        let new = is_one_rename.then(|| &after[index].name);
-        if new.is_some_and(|new| has(before, new)) {
-            // Typing has passed through another anchor's name, and would merge the links of the two.
-            if let Some(anchors) = &mut recipe.levels[number].anchors {
-                anchors[index].name.clone_from(old);
-            }
-            continue;
+    for lost in lost(before, &anchors_of(recipe, number), |anchor| &anchor.name) {
+        if let (Fate::Clashed, Some(anchors)) = (&lost.fate, &mut recipe.levels[number].anchors) {
+            anchors[lost.index].name = lost.old.into();
         }
-        let rename = |end: &mut String| match new.filter(|_| end == old) {
-            Some(new) => {
-                end.clone_from(new);
-                true
-            }
-            None => end != old,
-        };
+        let rename = |mention: &mut String| lost.update(mention);
         if let Some(above) = number.checked_sub(1) {
             retain_ends_below(recipe, above, rename);
         }
         let level = &mut recipe.levels[number];
         retain_links(&mut level.links, |from, to| rename(from) && rename(to));
         retain_links(&mut level.links_down, |from, _| rename(from));
-        for place in level.props.iter_mut().map(|prop| &mut prop.place) {
-            if new.is_some() && place.reachable_from.as_ref() == Some(old) {
-                place.reachable_from = new.cloned();
-            }
+        level
+            .props
+            .iter_mut()
+            .filter_map(|prop| prop.place.reachable_from.as_mut())
+            .for_each(|from| _ = rename(from));
+        for anywhere in level.anchors.iter_mut().flatten().filter_map(|anchor| anchor.anywhere.as_mut()) {
+            anywhere.near.retain_mut(|(other, _)| rename(other));
+            anywhere.far_from.retain_mut(|(other, _)| rename(other));
         }
     }
 }
 
 /// Removes level `number`, and the links that led down into it. The levels on either side are then joined as
 /// any are whose `links_down` is left out.
-pub(super) fn remove_level(recipe: &mut Recipe, number: usize) {
+pub(in crate::editor) fn remove_level(recipe: &mut Recipe, number: usize) {
     if let Some(above) = number.checked_sub(1) {
         retain_ends_below(recipe, above, |_| false);
         recipe.levels[above].links_down = None;
@@ -59,7 +50,7 @@ fn retain_links(links: &mut Option<Vec<(String, String)>>, keep: impl Fn(&mut St
 }
 
 fn anchors_of(recipe: &Recipe, number: usize) -> Vec<Anchor> {
-    super::resolved(recipe).levels[number].anchors().to_vec()
+    crate::editor::resolved(recipe).levels[number].anchors().to_vec()
 }
 
 fn has(anchors: &[Anchor], name: &str) -> bool {
