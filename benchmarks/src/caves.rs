@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use caves_core::Recipe;
+use caves_core::{Level, Recipe};
 
 /// A file in the repository's `assets`.
 pub fn asset(path: &str) -> PathBuf {
@@ -17,6 +17,13 @@ pub fn preset(name: &str) -> Recipe {
 /// `bench.cave.ron`, at its own size or another.
 pub fn bench_recipe(chunks: [u32; 3]) -> Recipe {
     Recipe { sector_chunks: chunks.into(), ..preset("bench") }
+}
+
+/// `bench.cave.ron`, with the default cave's geology and with rock that falls.
+pub fn bench_with_geology() -> Recipe {
+    let mut recipe = preset("bench");
+    (recipe.levels[0].geology, recipe.levels[0].rock_falls) = (Level::showcase().geology, true);
+    recipe
 }
 
 /// The default cave, 32 m each way.

@@ -9,6 +9,7 @@ use caves_core::{
 
 use crate::{
     caves::{bench_recipe, fresh_seed, preset, small_recipe},
+    mining,
     report::{Cell, Report, cell},
     timing::{least, once},
 };
@@ -46,6 +47,7 @@ pub fn run(report: &mut Report) {
     for (name, recipe) in &caves {
         report.row("ms", name, measure(recipe, fresh_seed()));
     }
+    mining::run(report);
 }
 
 fn measure(recipe: &Recipe, seed: u64) -> Vec<Cell> {

@@ -3,8 +3,10 @@
 mod caves;
 mod command;
 mod features;
+mod footprint;
 mod layouts;
 mod memory;
+mod mining;
 mod navigation;
 #[cfg(feature = "peers")]
 mod peers;
@@ -25,6 +27,7 @@ fn main() -> ExitCode {
     let name = arguments.first().map_or("", String::as_str);
     match name {
         "scaling" => on_one_thread(scaling::run, &mut report),
+        "memory" => footprint::run(&mut report),
         "features" => on_one_thread(features::run, &mut report),
         "navigation" => on_one_thread(navigation::run, &mut report),
         "layouts" => layouts::run(&mut report),

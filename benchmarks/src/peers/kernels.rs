@@ -16,7 +16,7 @@ use parry3d::shape::{TriMesh, TriMeshFlags};
 
 use super::{Times, fastnoise};
 use crate::{
-    caves::{bench_recipe, fresh_seed},
+    caves::{bench_recipe, bench_with_geology, fresh_seed},
     report::Report,
     timing::{least, once},
 };
@@ -27,7 +27,7 @@ const STEPS: [&str; 6] = [
     "meshing, against fast-surface-nets",
     "seed to meshes, against FastNoise2 and fast-surface-nets",
     "the same, with our meshes in newly allocated memory",
-    "a dig to mesh and collider, against fast-surface-nets and parry",
+    "a dig to mesh and collider, with materials and loose rock, against fast-surface-nets and parry",
 ];
 const SEEDS: u64 = 3;
 const RUNS: usize = 7;
@@ -106,7 +106,7 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [Times; 6] {
         best = std::array::from_fn(|n| best[n].min(run[n]));
     }
     let [peer_fill, fill, labels, peer_meshing, meshing, whole, fresh] = best;
-    let dig = digs(cave.clone(), seed);
+    let dig = digs(CaveWorld::generate(&bench_with_geology(), seed).expect("it is valid"), seed);
     [
         Times { peer: peer_fill, ours: fill },
         Times { peer: cc3d(&cave, area).unwrap_or(f64::NAN), ours: labels },
@@ -147,7 +147,8 @@ fn collider(positions: &[[f32; 3]], indices: &[u32]) -> Option<TriMesh> {
 }
 
 /// The mean of forty 1.5 m digs into walls. The peer only remeshes the chunks that the sphere touches.
-/// We also edit the field, relabel, shade, and rebuild every collider tile in the brush's reach.
+/// We also edit the field, measure each material, keep an undo, look for loose rock, relabel, shade, find each
+/// vertex's material, and rebuild every collider tile in the brush's reach.
 fn digs(mut cave: CaveWorld, seed: u64) -> Times {
     const COUNT: usize = 40;
     let (mut rng, mut buffer, mut mesh) = (Seed(seed).rng(), SurfaceNetsBuffer::default(), Mesh::default());
@@ -173,6 +174,7 @@ fn digs(mut cave: CaveWorld, seed: u64) -> Times {
                 for chunk in changes.meshes {
                     cave.mesh_into(chunk, chunk.samples(), View::Drawn, &mut mesh);
                     std::hint::black_box(cave.ambient_light(chunk, &mesh));
+                    std::hint::black_box(cave.vertex_materials(chunk, &mesh));
                 }
                 let near = cave.grid().samples_around(wall - 2.5, wall + 2.5).grown(1);
                 for (chunk, cells) in changes
