@@ -5,18 +5,27 @@ use std::{any::TypeId, collections::BTreeSet};
 use bevy::{
     camera::visibility::VisibleEntities,
     log::LogPlugin,
+    mesh::{MeshTag, MeshVertexAttribute, VertexAttributeValues},
     prelude::*,
     render::{RenderPlugin, settings::WgpuSettings},
     winit::WinitPlugin,
 };
-use bevy_caves::{caves_core::Palette, *};
+use bevy_caves::{
+    caves_core::{MaterialId, Palette, View},
+    *,
+};
 
 use crate::harness::*;
 
-fn drawn(cave: Cave) -> (Game, Entity) {
+fn drawn(cave: impl Bundle) -> (Game, Entity) {
+    drawn_with_assets("assets", cave)
+}
+
+fn drawn_with_assets(folder: &str, cave: impl Bundle) -> (Game, Entity) {
     let no_gpu =
         RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
-    let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
+    let assets =
+        AssetPlugin { file_path: folder.into(), watch_for_changes_override: Some(false), ..default() };
     let mut app = App::new();
     let plugins = DefaultPlugins.set(no_gpu).set(assets).disable::<WinitPlugin>().disable::<LogPlugin>();
     app.add_plugins((plugins, CavePlugin::default()));
@@ -60,7 +69,13 @@ fn each_level_wears_its_palette_until_the_look_changes() {
     let own =
         game.world_mut().resource_mut::<Assets<RockMaterial>>().add(RockExtension::material(&Palette::Ice));
     game.get_mut::<CaveLook>(cave).rock = RockLook::Material(own.clone());
-    assert_eq!(rock(&mut game, cave), [0, 1].map(|level| (level, Some(own.id()))).into());
+    assert!(wears(&mut game, cave, &[Palette::Ice; 2]));
+    let bedrock = game.get::<LoadedCave>(cave).materials().bedrock();
+    assert!(worn(&mut game).looks.color(bedrock).is_some());
+    let basalt = RockExtension::material(&Palette::Basalt);
+    game.world_mut().resource_mut::<Assets<RockMaterial>>().insert(&own, basalt).unwrap();
+    game.update();
+    assert!(wears(&mut game, cave, &[Palette::Basalt; 2]));
     game.get_mut::<CaveLook>(cave).rock = RockLook::Yours;
     assert_eq!(rock(&mut game, cave), [(0, None), (1, None)].into());
     game.step(3);
@@ -179,4 +194,218 @@ fn a_camera_skips_what_rock_hides_and_sees_it_in_the_frame_of_a_dig() {
 
     game.caves(|caves| caves.dig(Brush::capsule(ROOM, SEALED - Vec3::X * 14.0, 1.5)).unwrap());
     assert_eq!(seen(&mut game), everything);
+}
+
+/// What one of the chunks wears.
+fn worn(game: &mut Game) -> RockExtension {
+    let mut chunks = game.world_mut().query_filtered::<&MeshMaterial3d<RockMaterial>, With<CaveChunk>>();
+    let material = chunks.iter(game.world()).next().unwrap();
+    game.world().resource::<Assets<RockMaterial>>().get(material).unwrap().extension.clone()
+}
+
+/// The [`quarry`], with these materials to paint it in.
+fn quarry_with(materials: impl IntoIterator<Item = String>) -> Cave {
+    let list = materials.into_iter().collect::<Vec<_>>().join(",");
+    let mut cave = quarry();
+    let CaveRecipe::Value(recipe) = &mut cave.recipe else { unreachable!() };
+    recipe.materials = Recipe::from_ron(format!("(materials: [{list}], levels: [()])")).unwrap().materials;
+    cave
+}
+
+fn paint(game: &mut Game, cave: Entity, material: u8, brush: Brush) {
+    game.caves(move |caves| {
+        caves.apply(cave, &Edit::Paint { brush, material: MaterialId(material) }).unwrap()
+    });
+}
+
+fn mesh_of(game: &Game, entity: Entity) -> &Mesh {
+    game.world().resource::<Assets<Mesh>>().get(game.get::<Mesh3d>(entity)).unwrap()
+}
+
+/// Checks that each triangle of `drawn` is that of `wanted`, and knows just the materials of its own
+/// corners. Gives the sets of materials that triangles have.
+fn materials_of_triangles(
+    drawn: &Mesh,
+    wanted: &caves_core::Mesh,
+    materials: &[caves_core::VertexMaterial],
+) -> BTreeSet<BTreeSet<u8>> {
+    let Some(VertexAttributeValues::Uint8x4(corners)) = drawn.attribute(CaveChunk::ATTRIBUTE_MATERIALS)
+    else {
+        panic!("it has no materials")
+    };
+    let positions = drawn.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
+    let indices: Vec<usize> = drawn.indices().unwrap().iter().collect();
+    assert_eq!(indices.len(), wanted.indices.len());
+    let triangles = indices.chunks(3).zip(wanted.indices.chunks(3)).map(|(copies, originals)| {
+        let present: BTreeSet<u8> = originals.iter().map(|&it| materials[it as usize].material.0).collect();
+        for (&copy, &original) in copies.iter().zip(originals) {
+            let ([own, margin, low, high], truth) = (corners[copy], materials[original as usize]);
+            assert_eq!(positions[copy], wanted.positions[original as usize]);
+            assert_eq!((own, BTreeSet::from([own, low, high])), (truth.material.0, present.clone()));
+            // Two voxels are a metre.
+            assert!((f32::from(margin) / 255.0 - truth.margin).abs() < 0.003);
+        }
+        present
+    });
+    triangles.collect()
+}
+
+#[test]
+fn each_triangle_knows_its_own_materials_however_many_a_chunk_has() {
+    let (mut game, cave) = drawn(quarry_with((0..254).map(|n| format!("(name: \"paint {n}\")"))));
+    let mut rng = Seed(1).rng();
+    for material in (0..254).step_by(4) {
+        let spot = Vec3::new(rng.between(5.0, 19.0), FLOOR, rng.between(5.0, 14.0));
+        paint(&mut game, cave, material, Brush::sphere(spot, 1.2));
+    }
+    // Down to the floor of the level.
+    game.caves(|caves| caves.dig(Brush::capsule(ROOM, ROOM.with_y(-32.0), 1.5)).unwrap());
+    game.update();
+
+    let mut chunks = game.world_mut().query_filtered::<(Entity, &CaveChunk), With<Mesh3d>>();
+    let (world, mut plain, mut sets, mut most) = (game.get::<LoadedCave>(cave), 0, BTreeSet::new(), 0);
+    for (entity, chunk) in chunks.iter(game.world()) {
+        let (drawn, wanted) = (mesh_of(&game, entity), world.mesh(chunk.coord, View::Drawn));
+        assert_eq!(drawn.get_vertex_size(), 32);
+        let materials = world.vertex_materials(chunk.coord, &wanted).unwrap_or_else(|| {
+            plain += 1;
+            assert_eq!(drawn.count_vertices(), wanted.positions.len());
+            let material = world.material_id("rock").unwrap();
+            vec![caves_core::VertexMaterial { material, margin: 1.0 }; wanted.positions.len()]
+        });
+        let found = materials_of_triangles(drawn, &wanted, &materials);
+        most = most.max(found.iter().flatten().collect::<BTreeSet<_>>().len());
+        sets.extend(found);
+    }
+    assert!(plain > 0 && most > 30, "{plain} plain chunks, and at most {most} materials in one");
+    assert!(sets.iter().any(|set| set.len() == 3) && sets.contains(&[254, 255].into()));
+    let looks = worn(&mut game).looks;
+    assert!(looks.color(MaterialId(254)).is_none() && looks.color(MaterialId(255)).is_some());
+}
+
+#[test]
+fn a_new_look_keeps_the_digs_and_the_meshes() {
+    let marble = |green: f32| [format!("(name: \"marble\", look: (color: (1, {green}, 0)))")];
+    let (mut game, cave) = drawn(quarry_with(marble(0.0)));
+    paint(&mut game, cave, 0, Brush::sphere(ROOM.with_y(FLOOR), 2.0));
+    game.update();
+    assert_eq!(worn(&mut game).looks.color(MaterialId(0)), Some(LinearRgba::RED));
+    let meshes = |game: &mut Game| {
+        game.world_mut().query::<&Mesh3d>().iter(game.world()).map(|mesh| mesh.id()).collect::<BTreeSet<_>>()
+    };
+    let before = meshes(&mut game);
+
+    game.get_mut::<Cave>(cave).recipe = quarry_with(marble(1.0)).recipe;
+    game.await_event::<CaveReady>();
+    assert_eq!(worn(&mut game).looks.color(MaterialId(0)), Some(LinearRgba::rgb(1.0, 1.0, 0.0)));
+    assert!(meshes(&mut game) == before && game.get::<LoadedCave>(cave).edit_count() == 1);
+}
+
+#[test]
+fn strata_lie_along_the_beds_of_a_cave_that_is_turned() {
+    let recipe = Recipe::from_ron("(sector_chunks: (2, 2, 2), levels: [(geology: (tilt: 30))])").unwrap();
+    let (mut game, cave) = drawn(Cave::default().with_recipe(recipe));
+    let bedding = worn(&mut game).bedding;
+    assert!((bedding.angle_between(Vec3::Y).to_degrees() - 30.0).abs() < 0.01);
+    let turn = Quat::from_rotation_z(1.0);
+    game.get_mut::<Transform>(cave).rotation = turn;
+    game.step(2);
+    assert!(worn(&mut game).bedding.abs_diff_eq(turn * bedding, 1e-5));
+}
+
+#[test]
+fn textures_of_any_size_share_an_array_and_bad_ones_are_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, side, color) in [("red.png", 8, [255, 0, 0, 255]), ("blue.png", 3, [0, 0, 255, 255])] {
+        let mut image = Image { data: Some(color.repeat(side * side)), ..default() };
+        (image.texture_descriptor.size.width, image.texture_descriptor.size.height) =
+            (side as u32, side as u32);
+        image.try_into_dynamic().unwrap().save(folder.path().join(name)).unwrap();
+    }
+    std::fs::write(folder.path().join("broken.png"), "no picture").unwrap();
+    let paths = ["red.png", "missing.png", "blue.png", "broken.png", "red.png", "../outside.png", "red.png#"];
+    let materials =
+        paths.iter().enumerate().map(|(n, path)| format!("(name: \"{n}\", look: (texture: {path:?}))"));
+    let (mut game, _) = drawn_with_assets(folder.path().to_str().unwrap(), quarry_with(materials));
+    game.until(|game| worn(game).look_textures.is_some());
+
+    let rock = worn(&mut game);
+    let array = game.world().resource::<Assets<Image>>().get(&rock.look_textures.unwrap()).unwrap();
+    assert_eq!((array.width(), array.texture_descriptor.mip_level_count), (8, 4));
+    let layers: Vec<_> = array.data.as_ref().unwrap().as_chunks::<4>().0.chunks(64 + 16 + 4 + 1).collect();
+    let texels = |id| Some(layers[rock.looks.texture_layer(MaterialId(id))? as usize].to_vec());
+    let (red, blue) = (Some(vec![[255, 0, 0, 255]; 85]), Some(vec![[0, 0, 255, 255]; 85]));
+    assert_eq!((0..7).map(texels).collect::<Vec<_>>(), [red.clone(), None, blue, None, red, None, None]);
+}
+
+/// Hangs a lump of rock from the ceiling of the quarry's room, paints its tip, and cuts it free.
+fn drop_lump(game: &mut Game, cave: Entity) {
+    let brushes =
+        [Brush::capsule(ROOM - Vec3::Y, ROOM + Vec3::Y * 4.0, 1.0), Brush::sphere(ROOM + Vec3::Y * 1.2, 1.6)];
+    game.caves(move |caves| caves.apply(cave, &Edit::Fill(brushes[0])).unwrap());
+    paint(game, cave, 0, Brush::sphere(ROOM - Vec3::Y * 2.0, 1.0));
+    game.caves(move |caves| caves.apply(cave, &Edit::Dig(brushes[1])).unwrap());
+    game.update();
+}
+
+fn crumbling_quarry() -> Cave {
+    let mut cave = quarry_with(["(name: \"marble\")".into()]);
+    let CaveRecipe::Value(recipe) = &mut cave.recipe else { unreachable!() };
+    recipe.levels[0].rock_falls = true;
+    cave
+}
+
+#[test]
+fn a_fallen_piece_keeps_its_materials_and_its_place_in_the_pattern() {
+    let place = Transform::from_xyz(40.0, 3.0, -7.0)
+        .with_rotation(Quat::from_rotation_y(1.0))
+        .with_scale(Vec3::splat(2.0));
+    let (mut game, cave) = drawn((crumbling_quarry(), place));
+    drop_lump(&mut game, cave);
+    let (entity, debris) = game.world_mut().query::<(Entity, &Debris)>().single(game.world()).unwrap();
+    let piece = debris.piece.clone();
+    let mesh = mesh_of(&game, entity);
+    assert!(materials_of_triangles(mesh, &piece.mesh, &piece.vertex_materials).contains(&[0, 1].into()));
+
+    let named = |name: &str| {
+        let is_it = |(attribute, _): &(&MeshVertexAttribute, _)| attribute.name == name;
+        mesh.attributes().find(is_it).unwrap().1.as_float3().unwrap().iter().map(|&it| Vec3::from(it))
+    };
+    for (local, rest) in named("Vertex_Position").zip(named("Cave_RestPosition")) {
+        assert!(rest.abs_diff_eq(place * (piece.center + local), 1e-3));
+    }
+    for (local, rest) in named("Vertex_Normal").zip(named("Cave_RestNormal")) {
+        assert!(rest.abs_diff_eq(place.rotation * local, 1e-4));
+    }
+    let material = game.get::<MeshMaterial3d<RockMaterial>>(entity).id();
+    assert_eq!(rock(&mut game, cave), [(0, Some(material))].into());
+    game.get_mut::<CaveLook>(cave).rock = RockLook::Yours;
+    game.update();
+    assert_eq!(game.count::<MeshMaterial3d<RockMaterial>>(), 0);
+}
+
+#[test]
+fn a_crumb_is_a_puff_that_ages_and_goes() {
+    let (mut game, cave) = drawn((crumbling_quarry(), CaveDebris { crumb_m3: 50.0, ..default() }));
+    drop_lump(&mut game, cave);
+    let mut puffs = game.world_mut().query_filtered::<&MeshTag, With<Mesh3d>>();
+    let mut age = |game: &Game| puffs.single(game.world()).ok().map(|tag| tag.0 >> 24);
+    assert!(age(&game).unwrap() < 10);
+    game.step(45);
+    assert!((120..140).contains(&age(&game).unwrap()));
+    game.step(50);
+    assert_eq!(age(&game), None);
+}
+
+#[test]
+fn a_rock_material_of_your_own_is_left_on_the_chunks() {
+    let (mut game, cave) = drawn((quarry(), CaveLook { rock: RockLook::Yours, ..default() }));
+    let own =
+        game.world_mut().resource_mut::<Assets<RockMaterial>>().add(RockExtension::material(&Palette::Ice));
+    game.add_observer(move |added: On<Add, CaveChunk>, mut commands: Commands| {
+        commands.entity(added.entity).insert(MeshMaterial3d(own.clone()));
+    });
+    game.get_mut::<Cave>(cave).seed += 1;
+    game.await_event::<CaveReady>();
+    assert!(wears(&mut game, cave, &[Palette::Ice]));
 }

@@ -54,4 +54,4 @@ pub use entities::{
 };
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
-pub use render::{CaveLook, RockExtension, RockLook, RockMaterial};
+pub use render::{CaveLook, MaterialLooks, RockExtension, RockLook, RockMaterial};

@@ -1,7 +1,7 @@
 //! What of a cave is drawn, and the mesh that this gives a chunk.
 
 use bevy::prelude::*;
-use caves_core::{CaveWorld, ChunkCoord, View};
+use caves_core::{CaveWorld, ChunkCoord, VertexMaterial, View};
 
 /// What of a cave is drawn, for tools. It changes neither the cave nor its colliders.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -23,6 +23,8 @@ pub(crate) struct Surface {
     pub mesh: caves_core::Mesh,
     /// The ambient light at each vertex.
     pub light: Vec<f32>,
+    /// `None` if it is all the level's own rock.
+    pub materials: Option<Vec<VertexMaterial>>,
 }
 
 impl Surface {
@@ -31,6 +33,7 @@ impl Surface {
         cells.max.y = view.cutaway.map_or(cells.max.y, |y| world.grid().cell(Vec3::Y * y).y - 1);
         world.mesh_into(chunk, cells, if view.sealed { View::Everything } else { View::Drawn }, &mut mesh);
         let light = world.ambient_light(chunk, &mesh);
-        Self { mesh, light }
+        let materials = world.vertex_materials(chunk, &mesh);
+        Self { mesh, light, materials }
     }
 }

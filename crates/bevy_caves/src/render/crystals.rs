@@ -9,15 +9,12 @@ use bevy::{
 };
 use caves_core::tools::Cluster;
 
-use super::{CaveLook, bevy_mesh};
+use super::{CaveLook, GLOW, bevy_mesh};
 use crate::{
     cave::LoadedCave,
     changes::{CaveChanged, Change},
     entities::{CaveVein, FixtureEntities},
 };
-
-/// The brightness of a crystal's tip, against 1 for white.
-const GLOW: f32 = 6.0;
 
 /// Materials are held by id, so that those of a colour no longer used are freed.
 #[derive(Default)]

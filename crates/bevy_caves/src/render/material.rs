@@ -1,6 +1,7 @@
 //! The rock material.
 
 use bevy::{
+    asset::uuid_handle,
     mesh::MeshVertexBufferLayoutRef,
     pbr::{
         ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline, MeshPipelineKey,
@@ -11,7 +12,15 @@ use bevy::{
 };
 use caves_core::Palette;
 
+use super::{
+    MaterialLooks,
+    meshes::{ATTRIBUTE_REST_NORMAL, ATTRIBUTE_REST_POSITION},
+};
+use crate::entities::CaveChunk;
+
 const SHADER: &str = "embedded://bevy_caves/render/rock.wgsl";
+/// Only for meshes that carry materials. Any other keeps Bevy's, with its UVs and skinning.
+pub(super) const VERTEX_SHADER: Handle<Shader> = uuid_handle!("6d1f0c52-8a47-4b3e-9f21-c7a95e04d3b8");
 
 /// Rock that needs no UVs or texture files. It extends `StandardMaterial`, so lights, shadows and fog work.
 pub type RockMaterial = ExtendedMaterial<StandardMaterial, RockExtension>;
@@ -43,6 +52,14 @@ pub struct RockExtension {
     /// The metres that one repeat of a texture covers.
     #[uniform(100)]
     pub texture_size: f32,
+    /// The unit normal of the bands, in world space. In a level with a geology the plugin sets it to that
+    /// of the beds.
+    #[uniform(100)]
+    pub bedding: Vec3,
+    /// The looks of the recipe's materials, which the plugin sets. The colours and textures here are for
+    /// those that have none.
+    #[uniform(100)]
+    pub looks: MaterialLooks,
     /// Multiplies walls and ceilings, projected along each axis.
     #[texture(101)]
     #[sampler(102)]
@@ -51,6 +68,9 @@ pub struct RockExtension {
     #[texture(103)]
     #[sampler(104)]
     pub floor_texture: Option<Handle<Image>>,
+    /// The textures of those looks, a layer each, which the plugin sets.
+    #[texture(105, dimension = "2d_array")]
+    pub look_textures: Option<Handle<Image>>,
 }
 
 impl RockExtension {
@@ -70,8 +90,11 @@ impl RockExtension {
                 bump: 0.4 + 0.75 * colors.roughness,
                 occlusion: 1.0,
                 texture_size: 4.0,
+                bedding: Vec3::Y,
+                looks: default(),
                 wall_texture: None,
                 floor_texture: None,
+                look_textures: None,
             },
         }
     }
@@ -89,13 +112,30 @@ impl MaterialExtension for RockExtension {
     fn specialize(
         _: &MaterialExtensionPipeline,
         descriptor: &mut RenderPipelineDescriptor,
-        _: &MeshVertexBufferLayoutRef,
+        layout: &MeshVertexBufferLayoutRef,
         key: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         // A ceiling faces away from the sun, and must still cast its shadow.
         if key.mesh_key.contains(MeshPipelineKey::UNCLIPPED_DEPTH_ORTHO) {
             descriptor.primitive.cull_mode = None;
         }
+        let is_prepass = descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into());
+        let has_colors = !is_prepass || key.mesh_key.contains(MeshPipelineKey::DEFERRED_PREPASS);
+        let Some(fragment) = descriptor.fragment.as_mut() else { return Ok(()) };
+        if !has_colors || !layout.0.contains(CaveChunk::ATTRIBUTE_MATERIALS) {
+            return Ok(());
+        }
+        let mut attributes = vec![CaveChunk::ATTRIBUTE_MATERIALS.at_shader_location(10)];
+        let mut defs = vec!["ROCK_MATERIALS".into()];
+        if layout.0.contains(ATTRIBUTE_REST_POSITION) {
+            attributes.push(ATTRIBUTE_REST_POSITION.at_shader_location(11));
+            attributes.push(ATTRIBUTE_REST_NORMAL.at_shader_location(12));
+            defs.push("ROCK_FALLEN".into());
+        }
+        fragment.shader_defs.extend_from_slice(&defs);
+        descriptor.vertex.shader_defs.extend(defs);
+        descriptor.vertex.shader = VERTEX_SHADER;
+        descriptor.vertex.buffers[0].attributes.extend(layout.0.get_layout(&attributes)?.attributes);
         Ok(())
     }
 }

@@ -1,18 +1,33 @@
 //! Drawing: meshes, materials, and skipping what rock hides.
 
+mod borders;
 mod crystals;
 mod culling;
+mod dressing;
+mod dust;
+mod looks;
 mod material;
-mod rock;
+mod meshes;
+mod textures;
 
-use bevy::{asset::embedded_asset, camera::visibility::VisibilitySystems, pbr::PbrPlugin, prelude::*};
+use bevy::{
+    asset::{AssetEventSystems, embedded_asset, load_internal_asset},
+    camera::visibility::VisibilitySystems,
+    pbr::PbrPlugin,
+    prelude::*,
+    shader::load_shader_library,
+};
+pub use looks::MaterialLooks;
 pub use material::{RockExtension, RockMaterial};
 
 use crate::{
     cave::{Cave, CaveSystems, LoadedCave, MakeMeshes},
     changes::CaveChanged,
-    entities,
+    entities::{self, Debris, Dust},
 };
+
+/// The brightness of a crystal's tip, against 1 for white.
+const GLOW: f32 = 6.0;
 
 /// How a cave is drawn. Every [`Cave`](crate::Cave) has one, and a change applies at once.
 #[derive(Component, Clone, Debug, Reflect)]
@@ -34,12 +49,14 @@ impl Default for CaveLook {
 /// The material of a cave's walls.
 #[derive(Clone, Debug, Reflect)]
 pub enum RockLook {
-    /// A [`RockMaterial`] in each level's palette.
+    /// A [`RockMaterial`] in each level's palette, with the looks of the recipe's materials.
     Palette,
-    /// This one throughout, with your own colours or textures.
+    /// This one in place of every palette, with your own colours or textures. Materials that have a look
+    /// keep it, so chunks wear a copy that follows your changes.
     Material(Handle<RockMaterial>),
-    /// None. Insert any `MeshMaterial3d` of your own on each [`CaveChunk`](crate::CaveChunk). Vertex
-    /// colours hold the ambient occlusion, and there are no UVs.
+    /// None. Insert any `MeshMaterial3d` of your own on each [`CaveChunk`](crate::CaveChunk) and
+    /// [`Debris`]. Vertex colours hold the ambient occlusion,
+    /// [`ATTRIBUTE_MATERIALS`](crate::CaveChunk::ATTRIBUTE_MATERIALS) the materials, and there are no UVs.
     Yours,
 }
 
@@ -48,28 +65,48 @@ pub(crate) fn build(app: &mut App) {
     if !app.world().contains_resource::<Assets<Mesh>>() {
         return;
     }
-    let draw = rock::rebuild_meshes
-        .run_if(on_message::<CaveChanged>)
+    let draw = (
+        meshes::mesh_chunks.run_if(on_message::<CaveChanged>),
+        meshes::mesh_debris.run_if(any_with_component::<Debris>),
+    )
         .after(entities::spawn_chunks)
         .in_set(CaveSystems::Show);
     app.insert_resource(MakeMeshes).add_systems(PostUpdate, draw).configure_sets(
         PostUpdate,
         (
             CaveSystems::Show
+                .before(AssetEventSystems)
                 .before(VisibilitySystems::VisibilityPropagate)
                 .before(VisibilitySystems::CalculateBounds),
             CaveSystems::Cull.after(VisibilitySystems::CheckVisibility),
         ),
     );
     if app.is_plugin_added::<PbrPlugin>() {
-        embedded_asset!(app, "rock.wgsl");
-        let dress = (rock::apply_materials, crystals::grow.after(entities::spawn_fixtures))
-            .run_if(on_message::<CaveChanged>.or_eager(any_match_filter::<Changed<CaveLook>>))
-            .after(rock::rebuild_meshes)
-            .in_set(CaveSystems::Show);
-        let cull = culling::skip_hidden.run_if(any_with_component::<LoadedCave>).in_set(CaveSystems::Cull);
-        app.add_plugins(MaterialPlugin::<RockMaterial>::default()).add_systems(PostUpdate, (dress, cull));
+        add_materials(app);
     }
+}
+
+fn add_materials(app: &mut App) {
+    load_shader_library!(app, "noise.wgsl");
+    load_shader_library!(app, "stone.wgsl");
+    load_internal_asset!(app, material::VERTEX_SHADER, "rock_vertex.wgsl", Shader::from_wgsl);
+    embedded_asset!(app, "rock.wgsl");
+    embedded_asset!(app, "dust.wgsl");
+    let dress = (
+        (textures::gather, dressing::dress).chain().run_if(any_with_component::<LoadedCave>),
+        crystals::grow
+            .after(entities::spawn_fixtures)
+            .run_if(on_message::<CaveChanged>.or_eager(any_match_filter::<Changed<CaveLook>>)),
+        (dust::age, dust::raise).chain().after(entities::age_debris).run_if(any_with_component::<Dust>),
+    );
+    let dress = dress.after(meshes::mesh_chunks).in_set(CaveSystems::Show);
+    let cull = culling::skip_hidden.run_if(any_with_component::<LoadedCave>).in_set(CaveSystems::Cull);
+    app.register_required_components::<Cave, dressing::RockMaterials>()
+        .add_plugins((
+            MaterialPlugin::<RockMaterial>::default(),
+            MaterialPlugin::<dust::DustMaterial>::default(),
+        ))
+        .add_systems(PostUpdate, (dress, cull));
 }
 
 fn bevy_mesh(mesh: caves_core::Mesh) -> Mesh {

@@ -1,0 +1,127 @@
+//! The meshes of chunks and of fallen pieces.
+
+use std::collections::BTreeSet;
+
+use bevy::{
+    camera::{primitives::Aabb, visibility::NoAutoAabb},
+    ecs::entity::EntityHashMap,
+    mesh::{MeshVertexAttribute, VertexAttributeValues, VertexFormat},
+    prelude::*,
+};
+use caves_core::{CHUNK_SIZE, ChunkCoord};
+use rayon::prelude::*;
+
+use super::{bevy_mesh, borders::Borders};
+use crate::{
+    cave::{CaveView, LoadedCave, Surface},
+    changes::{CaveChanged, Change},
+    entities::{CaveChunk, ChunkEntities, Debris},
+    lifecycle::FirstView,
+};
+
+/// Fewer chunks than this are meshed on the spot, since rayon may be busy with a sector.
+const WORTH_SHARING: usize = 16;
+
+/// Shaders read it as they do any vertex colour, and it takes a quarter of the room.
+const ATTRIBUTE_SHADE: MeshVertexAttribute =
+    MeshVertexAttribute { format: VertexFormat::Unorm8x4, ..Mesh::ATTRIBUTE_COLOR };
+
+/// Where in the world a vertex of a fallen piece was in the wall. Its pattern is drawn from there.
+pub(super) const ATTRIBUTE_REST_POSITION: MeshVertexAttribute =
+    MeshVertexAttribute::new("Cave_RestPosition", 0xCA7E_0001_52D4_9B17, VertexFormat::Float32x3);
+/// Which way it faced there.
+pub(super) const ATTRIBUTE_REST_NORMAL: MeshVertexAttribute =
+    MeshVertexAttribute::new("Cave_RestNormal", 0xCA7E_0002_52D4_9B17, VertexFormat::Float32x3);
+
+impl CaveChunk {
+    /// Four bytes on each vertex of a chunk or a [`Debris`], for a shader of your own:
+    ///
+    /// - x is the [`MaterialId`](caves_core::MaterialId) of the vertex.
+    /// - y is its margin, the distance to the nearest border, where 255 is two voxels or more. Between
+    ///   two vertices the border lies at `y_a / (y_a + y_b)` of the way.
+    /// - z and w are the lowest and the highest of the other materials in its triangle, or x again if
+    ///   there are none. Vertices at a border are repeated, so that this holds for every triangle.
+    pub const ATTRIBUTE_MATERIALS: MeshVertexAttribute =
+        MeshVertexAttribute::new("Cave_Materials", 0xCA7E_0000_52D4_9B17, VertexFormat::Uint8x4);
+}
+
+pub(super) fn mesh_chunks(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut changes: MessageReader<CaveChanged>,
+    mut caves: Query<(&LoadedCave, &ChunkEntities, &mut FirstView, &CaveView)>,
+) {
+    let mut due = EntityHashMap::<BTreeSet<ChunkCoord>>::default();
+    for &CaveChanged { cave, change } in changes.read() {
+        let (Change::ChunkShown { chunk } | Change::ChunkChanged { chunk }) = change else { continue };
+        due.entry(cave).or_default().insert(chunk);
+        if let (Change::ChunkChanged { .. }, Ok((_, _, mut first_view, _))) = (change, caves.get_mut(cave)) {
+            first_view.surfaces.remove(&chunk);
+        }
+    }
+    for (cave, chunks) in due {
+        let Ok((cave, entities, mut first_view, &view)) = caves.get_mut(cave) else { continue };
+        let mut ready = std::mem::take(&mut first_view.surfaces);
+        let stale =
+            chunks.into_iter().filter_map(|chunk| Some((chunk, entities.get(chunk)?, ready.remove(&chunk))));
+        let stale = stale.collect::<Vec<_>>().into_par_iter().with_min_len(WORTH_SHARING);
+        let built = stale.map(|(chunk, entity, ready)| {
+            let world = cave.drawn(chunk);
+            let surface = ready.unwrap_or_else(|| Surface::new(world, chunk, view));
+            (entity, (!surface.mesh.is_empty()).then(|| chunk_mesh(world, chunk, surface)))
+        });
+        // The whole chunk, so that no dig can leave the bounds behind.
+        let bounds = Aabb::from_min_max(Vec3::ZERO, Vec3::splat(CHUNK_SIZE as f32 * cave.grid().voxel_size));
+        for (entity, mesh) in built.collect::<Vec<_>>() {
+            let mut entity = commands.entity(entity);
+            match mesh {
+                Some(mesh) => entity.try_insert((Mesh3d(meshes.add(mesh)), bounds, NoAutoAabb)),
+                None => entity.try_remove::<Mesh3d>(),
+            };
+        }
+    }
+}
+
+fn chunk_mesh(world: &caves_core::CaveWorld, chunk: ChunkCoord, surface: Surface) -> Mesh {
+    let (Surface { mut mesh, light, materials }, grid) = (surface, world.grid());
+    let borders = match materials {
+        Some(materials) => Borders::split(&mut mesh.indices, &materials, grid.voxel_size),
+        None => Borders::none(light.len(), world.host_material(grid.sector_of(chunk)).0),
+    };
+    let shade = |light: f32| {
+        let grey = (light * 255.0 + 0.5) as u8;
+        [grey, grey, grey, u8::MAX]
+    };
+    rock_mesh(mesh, light.into_iter().map(shade).collect(), borders)
+}
+
+pub(super) fn mesh_debris(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    caves: Query<&LoadedCave>,
+    fallen: Query<(Entity, &Debris), Added<Debris>>,
+) {
+    for (entity, Debris { cave, piece, .. }) in &fallen {
+        let Some(cave) = caves.get(*cave).ok().filter(|_| !piece.mesh.is_empty()) else { continue };
+        let mut mesh = piece.mesh.clone();
+        let borders = Borders::split(&mut mesh.indices, &piece.vertex_materials, cave.grid().voxel_size);
+        let positions = mesh.positions.iter().map(|&at| cave.to_world(piece.center + Vec3::from(at)));
+        let normals = mesh.normals.iter().map(|&normal| cave.frame.rotation * Vec3::from(normal));
+        let (positions, normals) =
+            (borders.with_copies(positions.collect()), borders.with_copies(normals.collect()));
+        let mesh = rock_mesh(mesh, vec![[u8::MAX; 4]; piece.mesh.positions.len()], borders)
+            .with_inserted_attribute(ATTRIBUTE_REST_POSITION, positions)
+            .with_inserted_attribute(ATTRIBUTE_REST_NORMAL, normals);
+        commands.entity(entity).try_insert(Mesh3d(meshes.add(mesh)));
+    }
+}
+
+fn rock_mesh(mut mesh: caves_core::Mesh, shade: Vec<[u8; 4]>, borders: Borders) -> Mesh {
+    (mesh.positions, mesh.normals) = (borders.with_copies(mesh.positions), borders.with_copies(mesh.normals));
+    bevy_mesh(mesh)
+        .with_inserted_attribute(ATTRIBUTE_SHADE, VertexAttributeValues::Unorm8x4(borders.with_copies(shade)))
+        .with_inserted_attribute(
+            CaveChunk::ATTRIBUTE_MATERIALS,
+            VertexAttributeValues::Uint8x4(borders.corners),
+        )
+}
