@@ -1,6 +1,7 @@
 //! How much of each material a tool takes and lays.
 //!
-//! The whole is measured on the triangles, and shared out by how much of a voxel each sample gave up or gained.
+//! The whole is measured on the triangles. It is shared out by how much less or more of the lines between
+//! samples lies in rock, each stretch counting for the sample of rock at its end.
 
 use glam::IVec3;
 
@@ -10,18 +11,24 @@ use super::{
     tool::{Action, Tool},
 };
 use crate::{
-    field::{Patch, SOLID, STEPS_PER_VOXEL, offset_of, row_bits, row_of, set_bits},
+    field::{Patch, SOLID},
     material::{self, Tally},
-    mesh::rock_lost,
+    mesh::{rock_lost, wall_share},
     recipe::MaterialId,
     space::{ChunkCoord, GridBox},
     store::Store,
 };
 
-/// How much of its voxel is rock, in steps.
-fn fullness(sample: u8) -> u8 {
-    const HALF: u8 = STEPS_PER_VOXEL as u8 / 2;
-    sample.clamp(SOLID - HALF, SOLID + HALF) - (SOLID - HALF)
+/// Lines between samples are measured in this many parts.
+const LINE: i32 = 256;
+/// What a sample deep in rock has: half of each of its six lines.
+const VOXEL: i32 = 3 * LINE;
+
+/// What a tool took and laid, in parts of a [`LINE`].
+#[derive(Default)]
+struct Moved {
+    lost: Tally,
+    gained: Tally,
 }
 
 /// The store must be as it was before the tool.
@@ -35,18 +42,23 @@ pub(super) fn measure(store: &Store, tool: &Tool, sculpting: &Sculpting, outcome
     }
     let cells = sculpting.reach.cells_touching().overlap(store.generator.cells());
     let net = rock_lost(store, &sculpting.over(store), cells);
-    let is_two_way = tool.takes_rock() && tool.lays_rock();
     let host = material::host(store, store.grid.sector_of(sculpting.chunks[0].coord));
-    let is_plain = !is_two_way && material::sole_material(store, sculpting.reach.grown(1)).is_some();
-    let tally = |count: fn(&Store, &Tool, &Replacement) -> Tally, is_wanted: bool| {
-        let chunks = sculpting.chunks.iter().filter(|_| is_wanted && !is_plain);
-        let tallies = each(chunks, sculpting.reach, |chunk| Some(count(store, tool, chunk)));
-        tallies.into_iter().fold(Tally::default(), Tally::merged)
+    // A sample beside one that changed has a line that changed.
+    let near = sculpting.reach.grown(1).overlap(store.generator.samples());
+    let is_one_material = match tool.action {
+        Action::Dig => material::sole_material(store, near).is_some(),
+        action => matches!(action, Action::Fill(_)),
     };
-    let (lost, gained) = (tally(lost, tool.takes_rock()), tally(gained, tool.lays_rock()));
-    // Rock that was only moved. A one-way tool moves none, though a cell that is cut into triangles
-    // another way can gain a sliver from a dig.
-    let moved = lost.total().min(gained.total()) as f64 / f64::from(STEPS_PER_VOXEL);
+    let chunks = near.chunks().filter(|_| !is_one_material);
+    let parts =
+        each(chunks, near, |chunk| Some(moved(store, tool, sculpting, near.overlap(chunk.samples()))));
+    let Moved { lost, gained } = parts.into_iter().fold(Moved::default(), |all, part| Moved {
+        lost: all.lost.merged(part.lost),
+        gained: all.gained.merged(part.gained),
+    });
+    // Rock that went from one place to another. A one-way tool moves none, though a cell that is cut into
+    // triangles another way can gain a sliver from a dig.
+    let moved = lost.total().min(gained.total()) as f64 / f64::from(VOXEL);
     let (removed, added) = (
         if tool.takes_rock() { net.max(0.0) + moved } else { 0.0 },
         if tool.lays_rock() { (-net).max(0.0) + moved } else { 0.0 },
@@ -62,44 +74,44 @@ fn repainted(store: &Store, chunk: &Replacement) -> usize {
     chunk.samples.iter().filter(|&sample| sector.traces.paint(index).get(sample) != new.get(sample)).count()
 }
 
-/// Each sample of a chunk for which `change` of its fullness before and after is not zero, with that change.
-fn changes(chunk: &Replacement, change: impl Fn(u8, u8) -> u8) -> (Vec<IVec3>, Vec<u8>) {
-    let (before, after) = (chunk.before.dense().samples(), chunk.after.dense().samples());
-    let (corner, mut found) = (chunk.coord.samples().min, (Vec::new(), Vec::new()));
-    for row in chunk.samples.rows().map(row_of) {
-        let steps: [u8; 32] =
-            std::array::from_fn(|x| change(fullness(before[row][x]), fullness(after[row][x])));
-        found.extend(
-            set_bits(row_bits(|x| steps[x] > 0)).map(|x| (corner + offset_of(row, x), steps[x as usize])),
-        );
-    }
-    found
-}
-
-fn lost(store: &Store, tool: &Tool, chunk: &Replacement) -> Tally {
-    let (samples, steps) = changes(chunk, u8::saturating_sub);
-    let before = Patch::of(store, chunk.samples.grown(1));
-    let (rock, steps): (Vec<IVec3>, Vec<u8>) = samples
-        .into_iter()
-        .zip(steps)
-        .filter_map(|(sample, steps)| Some((before.rock_by(sample)?, steps)))
-        .unzip();
-    let mut tally = Tally::default();
-    for (read, steps) in material::read(store, &rock).into_iter().zip(steps) {
-        // Such rock gives up no sample. It only learns that the wall has come nearer.
-        if !store.generator.materials()[read.material].resists(tool.power) {
-            tally.add(read.material, steps.into());
+/// For each sample but the outermost, how much of its six lines is its own rock.
+fn rock_lines(samples: &Patch<u8>) -> Vec<i32> {
+    let own = |from: u8, to: u8| {
+        let to_wall = (wall_share(from.into(), to.into()).clamp(0.0, 1.0) * LINE as f32) as i32;
+        i32::from(from >= SOLID) * if to >= SOLID { LINE / 2 } else { to_wall }
+    };
+    let (values, mut lines) = (&samples.values, vec![0; samples.values.len()]);
+    for step in samples.strides() {
+        let neighbors = values.iter().zip(&values[step..]).zip(&values[2 * step..]);
+        for (sum, ((&before, &value), &after)) in lines[step..].iter_mut().zip(neighbors) {
+            *sum += own(value, before) + own(value, after);
         }
     }
-    tally
+    lines
 }
 
-fn gained(store: &Store, tool: &Tool, chunk: &Replacement) -> Tally {
-    let (samples, steps) = changes(chunk, |before, after| after.saturating_sub(before));
-    let mut tally = Tally::default();
-    let materials = laid_materials(store, tool, chunk.samples, &samples);
-    materials.into_iter().zip(steps).for_each(|(material, steps)| tally.add(material, steps.into()));
-    tally
+/// `samples` lie in one chunk.
+fn moved(store: &Store, tool: &Tool, sculpting: &Sculpting, samples: GridBox) -> Moved {
+    let area = samples.grown(1);
+    let [before, after] =
+        [Patch::of(store, area), Patch::of(&sculpting.over(store), area)].map(|it| rock_lines(&it));
+    let losses =
+        Patch { area, values: before.into_iter().zip(after).map(|(before, after)| before - after).collect() };
+    // A dig can leave a sample with a little more, when the one beside it has only just turned to air.
+    let changed = samples.iter().filter(|&sample| losses[sample] != 0);
+    let (lost, gained): (Vec<IVec3>, Vec<IVec3>) =
+        changed.partition(|&sample| losses[sample] > 0 || !tool.lays_rock());
+    let mut moved = Moved::default();
+    for (&sample, read) in lost.iter().zip(material::read(store, &lost)) {
+        // Such rock gives up no sample. It only learns where the wall now is.
+        if !store.generator.materials()[read.material].resists(tool.power) {
+            moved.lost.add(read.material, losses[sample].into());
+        }
+    }
+    for (&sample, material) in gained.iter().zip(laid_materials(store, tool, samples, &gained)) {
+        moved.gained.add(material, (-losses[sample]).into());
+    }
+    moved
 }
 
 /// What a tool lays at each of `samples`, which lie `within` a box in one chunk. Smoothing and flattening spread

@@ -19,6 +19,12 @@ impl<T: Copy> Patch<T> {
         Self { area, values: vec![value; area.count()] }
     }
 
+    /// How far apart in `values` neighbours along each axis are.
+    pub fn strides(&self) -> [usize; 3] {
+        let size = self.area.size().as_usizevec3();
+        [1, size.x, size.x * size.y]
+    }
+
     pub fn map<U>(&self, convert: impl Fn(T) -> U) -> Patch<U> {
         Patch { area: self.area, values: self.values.iter().copied().map(convert).collect() }
     }
@@ -52,9 +58,8 @@ impl Patch<u8> {
 impl Patch<f32> {
     /// Each value mixed with its 26 neighbours, the nearer weighing more. The outermost come out meaningless.
     pub fn blurred(mut self) -> Self {
-        let size = self.area.size().as_usizevec3();
         let mut mixed = self.values.clone();
-        for step in [1, size.x, size.x * size.y] {
+        for step in self.strides() {
             let lines = self.values.iter().zip(&self.values[step..]).zip(&self.values[2 * step..]);
             for (out, ((before, own), after)) in mixed[step..].iter_mut().zip(lines) {
                 *out = 0.25 * (before + after) + 0.5 * own;

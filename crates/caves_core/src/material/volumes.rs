@@ -48,13 +48,14 @@ impl FromIterator<(MaterialId, f32)> for Volumes {
     }
 }
 
-/// A whole number for each material, by id. Sums of these are the same in any order.
+/// A whole number for each material, by id. Sums of these are the same in any order. One that ends
+/// below zero counts as none.
 #[derive(Default)]
-pub(crate) struct Tally(Vec<u64>);
+pub(crate) struct Tally(Vec<i64>);
 
 impl Tally {
     #[inline]
-    pub fn add(&mut self, material: MaterialId, count: u64) {
+    pub fn add(&mut self, material: MaterialId, count: i64) {
         let place = usize::from(material.0);
         if self.0.len() <= place {
             self.0.resize(place + 1, 0);
@@ -63,16 +64,16 @@ impl Tally {
     }
 
     pub fn merged(mut self, other: Self) -> Self {
-        other.iter().for_each(|(material, count)| self.add(material, count));
+        (0..=u8::MAX).map(MaterialId).zip(other.0).for_each(|(material, count)| self.add(material, count));
         self
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (MaterialId, u64)> {
+    pub fn iter(&self) -> impl Iterator<Item = (MaterialId, i64)> {
         (0..=u8::MAX).map(MaterialId).zip(self.0.iter().copied()).filter(|&(_, count)| count > 0)
     }
 
-    pub fn total(&self) -> u64 {
-        self.0.iter().sum()
+    pub fn total(&self) -> i64 {
+        self.iter().map(|(_, count)| count).sum()
     }
 
     /// Shares out `volume` as the counts are shared. If nothing was counted, it is all `fallback`.

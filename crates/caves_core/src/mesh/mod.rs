@@ -17,6 +17,7 @@ use fearless_simd::dispatch;
 use march::Marcher;
 pub use ray::Hit;
 pub(crate) use ray::raycast;
+pub(crate) use vertices::wall_share;
 pub(crate) use volume::rock_lost;
 
 use crate::{simd, space::GridBox};

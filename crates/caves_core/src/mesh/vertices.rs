@@ -50,7 +50,7 @@ pub(super) fn place(block: &Block, crossings: &[u32], voxel_size: f32, mesh: &mu
 
 /// How far along an edge the wall lies, from 0 to 1, given the samples at its ends.
 #[inline(always)]
-pub(super) fn wall_share(start: i32, stop: i32) -> f32 {
+pub(crate) fn wall_share(start: i32, stop: i32) -> f32 {
     (127.5 - start as f32) / (stop - start) as f32
 }
 

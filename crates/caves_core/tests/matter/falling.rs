@@ -55,7 +55,7 @@ fn a_piece_leaves_with_its_mesh_volume_and_materials_and_no_trace() {
     }
     assert!(sides.values().all(|&balance| balance == 0));
     assert_near(enclosed, piece.volume_m3, 0.1);
-    let was_there = cave.grid().samples_around(Vec3::new(11.0, -21.0, 11.0), Vec3::new(21.0, -10.5, 21.0));
+    let was_there = cave.grid().samples_around(Vec3::new(11.0, -21.0, 11.0), Vec3::new(21.0, -12.5, 21.0));
     assert!(cave.samples(was_there).unwrap().iter().all(|&sample| sample == 0));
 }
 
@@ -86,12 +86,14 @@ fn endless_rock() -> CaveWorld {
 fn free_bar(cave: &mut CaveWorld, length: f32, between_digs: impl Fn(&mut CaveWorld)) -> f32 {
     let (middle, half) =
         (Vec3::new((length - 1.0) / 2.0 - 40.0, -32.0, 0.0), Vec3::new(length, 3.0, 3.0) / 2.0);
-    for side in [-1.0, 1.0] {
-        let part = |half: Vec3| {
+    // In halves, since no brush is so long.
+    let halves = |half: Vec3| {
+        [-1.0, 1.0].map(|side| {
             Brush::cuboid(middle + Vec3::X * side * half.x / 2.0, half * Vec3::new(0.5, 1.0, 1.0))
-        };
-        cave.dig(part(half + 3.0)).unwrap();
-        cave.fill(part(half)).unwrap();
+        })
+    };
+    for edit in [halves(half + 3.0).map(Edit::Dig), halves(half).map(Edit::Fill)].concat() {
+        cave.apply(&edit).unwrap();
     }
     let end = middle + Vec3::X * half.x;
     cave.fill(Brush::capsule(end - Vec3::X, end - Vec3::X + Vec3::Y * 6.0, 0.9)).unwrap();

@@ -68,7 +68,7 @@ fn a_gradual_tool_takes_as_much_longer_as_the_rock_is_harder() {
             as f32
     };
     let limestone = swings("limestone");
-    assert_near(limestone, 20.0, 1.0);
+    assert_near(limestone, 18.0, 1.0);
     assert_near(swings("granite"), 4.0 * limestone, 4.0);
     assert_near(swings("soil"), 0.4 * limestone, 1.0);
 }

@@ -64,7 +64,8 @@ fn saves_keep_what_can_be_undone_and_redone() {
             let (outcome, message) = cave.publish(&edit).unwrap();
             assert_eq!(loaded.replay(&message), Ok(outcome));
         }
-        assert_same_meshes(&loaded, &first);
+        assert_same(&loaded, &cave);
+        assert_same_meshes(&cave, &first);
     }
 }
 
