@@ -14,7 +14,8 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Cubic metres of rock removed, as the meshes enclose it: the total of `removed` less that of `added`.
+    /// Cubic metres of rock removed, as the meshes enclose it, but for ore, which comes out in whole
+    /// voxels. It is the total of `removed` less that of `added`.
     pub removed_m3: f32,
     /// The rock that the brush took.
     pub removed: Volumes,

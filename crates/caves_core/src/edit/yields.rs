@@ -1,7 +1,8 @@
 //! How much of each material a tool takes and lays.
 //!
 //! The whole is measured on the triangles. It is shared out by how much less or more of the lines between
-//! samples lies in rock, each stretch counting for the sample of rock at its end.
+//! samples lies in rock, each stretch counting for the sample of rock at its end. Ore alone comes out in whole
+//! samples, or a player could raise its wall a little, dig that off, and do so for ever.
 
 use glam::IVec3;
 
@@ -29,6 +30,8 @@ const VOXEL: i32 = 3 * LINE;
 struct Moved {
     lost: Tally,
     gained: Tally,
+    /// In samples.
+    ore: Tally,
 }
 
 /// The store must be as it was before the tool.
@@ -43,18 +46,20 @@ pub(super) fn measure(store: &Store, tool: &Tool, sculpting: &Sculpting, outcome
     let cells = sculpting.reach.cells_touching().overlap(store.generator.cells());
     let net = rock_lost(store, &sculpting.over(store), cells);
     let host = material::host(store, store.grid.sector_of(sculpting.chunks[0].coord));
+    let is_ore = |material: MaterialId| store.generator.materials()[material].ore;
     // A sample beside one that changed has a line that changed.
     let near = sculpting.reach.grown(1).overlap(store.generator.samples());
     let is_one_material = match tool.action {
-        Action::Dig => material::sole_material(store, near).is_some(),
+        Action::Dig => material::sole_material(store, near).is_some_and(|sole| !is_ore(sole)),
         action => matches!(action, Action::Fill(_)),
     };
     let chunks = near.chunks().filter(|_| !is_one_material);
     let parts =
         each(chunks, near, |chunk| Some(moved(store, tool, sculpting, near.overlap(chunk.samples()))));
-    let Moved { lost, gained } = parts.into_iter().fold(Moved::default(), |all, part| Moved {
+    let Moved { lost, gained, ore } = parts.into_iter().fold(Moved::default(), |all, part| Moved {
         lost: all.lost.merged(part.lost),
         gained: all.gained.merged(part.gained),
+        ore: all.ore.merged(part.ore),
     });
     // Rock that went from one place to another. A one-way tool moves none, though a cell that is cut into
     // triangles another way can gain a sliver from a dig.
@@ -64,8 +69,12 @@ pub(super) fn measure(store: &Store, tool: &Tool, sculpting: &Sculpting, outcome
         if tool.lays_rock() { (-net).max(0.0) + moved } else { 0.0 },
     );
     let laid = if let Action::Fill(Some(material)) = tool.action { material } else { host };
-    outcome.removed_m3 = cubic_metres(removed - added);
-    outcome.removed = lost.share(cubic_metres(removed), host);
+    let shares = lost.share(cubic_metres(removed), host);
+    let ore = ore.iter().map(|(material, samples)| (material, cubic_metres(samples as f64)));
+    let by_shares: f32 = shares.iter().filter(|&(material, _)| is_ore(material)).map(|(_, volume)| volume).sum();
+    let rounding = ore.clone().fold(-by_shares, |sum, (_, volume)| sum + volume);
+    outcome.removed_m3 = cubic_metres(removed - added) + rounding;
+    outcome.removed = shares.iter().filter(|&(material, _)| !is_ore(material)).chain(ore).collect();
     outcome.added = gained.share(cubic_metres(added), laid);
 }
 
@@ -93,19 +102,21 @@ fn rock_lines(samples: &Patch<u8>) -> Vec<i32> {
 /// `samples` lie in one chunk.
 fn moved(store: &Store, tool: &Tool, sculpting: &Sculpting, samples: GridBox) -> Moved {
     let area = samples.grown(1);
-    let [before, after] =
-        [Patch::of(store, area), Patch::of(&sculpting.over(store), area)].map(|it| rock_lines(&it));
-    let losses =
-        Patch { area, values: before.into_iter().zip(after).map(|(before, after)| before - after).collect() };
+    let (before, after) = (Patch::of(store, area), Patch::of(&sculpting.over(store), area));
+    let losses = rock_lines(&before).into_iter().zip(rock_lines(&after)).map(|(before, after)| before - after);
+    let losses = Patch { area, values: losses.collect() };
     // A dig can leave a sample with a little more, when the one beside it has only just turned to air.
-    let changed = samples.iter().filter(|&sample| losses[sample] != 0);
+    let is_taken = |sample| before[sample] >= SOLID && after[sample] < SOLID;
+    let changed = samples.iter().filter(|&sample| losses[sample] != 0 || is_taken(sample));
     let (lost, gained): (Vec<IVec3>, Vec<IVec3>) =
-        changed.partition(|&sample| losses[sample] > 0 || !tool.lays_rock());
+        changed.partition(|&sample| losses[sample] >= 0 || !tool.lays_rock());
     let mut moved = Moved::default();
     for (&sample, read) in lost.iter().zip(material::read(store, &lost)) {
+        let material = &store.generator.materials()[read.material];
         // Such rock gives up no sample. It only learns where the wall now is.
-        if !store.generator.materials()[read.material].resists(tool.power) {
+        if !material.resists(tool.power) {
             moved.lost.add(read.material, losses[sample].into());
+            moved.ore.add(read.material, (material.ore && is_taken(sample)).into());
         }
     }
     for (&sample, material) in gained.iter().zip(laid_materials(store, tool, samples, &gained)) {

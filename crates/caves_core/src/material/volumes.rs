@@ -68,7 +68,7 @@ impl Tally {
         self
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (MaterialId, i64)> {
+    pub fn iter(&self) -> impl Iterator<Item = (MaterialId, i64)> + Clone {
         (0..=u8::MAX).map(MaterialId).zip(self.0.iter().copied()).filter(|&(_, count)| count > 0)
     }
 

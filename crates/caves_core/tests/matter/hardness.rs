@@ -102,7 +102,7 @@ fn ore_cannot_be_dug_twice() {
             won += outcome.removed.get(gold);
         }
     }
-    assert_near(won, there - volume_of(&rock(&cave), gold), 0.15 * won);
+    assert_near(won, there - volume_of(&rock(&cave), gold), 0.01);
 }
 
 #[test]
