@@ -9,6 +9,8 @@ mod portals;
 mod reading;
 mod stage;
 
+use std::sync::Arc;
+
 pub(crate) use additions::{Aim, Check, PlacedProp};
 use caves_seed::Seed;
 use glam::Vec3;
@@ -20,6 +22,7 @@ pub use stage::Stage;
 
 use crate::{
     field::{Field, Kept, Stroke, Voxels},
+    mission::MissionPlan,
     navigate::Player,
     recipe::{Anchor, Bounds, ENTRANCE, Gauge, MOUTH, Recipe, TunnelRadii},
     regions::Regions,
@@ -46,6 +49,8 @@ pub struct Draft<'a> {
     pub(crate) radii: TunnelRadii,
     pub(crate) gauge: Gauge,
     pub(crate) bounds: Bounds,
+    /// Set by the generator, which plans it once for all levels.
+    pub(crate) mission: Option<Arc<MissionPlan>>,
     pub(crate) portals: Vec<Portal>,
     pub(crate) anchors: Vec<Anchor>,
     pub(crate) links: Vec<Link>,
@@ -144,6 +149,7 @@ impl<'a> Draft<'a> {
             portals,
             anchors,
             links,
+            mission: None,
             bored: false,
             volume_error: 0.0,
             field: Field::solid(grid),

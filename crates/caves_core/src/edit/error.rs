@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use glam::Vec3;
 
 use crate::{
+    mission::MissionPlan,
     recipe::Materials,
     sector::{PropId, VeinId},
     space::Shape,
@@ -55,6 +56,14 @@ pub enum EditError {
         /// The names of those that there are.
         known: Vec<String>,
     },
+    /// The cave has no mission, or its mission has no such key.
+    #[error("the cave has no key {asked}; it has {known:?}")]
+    NoSuchKey {
+        /// Its name in quotes, or its number.
+        asked: String,
+        /// The names of those that there are.
+        known: Vec<String>,
+    },
     /// An edit was to lay the material of protected rock.
     #[error("no edit can lay bedrock: give the recipe a material whose hardness is None")]
     Bedrock,
@@ -84,6 +93,11 @@ pub enum EditError {
 }
 
 impl EditError {
+    pub(crate) fn no_such_key(asked: impl Debug, plan: Option<&MissionPlan>) -> Self {
+        let known = plan.iter().flat_map(|plan| &plan.keys).map(|key| key.name.clone()).collect();
+        Self::NoSuchKey { asked: format!("{asked:?}"), known }
+    }
+
     pub(crate) fn no_such_material(asked: impl Debug, materials: &Materials) -> Self {
         let known = materials.iter().map(|material| material.name.clone()).collect();
         Self::NoSuchMaterial { asked: format!("{asked:?}"), known }

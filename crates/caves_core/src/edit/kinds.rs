@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Brush;
 use crate::{
+    mission::KeyId,
     recipe::MaterialId,
     sector::{PropId, VeinId},
 };
@@ -52,6 +53,11 @@ pub enum Edit {
         /// The direction that the new surface faces.
         normal: Vec3,
     },
+    /// Opens the gate of a mission's key. Whether the player holds that key is for the game to judge.
+    Unlock {
+        /// The key.
+        key: KeyId,
+    },
     /// Takes back the latest edit that still stands, whoever made it.
     Undo,
     /// Makes again the edit that the latest undo took back.
@@ -68,7 +74,7 @@ impl Edit {
             | Self::FillWith { brush, .. }
             | Self::Paint { brush, .. }
             | Self::Flatten { brush, .. } => Some(brush),
-            Self::Mine { .. } | Self::Take { .. } | Self::Undo | Self::Redo => None,
+            Self::Mine { .. } | Self::Take { .. } | Self::Unlock { .. } | Self::Undo | Self::Redo => None,
         }
     }
 }

@@ -8,6 +8,7 @@ mod fixtures;
 mod hardness;
 mod journal;
 mod kinds;
+mod locks;
 mod loose;
 mod outcome;
 mod reactions;
@@ -24,9 +25,11 @@ pub(crate) use fixtures::holds;
 use glam::Vec3;
 pub(crate) use journal::{Done, Entry, Journal};
 pub use kinds::{Author, Edit};
+pub(crate) use locks::is_unlocked;
 pub use loose::WIDEST_PIECE;
 pub use outcome::{Mined, Opened, Outcome, Piece};
 pub(crate) use record::{Former, Overwritten, Record, Step};
+use sculpting::Sculpting;
 use tool::Tool;
 pub(crate) use tool::sectors_under;
 
@@ -60,20 +63,27 @@ pub(crate) fn apply(
     match *edit {
         Edit::Mine { vein, damage } => fixtures::mine(store, vein, damage, &mut applied)?,
         Edit::Take { prop } => fixtures::take(store, prop, &mut applied)?,
+        Edit::Unlock { key } => {
+            if let Some(sculpting) = locks::open(store, key)? {
+                applied.outcome.unlocked = Some(key);
+                carry_out(store, &sculpting, &mut applied);
+            }
+        }
         _ => {
-            if let Some(tool) = Tool::new(store, edit, number)? {
-                work(store, &tool, &mut applied);
+            if let Some(tool) = Tool::new(store, edit, number)?
+                && let Some(sculpting) = drawing::draw(store, &tool)
+            {
+                yields::measure(store, &tool, &sculpting, &mut applied.outcome);
+                carry_out(store, &sculpting, &mut applied);
             }
         }
     }
     Ok(applied)
 }
 
-fn work(store: &mut Store, tool: &Tool, applied: &mut Applied) {
-    let Some(sculpting) = drawing::draw(store, tool) else { return };
-    yields::measure(store, tool, &sculpting, &mut applied.outcome);
-    reactions::react(store, &sculpting, applied);
-    if let Some(fall) = loose::fall(store, &sculpting) {
+fn carry_out(store: &mut Store, sculpting: &Sculpting, applied: &mut Applied) {
+    reactions::react(store, sculpting, applied);
+    if let Some(fall) = loose::fall(store, sculpting) {
         applied.outcome.fallen = fall.pieces;
         reactions::react(store, &fall.sculpting, applied);
     }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::{
     material::{VertexMaterial, Volumes},
     mesh::Mesh,
+    mission::KeyId,
     sector::{PropId, VeinId},
     space::GridBox,
     store::RegionId,
@@ -33,6 +34,8 @@ pub struct Outcome {
     pub unsupported: Vec<PropId>,
     /// The props it took. A prop is listed once, by the first edit that takes it.
     pub taken: Vec<PropId>,
+    /// The key whose gate it opened. One that was open already is not given.
+    pub unlocked: Option<KeyId>,
     /// For an undo, how many edits came before the one that it took back.
     pub reverts: Option<u64>,
     /// Whether this machine had [predicted](crate::CaveWorld::predict) the edit, and so has shown it already.

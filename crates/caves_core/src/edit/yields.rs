@@ -71,7 +71,8 @@ pub(super) fn measure(store: &Store, tool: &Tool, sculpting: &Sculpting, outcome
     let laid = if let Action::Fill(Some(material)) = tool.action { material } else { host };
     let shares = lost.share(cubic_metres(removed), host);
     let ore = ore.iter().map(|(material, samples)| (material, cubic_metres(samples as f64)));
-    let by_shares: f32 = shares.iter().filter(|&(material, _)| is_ore(material)).map(|(_, volume)| volume).sum();
+    let by_shares: f32 =
+        shares.iter().filter(|&(material, _)| is_ore(material)).map(|(_, volume)| volume).sum();
     let rounding = ore.clone().fold(-by_shares, |sum, (_, volume)| sum + volume);
     outcome.removed_m3 = cubic_metres(removed - added) + rounding;
     outcome.removed = shares.iter().filter(|&(material, _)| !is_ore(material)).chain(ore).collect();
@@ -103,7 +104,8 @@ fn rock_lines(samples: &Patch<u8>) -> Vec<i32> {
 fn moved(store: &Store, tool: &Tool, sculpting: &Sculpting, samples: GridBox) -> Moved {
     let area = samples.grown(1);
     let (before, after) = (Patch::of(store, area), Patch::of(&sculpting.over(store), area));
-    let losses = rock_lines(&before).into_iter().zip(rock_lines(&after)).map(|(before, after)| before - after);
+    let losses =
+        rock_lines(&before).into_iter().zip(rock_lines(&after)).map(|(before, after)| before - after);
     let losses = Patch { area, values: losses.collect() };
     // A dig can leave a sample with a little more, when the one beside it has only just turned to air.
     let is_taken = |sample| before[sample] >= SOLID && after[sample] < SOLID;

@@ -68,6 +68,7 @@ impl Generator {
     /// Solid rock. Settings that no stage will take are reported, since they are probably misspelt.
     fn blank_draft(&self, coord: SectorCoord, notes_readings: bool) -> Draft<'_> {
         let mut draft = Draft::new(&self.placed.recipe, self.seed, coord, notes_readings);
+        draft.mission = self.mission.clone();
         let named: Vec<String> = draft.biome(|biome| biome.settings.stages().map(String::from).collect());
         let unknown =
             named.into_iter().filter(|name| self.pipeline.stages().all(|stage| stage.name() != name));

@@ -14,6 +14,7 @@ pub use pipeline::{Pipeline, UnknownStage};
 
 use crate::{
     geology::Strata,
+    mission::MissionPlan,
     recipe::{Anchor, Materials, Placed, Recipe},
     sector::Sector,
     setting::RecipeError,
@@ -28,6 +29,7 @@ pub struct Generator {
     materials: Arc<Materials>,
     /// What stages read.
     placed: Arc<Placed>,
+    mission: Option<Arc<MissionPlan>>,
     pipeline: Arc<Pipeline>,
     memory: Option<Arc<Memory>>,
 }
@@ -63,6 +65,7 @@ impl Generator {
         Self {
             seed,
             placed: Arc::new(Placed::new(&recipe, seed)),
+            mission: MissionPlan::new(&recipe, seed).map(Arc::new),
             recipe,
             materials,
             pipeline: BUILT_IN.clone(),
@@ -90,7 +93,8 @@ impl Generator {
     #[must_use]
     pub fn with_seed(self, seed: impl Into<Seed>) -> Self {
         let seed = seed.into();
-        Self { seed, placed: Arc::new(Placed::new(&self.recipe, seed)), memory: None, ..self }
+        let mission = MissionPlan::new(&self.recipe, seed).map(Arc::new);
+        Self { seed, placed: Arc::new(Placed::new(&self.recipe, seed)), mission, memory: None, ..self }
     }
 
     /// The same generator with the looks of `recipe`, if that is valid and differs in nothing else.
@@ -122,6 +126,11 @@ impl Generator {
     /// Every material that the cave can have.
     pub fn materials(&self) -> &Materials {
         &self.materials
+    }
+
+    /// The plan of the cave's mission, if its recipe has one.
+    pub fn mission(&self) -> Option<&MissionPlan> {
+        self.mission.as_deref()
     }
 
     /// The unit normal of the beds in `sector`, folds aside. With no geology it is straight up.

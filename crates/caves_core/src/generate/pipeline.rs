@@ -55,6 +55,7 @@ impl Default for Pipeline {
         let slots = vec![
             built_in(Role::Ground, GROUND, |draft| stages::ground(draft, None)),
             built_in(Role::Shaping, "floor plan", stages::floor_plan).sparing_kept(),
+            built_in(Role::Shaping, "mission rooms", stages::mission_rooms),
             built_in(Role::Shaping, "rooms", stages::rooms),
             built_in(Role::Shaping, "automaton", stages::automaton).sparing_kept(),
             built_in(Role::Shaping, "caverns", stages::caverns).sparing_kept(),
@@ -63,6 +64,7 @@ impl Default for Pipeline {
             built_in(Role::Shaping, "side tunnels", stages::side_tunnels).sparing_kept().checkpoint(),
             built_in(Role::Clearing, "anchors", stages::anchors).sparing_kept(),
             built_in(Role::Shaping, "worms", stages::worms).sparing_kept(),
+            built_in(Role::Shaping, "mission ways", stages::mission_ways),
             built_in(Role::Shaping, "loose rock", stages::loose_rock).sparing_kept(),
             built_in(Role::Shaping, "dripstone", stages::dripstone).sparing_kept().checkpoint(),
             built_in(Role::Closing, "protection", stages::protection),

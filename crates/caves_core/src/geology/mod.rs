@@ -17,7 +17,7 @@ use crate::{
     noise::{Fbm, Spectrum},
     recipe::{Deposit, DepositForm, Geology},
     simd,
-    space::{Grid, SectorCoord},
+    space::{Grid, SectorCoord, greater},
 };
 
 /// The size of folds, in metres.
@@ -191,12 +191,6 @@ impl Sites {
             distances[n] = new(Site { sample: samples[n], fold: folds[n], ripple: ripples[n] }, distances[n]);
         }
     }
-}
-
-/// Unlike `f32::max`, one instruction.
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// Splits a coordinate, in cells, into a whole number that wraps and what is left, from 0 to 1.

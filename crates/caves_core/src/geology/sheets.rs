@@ -6,8 +6,8 @@ use caves_seed::Seed;
 use fearless_simd::dispatch;
 use glam::{IVec3, Vec3};
 
-use super::{RIPPLE, Sites, cell_of, first_cell, greater, shares};
-use crate::simd;
+use super::{RIPPLE, Sites, cell_of, first_cell, shares};
+use crate::{simd, space::greater};
 
 /// The thinnest sheet whose samples touch each other at any tilt, in voxels.
 const THINNEST: f32 = 1.5;

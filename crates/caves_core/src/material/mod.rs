@@ -1,8 +1,9 @@
-//! What each sample of rock is made of: its geology, then what edits have painted, and then protection.
+//! What each sample of rock is made of: its geology, a mission's walls, what edits have painted, and then protection.
 
 mod paint;
 mod protection;
 mod reading;
+pub(crate) mod shell;
 mod soil;
 mod volumes;
 mod walls;

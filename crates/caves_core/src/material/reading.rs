@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::{Protection, paint, soil};
+use super::{Protection, paint, shell, soil};
 use crate::{
     field::BAND,
     geology::Strata,
@@ -24,7 +24,7 @@ pub struct VertexMaterial {
 impl VertexMaterial {
     /// Lays over it a body of `material` that is `distance` metres away, or negative if it is inside.
     #[inline(always)]
-    fn overlay(&mut self, material: MaterialId, distance: f32, band: f32) {
+    pub(super) fn overlay(&mut self, material: MaterialId, distance: f32, band: f32) {
         let (margin, limit) = (distance.abs(), if distance <= 0.0 { band } else { self.margin });
         self.margin = if margin < limit { margin } else { limit };
         self.material = if distance <= 0.0 { material } else { self.material };
@@ -40,7 +40,7 @@ fn strata(store: &Store, sector: SectorCoord) -> Option<Strata<'_>> {
     Some(Strata::new(geology, store.generator.seed(), store.grid, sector))
 }
 
-fn named(store: &Store, name: &str) -> MaterialId {
+pub(super) fn named(store: &Store, name: &str) -> MaterialId {
     store.generator.materials().id(name).expect("a recipe within its limits lists what it names")
 }
 
@@ -49,9 +49,10 @@ pub(crate) fn host(store: &Store, sector: SectorCoord) -> MaterialId {
     named(store, Geology::rock_of(geology(store, sector)))
 }
 
-/// The material that a sector was generated with, protected rock aside, if it has no deposits.
+/// The material that a sector was generated with, protected rock aside, if it has no deposits and
+/// no locks.
 pub(crate) fn sole_generated(store: &Store, sector: SectorCoord) -> Option<MaterialId> {
-    strata(store, sector).is_none().then(|| host(store, sector))
+    (strata(store, sector).is_none() && shell::materials(store).is_none()).then(|| host(store, sector))
 }
 
 /// The one material of all the rock in `samples` that is not protected, if it is plain that there is only one.
@@ -70,7 +71,10 @@ pub(crate) fn may_hold(store: &Store, chunk: ChunkCoord, is_wanted: impl Fn(Mate
     let in_deposits =
         |strata: Strata| strata.deposits().any(|placed| is_wanted(named(store, &placed.deposit.material)));
     !sector.traces.paint(index).is_empty()
-        || [host(store, sector.coord), store.generator.materials().bedrock()].into_iter().any(&is_wanted)
+        || [host(store, sector.coord), store.generator.materials().bedrock()]
+            .into_iter()
+            .chain(shell::materials(store).into_iter().flatten())
+            .any(&is_wanted)
         || strata(store, sector.coord).is_some_and(in_deposits)
 }
 
@@ -93,10 +97,10 @@ pub(crate) fn read(store: &Store, samples: &[IVec3]) -> Vec<VertexMaterial> {
     all
 }
 
-fn read_in(store: &Store, coord: SectorCoord, samples: &[IVec3]) -> Vec<VertexMaterial> {
+fn read_in(store: &Store, coord: SectorCoord, in_cave: &[IVec3]) -> Vec<VertexMaterial> {
     let (sector, band) = (store.sector(coord), BAND * store.grid.voxel_size);
     let offset = store.grid.level_offset(coord);
-    let samples: Vec<IVec3> = samples.iter().map(|&sample| sample - offset).collect();
+    let samples: Vec<IVec3> = in_cave.iter().map(|&sample| sample - offset).collect();
     let mut all = vec![VertexMaterial { material: host(store, coord), margin: band }; samples.len()];
     if let Some(strata) = strata(store, coord) {
         let sites = strata.sites(&samples);
@@ -108,6 +112,7 @@ fn read_in(store: &Store, coord: SectorCoord, samples: &[IVec3]) -> Vec<VertexMa
             all.iter_mut().zip(distances).for_each(|(read, distance)| read.overlay(material, distance, band));
         }
     }
+    shell::overlay(store, in_cave, &mut all);
     if let Some(sector) = sector {
         paint::overlay(sector, &samples, &mut all);
         let (protection, bedrock) = (Protection::new(store, sector), store.generator.materials().bedrock());

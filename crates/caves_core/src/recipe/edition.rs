@@ -3,7 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Deserializer};
 
-use super::{Extent, Level, Material, Recipe, Room};
+use super::{Extent, Level, Material, Mission, Recipe, Room};
 use crate::navigate::Player;
 
 impl Recipe {
@@ -36,6 +36,7 @@ pub(super) struct WrittenRecipe {
     #[serde(deserialize_with = "present")]
     undo_steps: Option<u32>,
     materials: Vec<Material>,
+    mission: Option<Mission>,
     #[serde(deserialize_with = "present")]
     levels: Option<Vec<Level>>,
     rooms: Vec<Room>,
@@ -63,6 +64,7 @@ impl WrittenRecipe {
 impl From<WrittenRecipe> for Recipe {
     fn from(written: WrittenRecipe) -> Self {
         let default = Self::default();
+        let levels = if written.mission.is_some() { vec![Level::for_mission()] } else { default.levels };
         let recipe = Self {
             edition: written.edition.unwrap_or(if written.is_written_in_full() {
                 1
@@ -76,7 +78,8 @@ impl From<WrittenRecipe> for Recipe {
             attempts: written.attempts.unwrap_or(default.attempts),
             undo_steps: written.undo_steps.unwrap_or(default.undo_steps),
             materials: written.materials,
-            levels: written.levels.unwrap_or(default.levels),
+            levels: written.levels.unwrap_or(levels),
+            mission: written.mission,
             rooms: written.rooms,
         };
         if written.sector_chunks.is_none() { recipe.with_room_for_defaults() } else { recipe }

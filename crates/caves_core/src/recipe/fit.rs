@@ -37,6 +37,9 @@ impl Recipe {
         if self.has_second_edition() && !lists_places {
             self.sector_chunks = asked.max(needed);
         }
+        if let Some(mission) = self.mission.as_ref().filter(|_| self.check_scale().is_ok()) {
+            self.sector_chunks = self.chunks_for(mission);
+        }
         if self.check_scale().is_err() {
             self.sector_chunks = asked;
         }

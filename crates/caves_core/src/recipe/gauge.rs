@@ -11,7 +11,7 @@ const GRADE_SHARE: f32 = 0.65;
 const STEEPEST_GRADE: f32 = 0.55;
 
 /// In metres. A walkway is a level floor under an arch.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Gauge {
     /// The steepest rise over run.
     pub grade: f32,

@@ -29,7 +29,8 @@ impl Recipe {
         levels.iter().try_for_each(|(path, home)| {
             let Some(plan) = self.layout_of(*home).floor_plan else { return Ok(()) };
             plan.check_limits(&path.field("floor_plan"), self, &Bounds::new(self, *home))
-        })
+        })?;
+        self.check_mission()
     }
 
     /// What messages call each level, and its home.

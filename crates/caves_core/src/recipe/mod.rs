@@ -15,6 +15,7 @@ mod level;
 mod limits;
 mod looks;
 mod materials;
+mod mission;
 mod ore;
 mod palette;
 mod places;
@@ -42,6 +43,8 @@ pub use geology::{Beds, Deposit, DepositForm, Geology, Nodules, Seams, Soil};
 use glam::UVec3;
 pub use level::{Level, Worms};
 pub use materials::{Material, MaterialId, MaterialLook, Materials};
+pub use mission::Mission;
+pub(crate) use mission::{Cell, Lattice, SIDES, Scale};
 pub use ore::{Mineral, Veins};
 pub use palette::{Palette, RockColors};
 pub use places::{Anchor, Protected};
@@ -82,7 +85,10 @@ pub struct Recipe {
     /// Up to 255 kinds of rock, for the levels' [`Geology`] and for edits. Resolving adds the
     /// [stock](Material::stock) ones that a level names.
     pub materials: Vec<Material>,
-    /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`].
+    /// Rooms, locks and keys that the seed plans over all the levels.
+    pub mission: Option<Mission>,
+    /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`], or one
+    /// [`Level::for_mission`].
     pub levels: Vec<Level>,
     /// Up to 256 rooms made by hand, which levels pick from by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -100,6 +106,7 @@ impl Default for Recipe {
             attempts: 5,
             undo_steps: 32,
             materials: Vec::new(),
+            mission: None,
             levels: vec![Level::showcase()],
             rooms: Vec::new(),
         }

@@ -27,7 +27,8 @@ impl Recipe {
         anchors: &'a [Anchor],
         routes: impl Iterator<Item = [&'a str; 2]>,
     ) -> Vec<String> {
-        if anchors.is_empty() {
+        // A mission proves its own ways, and its secrets are meant to have none.
+        if anchors.is_empty() || self.mission.is_some() {
             return Vec::new();
         }
         let mut exits: FxHashMap<Place, Vec<Place>> = FxHashMap::default();

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     edit::{Author, Brush, Edit},
+    mission::KeyId,
     recipe::MaterialId,
     sector::{PropId, VeinId},
     space::{SectorCoord, Shape},
@@ -23,7 +24,7 @@ const GRADUAL: u8 = 8;
 const TAKE: u8 = 16;
 const POWERED: u8 = 32;
 const AUTHORED: u8 = 64;
-/// A word names the edit, with any material in its second byte.
+/// A word names the edit, with any material or key in its second byte.
 const NAMED: u8 = 128;
 
 const FILL_WITH: u8 = 0;
@@ -32,6 +33,7 @@ const SMOOTH: u8 = 2;
 const FLATTEN: u8 = 3;
 const UNDO: u8 = 4;
 const REDO: u8 = 5;
+const UNLOCK: u8 = 6;
 
 /// An edit that one machine has applied, for the others to [replay](crate::CaveWorld::replay). Serde
 /// writes it as the list of its [bytes](Self::to_bytes).
@@ -89,8 +91,8 @@ impl SequencedEdit {
 
 fn edit_words(edit: Edit) -> (u8, Vec<u32>) {
     let (kind, brush) = edit.brush().map(brush_words).unwrap_or_default();
-    let named = |name: u8, MaterialId(material), numbers: &[f32]| {
-        let words = [u32::from_le_bytes([name, material, 0, 0])].into_iter().chain(brush.iter().copied());
+    let named = |name: u8, id: u8, numbers: &[f32]| {
+        let words = [u32::from_le_bytes([name, id, 0, 0])].into_iter().chain(brush.iter().copied());
         (kind | NAMED, words.chain(numbers.iter().map(|number| number.to_bits())).collect())
     };
     match edit {
@@ -100,12 +102,13 @@ fn edit_words(edit: Edit) -> (u8, Vec<u32>) {
             (MINE, [fixture_words(vein.sector, vein.index), vec![damage.to_bits()]].concat())
         }
         Edit::Take { prop } => (TAKE, fixture_words(prop.sector, prop.index)),
-        Edit::FillWith { material, .. } => named(FILL_WITH, material, &[]),
-        Edit::Paint { material, .. } => named(PAINT, material, &[]),
-        Edit::Smooth(_) => named(SMOOTH, MaterialId(0), &[]),
-        Edit::Flatten { normal, .. } => named(FLATTEN, MaterialId(0), normal.as_ref()),
-        Edit::Undo => named(UNDO, MaterialId(0), &[]),
-        Edit::Redo => named(REDO, MaterialId(0), &[]),
+        Edit::FillWith { material, .. } => named(FILL_WITH, material.0, &[]),
+        Edit::Paint { material, .. } => named(PAINT, material.0, &[]),
+        Edit::Smooth(_) => named(SMOOTH, 0, &[]),
+        Edit::Flatten { normal, .. } => named(FLATTEN, 0, normal.as_ref()),
+        Edit::Unlock { key } => named(UNLOCK, key.0, &[]),
+        Edit::Undo => named(UNDO, 0, &[]),
+        Edit::Redo => named(REDO, 0, &[]),
     }
 }
 
@@ -129,6 +132,7 @@ fn parse_edit(kind: u8, words: &mut dyn Iterator<Item = u32>) -> Option<Edit> {
         Some([PAINT, material, 0, 0]) => Edit::Paint { brush: brush(NAMED)?, material: MaterialId(material) },
         Some([SMOOTH, 0, 0, 0]) => Edit::Smooth(brush(NAMED)?),
         Some([FLATTEN, 0, 0, 0]) => Edit::Flatten { brush: brush(NAMED)?, normal: parse_vector(numbers)? },
+        Some([UNLOCK, key, 0, 0]) if kind == NAMED => Edit::Unlock { key: KeyId(key) },
         Some([UNDO, 0, 0, 0]) if kind == NAMED => Edit::Undo,
         Some([REDO, 0, 0, 0]) if kind == NAMED => Edit::Redo,
         Some(_) => return None,

@@ -194,6 +194,26 @@ pub enum Unmet {
         /// The least of its `count`.
         wanted: u32,
     },
+    /// The seed could not plan all that a mission asks for.
+    #[error("the mission has only {found}: raise sector_chunks or its rooms, or ask for less")]
+    Mission {
+        /// Such as `"1 of 2 loops"`.
+        found: String,
+    },
+    /// A lock can be passed without its key.
+    #[error(
+        "the wall round what a lock guards has a hole at {at:.1}: keep your own stages from carving there"
+    )]
+    Bypass {
+        /// In metres in the cave's frame.
+        at: Vec3,
+    },
+    /// A mission's secret can be reached with no digging, or is full of rock.
+    #[error("{secret:?} is not a sealed room: keep your own stages away from it")]
+    Unsealed {
+        /// Its name.
+        secret: String,
+    },
     /// A game's own stage could not use its settings, place its prop or pass its check.
     #[error("{check:?} is not met: {reason}")]
     Custom {

@@ -17,5 +17,5 @@ pub use grid_box::GridBox;
 pub(crate) use ground::Ground;
 pub use pose::Pose;
 pub use shape::Shape;
-pub(crate) use shape::{RoundedBox, turn};
+pub(crate) use shape::{RoundedBox, greater, turn};
 pub(crate) use triangle::{Crossing, Triangle};

@@ -129,6 +129,11 @@ impl RoundedBox {
         move |point| self.distance(point)
     }
 
+    #[must_use]
+    pub fn moved(self, step: Vec3) -> Self {
+        Self { center: self.center + step, ..self }
+    }
+
     /// As [`distances`](Self::distances), for the part of it behind the plane through `middle` that faces `normal`.
     pub fn distances_behind(self, middle: Vec3, normal: Vec3) -> impl Fn(Vec3) -> f32 + Sync {
         #[inline(always)]
@@ -141,6 +146,12 @@ impl RoundedBox {
         let inside = beyond.max_element();
         beyond.max(Vec3::ZERO).length() + (if inside < 0.0 { inside } else { 0.0 }) - self.radius
     }
+}
+
+/// One instruction, where `f32::max` takes several to deal with NaN.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 /// Spelled out because `glam`'s own sine differs between platforms.

@@ -1,9 +1,10 @@
 //! Proves the recipe's promises on the finished field: its volume, the player's body along each route,
-//! and on a walkable level the floor under it. Then it runs the checks that stages added.
+//! and on a walkable level the floor under it. Then it proves any mission, and runs the checks that stages added.
 
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::mission;
 use crate::{
     draft::{Check, Draft},
     navigate::{Capsule, Column, grade_of},
@@ -27,13 +28,16 @@ pub(crate) fn checks(draft: &mut Draft) {
         points: portal.path[1..].into(),
     });
     let ramps: Vec<Route> = ramps.collect();
-    let failed: Vec<Unmet> = draft
-        .routes
-        .par_iter()
-        .chain(&ramps)
-        .filter_map(|route| check_route(draft, &capsule, route))
-        .collect();
+    let failed: Vec<Unmet> = mission::with_gates_open(draft, |draft| {
+        draft
+            .routes
+            .par_iter()
+            .chain(&ramps)
+            .filter_map(|route| check_route(draft, &capsule, route))
+            .collect()
+    });
     draft.unmet.extend(failed);
+    mission::prove(draft);
     for Check { name, test } in std::mem::take(&mut draft.checks) {
         let failure = test(draft).err().map(|reason| Unmet::Custom { check: name, reason });
         draft.unmet.extend(failure);

@@ -4,6 +4,7 @@ mod drawing;
 mod editing;
 mod loading;
 mod materials;
+mod mission;
 mod queries;
 mod replicating;
 mod saving;

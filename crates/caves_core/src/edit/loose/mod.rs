@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     field::row_of,
-    material::Tally,
+    material::{Tally, shell},
     space::{FACE_STEPS, GridBox, SectorCoord},
     store::Store,
 };
@@ -96,9 +96,11 @@ fn loose_bodies(store: &mut Store, taken: &[Run]) -> Vec<Loose> {
     loose
 }
 
-/// `None` if any of it is rock that nothing digs.
+/// `None` if any of it is rock that nothing digs, or a mission's wall.
 fn unless_anchored(store: &Store, body: Body) -> Option<Loose> {
     let materials = piece::materials_of(store, &body);
-    let is_anchored = materials.iter().any(|(id, _)| store.generator.materials()[id].hardness.is_none());
+    let is_wall = |id| shell::materials(store).is_some_and(|walls| walls.contains(&id));
+    let is_anchored =
+        materials.iter().any(|(id, _)| store.generator.materials()[id].hardness.is_none() || is_wall(id));
     (!is_anchored).then_some(Loose { body, materials })
 }

@@ -23,13 +23,19 @@ impl Recipe {
         rooms.into_iter().try_for_each(|(path, room)| room.check_limits(&path, self.voxel_size))
     }
 
+    /// Names of rooms, each with a weight.
+    pub(in crate::recipe) fn check_choices(&self, path: &Path, choices: &[(String, f32)]) -> Verdict {
+        for (path, choice @ (name, weight)) in path.items(choices, MAX_ROOMS)? {
+            let reason = format_args!("the recipe's `rooms` have none named {name:?}");
+            path.require(self.room(name).is_some(), choice, reason)?;
+            path.require((0.0..=1e6).contains(weight), choice, "a weight must be from 0 to a million")?;
+        }
+        Ok(())
+    }
+
     pub(in crate::recipe) fn check_pools(&self, path: &Path, pools: &[RoomPool]) -> Verdict {
         for (path, pool) in path.items(pools, MAX_ROOMS)? {
-            for (path, choice @ (name, weight)) in path.field("pool").items(&pool.pool, MAX_ROOMS)? {
-                let reason = format_args!("the recipe's `rooms` have none named {name:?}");
-                path.require(self.room(name).is_some(), choice, reason)?;
-                path.require((0.0..=1e6).contains(weight), choice, "a weight must be from 0 to a million")?;
-            }
+            self.check_choices(&path.field("pool"), &pool.pool)?;
             path.field("count").range(pool.count, 0..=MAX_ROOMS as u32)?;
             path.field("depth").range(pool.depth, 0.0..=1.0)?;
             pool.position.map_or(Ok(()), |position| check_point(&path.field("position"), position))?;

@@ -23,7 +23,7 @@ struct Stand {
 }
 
 /// The middle of the player at each corner, from threshold to threshold. Both doors are in the level's frame.
-pub(super) fn way(draft: &Draft, hull: RoundedBox, from: &Door, to: &Door) -> Option<Vec<Vec3>> {
+pub(in crate::stages) fn way(draft: &Draft, hull: RoundedBox, from: &Door, to: &Door) -> Option<Vec<Vec3>> {
     let (gauge, voxel, capsule) =
         (draft.gauge, draft.voxel_size, Capsule::new(&draft.player, draft.voxel_size));
     let (start, goal) = (gauge.player_on(from.position), gauge.player_on(to.position));

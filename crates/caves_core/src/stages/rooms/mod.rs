@@ -1,6 +1,6 @@
 //! Picks a level's rooms from its pools, finds each a place, carves it, and links it to the rest.
 
-mod inside;
+pub(super) mod inside;
 mod joining;
 mod mesh_solid;
 mod placing;
@@ -8,7 +8,7 @@ mod stamping;
 
 use caves_seed::Rng;
 use placing::find_pose;
-use stamping::stamp_room;
+pub(super) use stamping::stamp_room;
 
 use crate::{
     draft::Draft,

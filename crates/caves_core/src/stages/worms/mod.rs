@@ -11,7 +11,7 @@ use caves_seed::Seed;
 use glam::{FloatExt, Vec3};
 pub(super) use guide::straighten;
 use noise::{NoiseFn, Perlin};
-pub(super) use walkway::{bore_arch, suits_landing};
+pub(super) use walkway::{Post, bore_arch, clear, suits_landing, support};
 
 use crate::{
     draft::{Draft, Link},

@@ -4,11 +4,17 @@ use caves_seed::Seed;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use super::Gauge;
-use crate::{draft::Draft, navigate::Column, stages::worms::Sway};
+use crate::{
+    draft::Draft,
+    field::{Field, Stroke},
+    navigate::Column,
+    space::greater,
+    stages::worms::Sway,
+};
 
 /// A walkway's cross-section at one point. In metres.
 #[derive(Clone, Copy)]
-pub(super) struct Post {
+pub(in crate::stages) struct Post {
     floor: Vec3,
     half_width: f32,
     /// From the floor up to the middle of the arch.
@@ -55,13 +61,14 @@ pub(super) fn natural_posts(draft: &Draft, gauge: &Gauge, floors: &[Vec3], seed:
 }
 
 /// Adds the rock under a walkway.
-pub(super) fn support(draft: &mut Draft, posts: &[Post]) {
-    let verge = 0.8 * draft.voxel_size;
+pub(in crate::stages) fn support(field: &mut Field, posts: &[Post]) {
+    let verge = 0.8 * field.grid.voxel_size;
     for span in spans(posts) {
         let flare = move |half_width: f32, keel: f32| half_width + verge + 0.3 * (keel - half_width).max(0.0);
         let (half_width, keel) = (span.greatest(|post| post.half_width), span.greatest(|post| post.keel));
-        draft.fill_with(
-            span.bounds(flare(half_width, keel), keel, 0.0),
+        field.sculpt(
+            Stroke::FILL,
+            field.reach(span.bounds(flare(half_width, keel), keel, 0.0)),
             #[inline(always)]
             move |point| {
                 let at = span.at(point);
@@ -75,11 +82,12 @@ pub(super) fn support(draft: &mut Draft, posts: &[Post]) {
 }
 
 /// Clears the air over a walkway.
-pub(super) fn clear(draft: &mut Draft, posts: &[Post]) {
+pub(in crate::stages) fn clear(field: &mut Field, posts: &[Post]) {
     for span in spans(posts) {
         let half_width = span.greatest(|post| post.half_width);
-        draft.carve_with(
-            span.bounds(half_width, 0.0, span.greatest(|post| post.spring) + half_width),
+        field.sculpt(
+            Stroke::CARVE,
+            field.reach(span.bounds(half_width, 0.0, span.greatest(|post| post.spring) + half_width)),
             #[inline(always)]
             move |point| {
                 let at = span.at(point);
@@ -96,12 +104,6 @@ pub(super) fn clear(draft: &mut Draft, posts: &[Post]) {
 fn rounded(a: f32, b: f32, radius: f32) -> f32 {
     let (a, b) = (a + radius, b + radius);
     Vec2::new(greater(a, 0.0), greater(b, 0.0)).length() - greater(-greater(a, b), 0.0) - radius
-}
-
-/// One instruction, where `f32::max` takes several to deal with NaN.
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// The stretch between two posts. Neighbours are mitred, so each sample belongs to one and the floor

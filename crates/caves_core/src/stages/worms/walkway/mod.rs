@@ -15,7 +15,7 @@ use fixed_way::FixedWay;
 use glam::Vec3;
 use landing::Chamber;
 pub(in crate::stages) use landing::suits_landing;
-use masonry::Post;
+pub(in crate::stages) use masonry::{Post, clear, support};
 use network::Network;
 
 use crate::{
@@ -39,14 +39,14 @@ pub(super) fn walkways(draft: &mut Draft) {
         walkways
             .push(way.floors.into_iter().map(|floor| Post::plain(&gauge, floor, way.half_width)).collect());
     }
-    walkways.iter().for_each(|posts| masonry::support(draft, posts));
-    walkways.iter().for_each(|posts| masonry::clear(draft, posts));
+    walkways.iter().for_each(|posts| support(&mut draft.field, posts));
+    walkways.iter().for_each(|posts| clear(&mut draft.field, posts));
 }
 
 /// Clears the air over a straight walkway between two points of floor.
 pub(in crate::stages) fn bore_arch(draft: &mut Draft, floors: [Vec3; 2]) {
     let gauge = draft.gauge;
-    masonry::clear(draft, &floors.map(|floor| Post::plain(&gauge, floor, gauge.narrow)));
+    clear(&mut draft.field, &floors.map(|floor| Post::plain(&gauge, floor, gauge.narrow)));
 }
 
 fn lay_links(draft: &mut Draft, gauge: Gauge, fixed: &[FixedWay], walkways: &mut Vec<Vec<Post>>) {
