@@ -86,7 +86,7 @@ fn a_player_walks_to_each_key_and_then_to_the_goal() {
     for (seed, recipe) in [(0, preset()), (1, preset()), (2, small()), (3, with_caverns)] {
         let mut cave = CaveWorld::generate(&recipe, seed).unwrap();
         assert_eq!(unmet(&cave), [], "seed {seed}");
-        let (plan, walker) = (cave.mission().unwrap().clone(), Agent::Walker(recipe.player));
+        let (plan, walker) = (cave.mission().unwrap().clone(), Agent::from(recipe.player));
         let walks = |cave: &CaveWorld, from, to| cave.find_path(from, to, &walker, Budget(1_000_000)).is_ok();
         let mut at = cave.entrance().unwrap();
         assert_eq!(at, plan.start);
@@ -224,8 +224,7 @@ fn a_stage_that_breaks_a_promise_is_found_out() {
         let generator = generator.clone().with_pipeline(Pipeline::default().with(("vandal", stage)));
         generator.sector(SectorCoord::default()).unwrap().survey().unmet.clone()
     };
-    let hole = Shape::Sphere { center: plan.locks[0].position + Vec3::Y * 4.0, radius: 0.6 };
-    let hole = Shape::Capsule { start: hole.bounds().0, end: hole.bounds().1 + 2.0, radius: 1.0 };
+    let hole = Shape::Sphere { center: plan.locks[0].position + Vec3::Y * 4.0, radius: 2.0 };
     assert!(unmet_after(true, hole).iter().any(|unmet| matches!(unmet, Unmet::Bypass { .. })));
     let [start, end] = [secret.from, secret.to].map(|room| plan.rooms[room].position);
     let opened = unmet_after(true, Shape::Capsule { start, end, radius: 0.8 });

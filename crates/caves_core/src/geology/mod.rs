@@ -44,8 +44,8 @@ pub(crate) struct Strata<'a> {
 
 /// Some samples of a sector, and the noise there that every deposit shares. What is found at one never
 /// depends on which others are asked about.
-pub(crate) struct Sites {
-    samples: Vec<Vec3>,
+pub(crate) struct Sites<'a> {
+    samples: &'a [Vec3],
     /// From -1 to 1.
     folds: Vec<f32>,
     /// From -1 to 1.
@@ -86,11 +86,11 @@ impl<'a> Strata<'a> {
         })
     }
 
-    pub fn sites(&self, samples: &[IVec3]) -> Sites {
-        let samples: Vec<Vec3> = samples.iter().map(|sample| sample.as_vec3()).collect();
+    /// They need not be whole samples.
+    pub fn sites<'b>(&self, samples: &'b [Vec3]) -> Sites<'b> {
         Sites {
-            folds: self.noise(self.seed.derive("folds", [0, 0]), FOLD_WAVELENGTH, &samples),
-            ripples: self.noise(self.seed.derive("ripples", [0, 0]), RIPPLE_WAVELENGTH, &samples),
+            folds: self.noise(self.seed.derive("folds", [0, 0]), FOLD_WAVELENGTH, samples),
+            ripples: self.noise(self.seed.derive("ripples", [0, 0]), RIPPLE_WAVELENGTH, samples),
             samples,
         }
     }
@@ -180,7 +180,7 @@ struct Site {
     ripple: f32,
 }
 
-impl Sites {
+impl Sites<'_> {
     /// Replaces each site's distance, in a loop that vectorises if `new` has no branch.
     #[inline(always)]
     fn update(&self, distances: &mut [f32], new: impl Fn(Site, f32) -> f32) {

@@ -1,6 +1,6 @@
 //! Rock that no brush can dig.
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
 use crate::{
     field::{BAND, Chunk, Stroke, Voxels},
@@ -43,14 +43,17 @@ impl<'a> Protection<'a> {
         rims.fold(bounds.distance(point), f32::min)
     }
 
-    /// The [`distance`](Self::distance) of each of `samples`, or anything over [`BAND`] voxels if it is that far.
-    pub fn distances<'b>(&'b self, samples: &'b [IVec3]) -> impl Iterator<Item = f32> + 'b {
-        let (bounds, grid) = (&*self.sector.bounds, self.sector.field.grid);
-        let ((min, max), band) = (bounds.hollow(), BAND * grid.voxel_size);
-        let clear_of_walls = GridBox { min: grid.cell(min + band) + 1, max: grid.cell(max - band) };
-        samples.iter().map(move |&sample| match clear_of_walls.contains(sample) {
-            true => bounds.shape_distance(grid.position(sample)),
-            false => self.distance(grid.position(sample)),
+    /// The [`distance`](Self::distance) of each of `points`, which are in voxels, or anything over [`BAND`] voxels
+    /// if it is that far.
+    pub fn distances<'b>(&'b self, points: &'b [Vec3]) -> impl Iterator<Item = f32> + 'b {
+        let (bounds, voxel) = (&*self.sector.bounds, self.sector.field.grid.voxel_size);
+        let (min, max) = bounds.hollow();
+        let (min, max) = (min + BAND * voxel, max - BAND * voxel);
+        points.iter().map(move |&point| point * voxel).map(move |point| {
+            match (point.cmpgt(min) & point.cmplt(max)).all() {
+                true => bounds.shape_distance(point),
+                false => self.distance(point),
+            }
         })
     }
 

@@ -1,6 +1,6 @@
 //! The materials of any samples.
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
 use super::{Protection, paint, shell, soil};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     store::Store,
 };
 
-/// The material of a vertex, which is that of the sample of rock behind it.
+/// The material of a vertex, which is that of the rock just behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VertexMaterial {
     /// What it is made of.
@@ -78,32 +78,60 @@ pub(crate) fn may_hold(store: &Store, chunk: ChunkCoord, is_wanted: impl Fn(Mate
         || strata(store, sector.coord).is_some_and(in_deposits)
 }
 
-/// The material of each of `samples`, rock or not. One in a sector that is not loaded has only its geology.
-pub(crate) fn read(store: &Store, samples: &[IVec3]) -> Vec<VertexMaterial> {
-    let Some(&first) = samples.first() else { return Vec::new() };
-    let sector_of = |sample| store.grid.sector_of(ChunkCoord::of(sample));
+/// Somewhere to read the material of.
+pub(crate) trait Place: Copy {
+    /// The sample whose paint and soil it has.
+    fn sample(self) -> IVec3;
+
+    /// From there to where deposits, walls and protected rock are measured, in voxels.
+    fn nudge(self) -> Vec3;
+}
+
+impl Place for IVec3 {
+    fn sample(self) -> IVec3 {
+        self
+    }
+
+    fn nudge(self) -> Vec3 {
+        Vec3::ZERO
+    }
+}
+
+/// The material at each of `places`, rock or not. One in a sector that is not loaded has only its geology.
+pub(crate) fn read<P: Place>(store: &Store, places: &[P]) -> Vec<VertexMaterial> {
+    let Some(&first) = places.first() else { return Vec::new() };
+    let sector_of = |place: P| store.grid.sector_of(ChunkCoord::of(place.sample()));
+    let read_some = |sector: SectorCoord, places: &[P]| {
+        let offset = store.grid.level_offset(sector);
+        let points = places.iter().map(|place| (place.sample() - offset).as_vec3() + place.nudge()).collect();
+        read_in(
+            store,
+            sector,
+            &places.iter().map(|place| place.sample() - offset).collect::<Vec<_>>(),
+            points,
+        )
+    };
     let own = store.grid.samples_of(sector_of(first));
-    if samples.iter().all(|&sample| own.contains(sample)) {
-        return read_in(store, sector_of(first), samples);
+    if places.iter().all(|place| own.contains(place.sample())) {
+        return read_some(sector_of(first), places);
     }
     let mut order: Vec<(SectorCoord, usize)> =
-        samples.iter().map(|&sample| sector_of(sample)).zip(0..).collect();
+        places.iter().map(|&place| sector_of(place)).zip(0..).collect();
     order.sort_by_key(|&(sector, _)| sector);
-    let mut all = vec![VertexMaterial { material: MaterialId(0), margin: 0.0 }; samples.len()];
+    let mut all = vec![VertexMaterial { material: MaterialId(0), margin: 0.0 }; places.len()];
     for group in order.chunk_by(|a, b| a.0 == b.0) {
-        let own: Vec<IVec3> = group.iter().map(|&(_, index)| samples[index]).collect();
-        group.iter().zip(read_in(store, group[0].0, &own)).for_each(|(&(_, index), read)| all[index] = read);
+        let own: Vec<P> = group.iter().map(|&(_, index)| places[index]).collect();
+        group.iter().zip(read_some(group[0].0, &own)).for_each(|(&(_, index), read)| all[index] = read);
     }
     all
 }
 
-fn read_in(store: &Store, coord: SectorCoord, in_cave: &[IVec3]) -> Vec<VertexMaterial> {
+/// Each place is given as a sample and as a point, in voxels in the level's frame.
+fn read_in(store: &Store, coord: SectorCoord, samples: &[IVec3], points: Vec<Vec3>) -> Vec<VertexMaterial> {
     let (sector, band) = (store.sector(coord), BAND * store.grid.voxel_size);
-    let offset = store.grid.level_offset(coord);
-    let samples: Vec<IVec3> = in_cave.iter().map(|&sample| sample - offset).collect();
     let mut all = vec![VertexMaterial { material: host(store, coord), margin: band }; samples.len()];
     if let Some(strata) = strata(store, coord) {
-        let sites = strata.sites(&samples);
+        let sites = strata.sites(&points);
         let is_floor =
             |index: usize, depth| sector.is_some_and(|sector| soil::is_floor(sector, samples[index], depth));
         for placed in strata.deposits() {
@@ -112,12 +140,13 @@ fn read_in(store: &Store, coord: SectorCoord, in_cave: &[IVec3]) -> Vec<VertexMa
             all.iter_mut().zip(distances).for_each(|(read, distance)| read.overlay(material, distance, band));
         }
     }
-    shell::overlay(store, in_cave, &mut all);
+    shell::overlay(store, coord, &points, &mut all);
     if let Some(sector) = sector {
-        paint::overlay(sector, &samples, &mut all);
+        paint::overlay(sector, samples, &mut all);
         let (protection, bedrock) = (Protection::new(store, sector), store.generator.materials().bedrock());
-        let distances = protection.distances(&samples);
-        all.iter_mut().zip(distances).for_each(|(read, distance)| read.overlay(bedrock, distance, band));
+        all.iter_mut()
+            .zip(protection.distances(&points))
+            .for_each(|(read, distance)| read.overlay(bedrock, distance, band));
     }
     all
 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3};
 
-use super::{Protection, VertexMaterial, host, read, sole_material};
+use super::{Protection, VertexMaterial, host, read, reading::Place, sole_material};
 use crate::{
     field::{BAND, Patch, SOLID, Voxels},
     mesh::{self, Mesh},
@@ -15,6 +15,26 @@ use crate::{
 const TOUCH: f32 = 0.25;
 /// Less than any vertex lies from the end of its edge, and more than rounding moves it. In voxels.
 const ROUNDING: f32 = 1e-3;
+
+/// How far behind a vertex its material is measured, in voxels. A wall that a tool has bared lies on a border.
+const SKIN: f32 = 0.5;
+
+/// Behind a vertex. Measuring at its sample would make a saw of every border on a slope.
+#[derive(Clone, Copy)]
+struct Behind {
+    sample: IVec3,
+    nudge: Vec3,
+}
+
+impl Place for Behind {
+    fn sample(self) -> IVec3 {
+        self.sample
+    }
+
+    fn nudge(self) -> Vec3 {
+        self.nudge
+    }
+}
 
 /// The material of the rock that `position` is in, or touches.
 pub(crate) fn at_point(store: &Store, position: Vec3) -> Option<MaterialId> {
@@ -40,7 +60,9 @@ pub(crate) fn at_vertices(store: &Store, corner: IVec3, mesh: &Mesh) -> Vec<Vert
             Vec3::splat(ROUNDING),
             Vec3::splat(1.0 - ROUNDING),
         );
-        corner + split(Vec3::from(position) * per_metre + bias).0
+        let vertex = Vec3::from(position) * per_metre;
+        let sample = split(vertex + bias).0;
+        Behind { sample: corner + sample, nudge: vertex - sample.as_vec3() - Vec3::from(normal) * SKIN }
     });
     read(store, &behind.collect::<Vec<_>>())
 }

@@ -17,7 +17,9 @@ use crate::{
 };
 
 /// How far from the middle of its cell a chamber may be, as a share of the cell's side.
-const STRAY: f32 = 0.11;
+const STRAY: f32 = 0.13;
+/// How far from square to its cell a hand-made room may be turned, in degrees.
+const ASKEW: i32 = 28;
 /// The most rooms of the pool that are tried in one cell.
 const PICKS: usize = 8;
 
@@ -28,8 +30,8 @@ struct Drawing<'a> {
     chambers: Vec<Vec3>,
     /// For each node, the hand-made room that takes the chamber's place, and its name.
     furnished: Vec<Option<(Furnishing, String)>>,
-    /// For each edge, how it bends as it leaves a chamber at either end.
-    bends: Vec<[f32; 2]>,
+    /// For each edge, how it bends as it leaves a chamber at either end, and in its middle. From -1 to 1.
+    bends: Vec<[f32; 3]>,
 }
 
 impl MissionPlan {
@@ -44,7 +46,9 @@ impl MissionPlan {
         let mut drawing = Drawing::new(sketch, &mut rng);
         for node in drawing.sketch.shuffled(&mut rng, |node| drawing.sketch.nodes[node].role != Role::Stairs)
         {
-            drawing.furnish(recipe, node, furnishing::by_weight(recipe, mission, &mut rng), &mut rng);
+            if rng.chance(mission.hand_made) {
+                drawing.furnish(recipe, node, furnishing::by_weight(recipe, mission, &mut rng), &mut rng);
+            }
         }
 
         let (rooms, walls) = (drawing.rooms(), walls(&drawing.sketch));
@@ -75,15 +79,15 @@ impl MissionPlan {
 
 impl<'a> Drawing<'a> {
     fn new(sketch: Sketch<'a>, rng: &mut Rng) -> Self {
-        let mut either_way = || [(); 2].map(|()| rng.between(-1.0, 1.0));
+        let mut either_way = || rng.between(-1.0, 1.0);
         let chambers = sketch.nodes.iter().map(|node| {
             let stray = if node.role == Role::Stairs { 0.0 } else { STRAY };
-            let middle =
-                sketch.lattice.middle(node.cell) + Vec2::from(either_way()) * stray * sketch.lattice.size;
+            let middle = sketch.lattice.middle(node.cell)
+                + Vec2::new(either_way(), either_way()) * stray * sketch.lattice.size;
             Vec3::new(middle.x, node.floor, middle.y)
         });
         let chambers = chambers.collect();
-        let bends = sketch.edges.iter().map(|_| either_way()).collect();
+        let bends = sketch.edges.iter().map(|_| [(); 3].map(|()| either_way())).collect();
         Self { furnished: vec![None; sketch.nodes.len()], sketch, chambers, bends }
     }
 
@@ -96,7 +100,8 @@ impl<'a> Drawing<'a> {
             let door = self.furnished[node].as_ref().and_then(|(room, _)| room.exits[side]);
             door.unwrap_or_else(|| Exit::of_chamber(scale, self.chambers[node], side, bend))
         };
-        ways::between(scale, [exit(from, to, self.bends[edge][0]), exit(to, from, self.bends[edge][1])])
+        let [first, last, middle] = self.bends[edge];
+        ways::between(scale, [exit(from, to, first), exit(to, from, last)], middle)
     }
 
     /// Puts the first of `rooms` that suits a node's ways in place of its chamber, if any does.
@@ -112,8 +117,9 @@ impl<'a> Drawing<'a> {
             .map(|&edge| self.sketch.side(node, edges[edge].from + edges[edge].to - node))
             .collect();
         for room in rooms.into_iter().take(PICKS) {
-            let first = rng.below(4);
-            for turn in (first..first + 4).map(|quarters| (quarters % 4 * 90) as f32) {
+            let (first, askew) = (rng.below(4), rng.within(-ASKEW..=ASKEW) as f32);
+            let square = (first..first + 4).map(|quarters| (quarters % 4 * 90) as f32);
+            for turn in square.clone().map(|turn| turn + askew).chain(square) {
                 let furnishing =
                     Furnishing::new(recipe, self.sketch.lattice, place.cell, place.floor, &sides, room, turn);
                 self.furnished[node] = furnishing.map(|furnishing| (furnishing, room.name.clone()));

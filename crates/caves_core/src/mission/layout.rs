@@ -180,32 +180,37 @@ fn add_loop(sketch: &mut Sketch, most: usize, rng: &mut Rng) {
     let is_end = |node: usize| matches!(sketch.nodes[node].role, Role::Start | Role::Through | Role::Goal);
     let found = sketch.shuffled(rng, is_end).into_iter().find_map(|from| {
         let start = &sketch.nodes[from];
-        // Each step is a cell, and how many new rooms lie before it.
-        let onward = |&(cell, rooms): &(Cell, usize)| {
-            let may_go_on = cell == start.cell || sketch.is_free(cell) && rooms < most;
-            SIDES
-                .map(|side| (cell + side, rooms + usize::from(cell != start.cell)))
-                .into_iter()
-                .filter(move |_| may_go_on)
+        // Each step is the cells so far: those of the new rooms, and then one more.
+        let onward = |cells: &Vec<Cell>| {
+            let may_go_on = cells.last().is_none_or(|&last| sketch.is_free(last) && cells.len() <= most);
+            let beside = SIDES.map(|side| cells.last().unwrap_or(&start.cell) + side).into_iter();
+            beside
+                .filter(|next| may_go_on && !cells.contains(next))
+                .map(|next| [&cells[..], &[next]].concat())
+                .collect::<Vec<_>>()
         };
-        let closes = |&(cell, rooms): &(Cell, usize)| {
-            sketch.node_at(cell).filter(|&to| to != from && is_end(to)).is_some_and(|to| {
-                let (end, reach) = (&sketch.nodes[to], (rooms + 1) as f32 * sketch.greatest_rise());
-                end.zone == start.zone
-                    && (end.floor - start.floor).abs() <= reach
-                    && (rooms > 0 || !sketch.are_joined(from, to))
-            })
+        let closes = |cells: &Vec<Cell>| {
+            cells
+                .last()
+                .and_then(|&last| sketch.node_at(last))
+                .filter(|&to| to != from && is_end(to))
+                .is_some_and(|to| {
+                    let (end, reach) = (&sketch.nodes[to], cells.len() as f32 * sketch.greatest_rise());
+                    end.zone == start.zone
+                        && (end.floor - start.floor).abs() <= reach
+                        && (cells.len() > 1 || !sketch.are_joined(from, to))
+                })
         };
-        Some((from, bfs(&(start.cell, 0), onward, closes)?))
+        Some((from, bfs(&Vec::new(), onward, closes)?.pop()?))
     });
-    let Some((from, steps)) = found else { return };
-    let [_, between @ .., (last, _)] = &steps[..] else { return };
+    let Some((from, cells)) = found else { return };
+    let [between @ .., last] = &cells[..] else { return };
     let to = sketch.node_at(*last).expect("a loop ends at a room");
     let (Node { floor, zone, .. }, mut before) = (sketch.nodes[from].clone(), from);
-    let rise = (sketch.nodes[to].floor - floor) / (between.len() + 1) as f32;
-    for &(cell, rooms) in between {
+    let rise = (sketch.nodes[to].floor - floor) / cells.len() as f32;
+    for (number, &cell) in between.iter().enumerate() {
         let node =
-            sketch.add(Node { cell, role: Role::Through, floor: floor + rise * (rooms + 1) as f32, zone });
+            sketch.add(Node { cell, role: Role::Through, floor: floor + rise * (number + 1) as f32, zone });
         sketch.edges.push(Edge {
             from: std::mem::replace(&mut before, node),
             to: node,

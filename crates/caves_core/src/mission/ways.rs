@@ -10,6 +10,9 @@ use crate::recipe::Scale;
 /// How far from square to its cell's side a way may leave a chamber, in radians. Two then part by 45° at least.
 const SPLAY: f32 = 0.39;
 
+/// How far aside its middle may swing, as a share of its length.
+const SWING: f32 = 0.13;
+
 /// Where a tunnel leaves a room.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Exit {
@@ -33,13 +36,27 @@ impl Exit {
     }
 }
 
-/// The floor from one exit to the other, and whether it is gentle enough, in its slope and in its bends.
-pub(super) fn between(scale: &Scale, [from, to]: [Exit; 2]) -> (Vec<Vec3>, bool) {
+/// The floor from one exit to the other, and whether it is gentle enough, in its slope and in its bends. It
+/// swings to the side that the sign of `bend` gives, as far as it can.
+pub(super) fn between(scale: &Scale, exits: [Exit; 2], bend: f32) -> (Vec<Vec3>, bool) {
+    let swing = SWING * (0.5 + 0.5 * bend.abs()).copysign(bend);
+    let mut swinging = [1.0, 0.6, 0.3].into_iter().map(|share| swung(scale, exits, share * swing));
+    swinging.find(|(_, is_gentle)| *is_gentle).unwrap_or_else(|| swung(scale, exits, 0.0))
+}
+
+/// `swing` is a share of its length.
+fn swung(scale: &Scale, [from, to]: [Exit; 2], swing: f32) -> (Vec<Vec3>, bool) {
     let (start, end) = (from.floor.xz(), to.floor.xz());
     let (length, gauge) = (start.distance(end), scale.gauge);
     let controls = [start, start + from.heading * length / 3.0, end + to.heading * length / 3.0, end];
     let steps = (length / (0.8 * gauge.step)).ceil().max(2.0) as u32;
-    let plan: Vec<Vec2> = (0..=steps).map(|step| bezier(controls, step as f32 / steps as f32)).collect();
+    let plan = (0..=steps).map(|step| {
+        // The swing starts well out, where the ways of one chamber have already parted.
+        let (share, aside) = (step as f32 / steps as f32, (end - start).perp() * swing);
+        let hump = 4.0 * share * (1.0 - share);
+        bezier(controls, share) + aside * hump * hump * hump
+    });
+    let plan: Vec<Vec2> = plan.collect();
     let bends_gently = plan.windows(3).all(|three| {
         let (before, after) = (three[1] - three[0], three[2] - three[1]);
         let turn = before.normalize_or_zero().distance(after.normalize_or_zero());

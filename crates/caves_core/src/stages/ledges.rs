@@ -1,6 +1,6 @@
 //! Lets beds of hard rock stand out from the walls of caverns.
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::{
@@ -59,7 +59,8 @@ fn raised(field: &Field, index: usize, strata: &Strata, beds: &[(Placed, f32)]) 
         let near = row_bits(|x| NEAR_WALL.contains(&values[x]));
         samples.extend(set_bits(near).map(|x| corner + offset_of(row, x)));
     }
-    let (sites, mut widths) = (strata.sites(&samples), vec![0.0f32; samples.len()]);
+    let points: Vec<Vec3> = samples.iter().map(|sample| sample.as_vec3()).collect();
+    let (sites, mut widths) = (strata.sites(&points), vec![0.0f32; samples.len()]);
     for &(bed, width) in beds {
         for (widest, distance) in widths.iter_mut().zip(strata.distances(bed, &sites, |_, _| false)) {
             *widest = widest.max(width * (0.5 - distance / field.grid.voxel_size).clamp(0.0, 1.0));

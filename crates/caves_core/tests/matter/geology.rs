@@ -174,8 +174,12 @@ fn points_rays_and_vertices_agree_and_protected_rock_is_bedrock() {
             (cave.grid().position(chunk.samples().min), cave.vertex_materials(chunk, &mesh));
         for (&position, vertex) in mesh.positions.iter().zip(materials.unwrap_or_default()).step_by(23) {
             assert!((0.0..=1.0).contains(&vertex.margin));
-            agreed += usize::from(cave.material_at(corner + Vec3::from(position)) == Some(vertex.material));
-            count += 1;
+            // Within a voxel of a border, the nearest sample may lie across it.
+            if vertex.margin > 0.5 {
+                agreed +=
+                    usize::from(cave.material_at(corner + Vec3::from(position)) == Some(vertex.material));
+                count += 1;
+            }
             seen.insert(vertex.material);
         }
     }

@@ -35,9 +35,11 @@ pub struct Mission {
     pub shell: String,
     /// The material of the gates, which must be as hard.
     pub gate: String,
-    /// Up to 256 names of the recipe's [rooms](crate::Room), each with a weight from 0 to a million. One is
-    /// picked wherever its doors can face the ways, and the other rooms are natural chambers.
+    /// Up to 256 names of the recipe's [rooms](crate::Room), each with a weight from 0 to a million.
     pub pool: Vec<(String, f32)>,
+    /// The chance that a room is picked from the pool, from 0 to 1, if one there has a door for each of its
+    /// ways. The rest are natural chambers.
+    pub hand_made: f32,
     /// The least distance from one room to the next, in metres from 0 to 1,000. It is raised to fit the
     /// player's stairs, and the largest room in the pool.
     pub spacing: f32,
@@ -56,6 +58,7 @@ impl Default for Mission {
             shell: "wardstone".into(),
             gate: "gate".into(),
             pool: Vec::new(),
+            hand_made: 0.4,
             spacing: 20.0,
         }
     }

@@ -74,6 +74,7 @@ impl Recipe {
             path.require((1..=200).contains(&name.len()), name, "a key's name must be 1 to 200 bytes long")?;
         }
         path.field("power").within(mission.power, 0.0..=1e6)?;
+        path.field("hand_made").within(mission.hand_made, 0.0..=1.0)?;
         path.field("spacing").within(mission.spacing, 0.0..=1000.0)?;
         self.check_choices(&path.field("pool"), &mission.pool)?;
         let materials = Materials::of(self);

@@ -65,13 +65,13 @@ impl Chamber {
         let (size, roughness) = match room.role {
             Role::Stairs => (0.42 * lattice.scale.stair_radius, 0.06 * lattice.scale.stair_radius),
             Role::Secret => (0.2 * side, 0.7 * ROUGHNESS * side),
-            Role::Start | Role::Goal => (0.33 * side, ROUGHNESS * side),
-            _ => (rng.between(0.22, 0.32) * side, ROUGHNESS * side),
+            Role::Start | Role::Goal => (0.35 * side, ROUGHNESS * side),
+            _ => (rng.between(0.24, 0.35) * side, ROUGHNESS * side),
         };
         let domes = std::array::from_fn(|number| {
             let is_central = number == 0 || room.role == Role::Stairs;
             let radius = if is_central { size } else { size * rng.between(0.6, 0.85) };
-            let aside = if is_central { 0.0 } else { size * rng.between(0.5, 0.8) };
+            let aside = if is_central { 0.0 } else { size * rng.between(0.55, 0.95) };
             let middle = (hub.xz() + Vec2::from(libm::sincosf(rng.unit() * TAU)) * aside)
                 .max(min.xz() + radius + 0.3 * roughness)
                 .min(max.xz() - radius - 0.3 * roughness);
