@@ -144,7 +144,7 @@ fn can_dig_to(cave: &CaveWorld, power: f32, from: Vec3, to: Vec3) -> bool {
 
 #[test]
 fn the_mission_s_tool_gets_round_no_lock_but_into_every_secret() {
-    let mut recipe = Recipe { sector_chunks: [5, 1, 5].into(), ..small() };
+    let mut recipe = Recipe { sector_chunks: [6, 1, 6].into(), ..small() };
     recipe.mission.as_mut().unwrap().shell = "granite".into();
     recipe.mission.as_mut().unwrap().power = 3.5;
     let mut cave = CaveWorld::generate(&recipe, 4).unwrap();
