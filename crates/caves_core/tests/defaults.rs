@@ -203,7 +203,7 @@ fn a_tall_player_fits_the_ramp_that_leads_in_from_outdoors() {
 }
 
 /// What each feature adds to a level. Those that add nothing there are `ENDLESS` and `STACKED`.
-const FEATURES: [&str; 14] = [
+const FEATURES: [&str; 17] = [
     "flat_floors: (),",
     "automaton: (),",
     "floor_plan: (),",
@@ -212,6 +212,9 @@ const FEATURES: [&str; 14] = [
     "dripstone: (),",
     "walkable: true,",
     "worms: (radius: (0.6, 0.9)),",
+    "worms: (follow_caverns: true),",
+    "vary_anchors: true,",
+    "rooms: [(pool: [(\"cell\", 1)], count: (0, 2))],",
     "caverns: (enabled: false),",
     "props: [()],",
     "protected: [],",
@@ -229,10 +232,20 @@ const PLAYERS: [&str; 4] = [
 ];
 const VOXEL_SIZES: [f32; 7] = [0.1, 0.2, 0.25, 0.5, 1.0, 2.0, 4.0];
 
+/// A room with two doors, in which any of the players can stand.
+fn cell(voxel: f32) -> String {
+    let half = 1.5 + 1.5 * voxel;
+    format!(
+        r#"(name: "cell", shapes: [Air(Box(center: (0, {half}, 0), half_size: ({half}, {half}, {half})))], markers: [()],
+        doors: [(position: (0, 0, -{half})), (name: "side", position: ({half}, 0, 0), facing: (1, 0, 0))])"#
+    )
+}
+
 /// Each pair of features, with and without walkways, for each player and voxel size.
 fn pairings() -> Vec<String> {
     let pairs =
         (0..FEATURES.len()).flat_map(|a| (0..a).map(move |b| format!("{}{}", FEATURES[a], FEATURES[b])));
+    let pairs = pairs.map(|pair| pair.replace("true),worms: (", "true, "));
     let walked = pairs.clone().filter(|pair| !pair.contains("walkable")).map(|pair| pair + "walkable: true,");
     let mut texts = Vec::new();
     for level in pairs.chain(walked) {
@@ -240,8 +253,9 @@ fn pairings() -> Vec<String> {
         let below = if level.contains(STACKED) { level.replace("terrain: (),", "") } else { String::new() };
         let below = if below.is_empty() { below } else { format!("({below})") };
         for (player, voxel) in PLAYERS.iter().flat_map(|player| VOXEL_SIZES.map(|voxel| (player, voxel))) {
+            let rooms = if level.contains("rooms") { cell(voxel) } else { String::new() };
             texts.push(format!(
-                "(extent: {extent}, voxel_size: {voxel}, player: {player}, levels: [({level}), {below}])"
+                "(extent: {extent}, voxel_size: {voxel}, player: {player}, rooms: [{rooms}], levels: [({level}), {below}])"
             ));
         }
     }

@@ -1,5 +1,7 @@
 //! Anchors that the seed places, and routes that follow the caverns.
 
+use std::collections::BTreeSet;
+
 use caves_core::{
     CaveWorld, Generator, Level, Pipeline, Recipe, SectorCoord, Unmet,
     glam::{Vec3, vec3},
@@ -108,7 +110,22 @@ fn routes_that_follow_the_caverns_cut_few_trenches() {
             level.worms.follow_caverns = follows;
             trenched_and_open(&level)
         });
-        println!("walkable {walkable}: {heedless:?} {following:?}");
-        assert!(following[0] < 0.4 * heedless[0] && following[1] > heedless[1], "{heedless:?} {following:?}");
+        assert!(following[0] < 0.3 * heedless[0] && following[1] > heedless[1], "{heedless:?} {following:?}");
     }
+}
+
+#[test]
+fn the_default_cave_keeps_its_names_and_moves_its_places() {
+    let generator = Generator::new(&Recipe::default(), 0).unwrap();
+    let mut quarters = BTreeSet::new();
+    for seed in 0..200 {
+        let generator = generator.clone().with_seed(seed);
+        assert!(
+            generator.anchors_of(HOME).iter().map(|anchor| &anchor.name).eq(["entrance", "hall", "exit"])
+        );
+        let [entrance, hall, exit] = positions(&generator)[..] else { panic!() };
+        assert!(entrance.y > hall.y && hall.y > exit.y && entrance.distance(exit) > 35.0, "seed {seed}");
+        quarters.insert([entrance, exit].map(|at| [at.x < 32.0, at.z < 32.0]));
+    }
+    assert!(quarters.len() >= 12, "{quarters:?}");
 }

@@ -141,6 +141,39 @@ fn the_limits_never_narrow() {
 }
 
 #[test]
+fn the_limits_on_rooms_and_seeded_anchors_never_narrow() {
+    let text = r#"(rooms: [(name: "a", wall: 0, shapes: [Air(Sphere(center: (10000, -10000, 0), radius: 0))]),
+        (name: "b", wall: 100, doors: [(position: (65, 0, 0))], markers: [(position: (0, -65, 0))],
+        shapes: [Rock(Box(center: (0, 0, 0), half_size: (10000, 0, 0), rotation: (10000, 0, 0)))],
+        mesh: (vertices: [(-64, -64, -64), (64, 64, 64)], triangles: [(0, 0, 1)]))],
+        levels: [(rooms: [(pool: [("a", 0), ("b", 1e6)], count: (256, 256), depth: (1, 1), turn: 360),
+            (count: (0, 0), depth: (0, 0), position: (-10000, 10000, 0), turn: -360)],
+        anchors: [(anywhere: (within: ((-10000, 0, 0), (10000, 0, 0)), depth: (0, 1),
+            near: [("none", 0)], far_from: [("none", 10000)]))])])"#;
+    fn repeat<T: Clone>(items: &mut Vec<T>, count: usize) {
+        items.resize(count, items[items.len() - 1].clone());
+    }
+    let mut recipe: Recipe = caves_seed::from_ron(text.as_bytes()).unwrap();
+    // Nothing within the limits may panic.
+    Generator::from_resolved(recipe.clone(), 0).unwrap().sector(SectorCoord::default()).unwrap();
+    recipe.rooms.swap(0, 1);
+    let (room, level) = (&mut recipe.rooms[0], &mut recipe.levels[0]);
+    let (mesh, anchors) = (room.mesh.as_mut().unwrap(), level.anchors.as_mut().unwrap());
+    repeat(&mut mesh.vertices, 3 * 8192);
+    repeat(&mut mesh.triangles, 8192);
+    repeat(&mut room.shapes, 256);
+    repeat(&mut room.doors, 16);
+    repeat(&mut room.markers, 256);
+    repeat(&mut anchors[0].anywhere.as_mut().unwrap().near, 16);
+    repeat(&mut anchors[0].anywhere.as_mut().unwrap().far_from, 16);
+    repeat(anchors, 128);
+    repeat(&mut level.rooms[0].pool, 256);
+    repeat(&mut level.rooms, 256);
+    repeat(&mut recipe.rooms, 256);
+    assert_eq!(recipe.check_limits(), Ok(()));
+}
+
+#[test]
 fn a_recipe_reads_the_same_however_it_was_saved_or_typed() {
     let clean = Recipe::from_ron(MINE).unwrap();
     let variants = [
@@ -174,10 +207,12 @@ fn whatever_validates_generates() {
     let mut paths: Vec<_> =
         std::fs::read_dir("../../assets/caves").unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let recipes = paths
-        .iter()
-        .map(|path| Recipe::from_ron(std::fs::read(path).unwrap()).unwrap())
-        .chain([Recipe::default()]);
+    let rooms = include_str!("../../../docs/rooms.md").split("```").nth(1).unwrap().trim_start_matches("ron");
+    let recipes = paths.iter().map(|path| Recipe::from_ron(std::fs::read(path).unwrap()).unwrap()).chain([
+        Recipe::default(),
+        Recipe::default().resolved(),
+        Recipe::from_ron(rooms).unwrap(),
+    ]);
     let texts: Vec<String> = recipes
         .filter(|recipe| recipe.sector_chunks.element_product() <= 128)
         .map(|recipe| recipe.to_ron())

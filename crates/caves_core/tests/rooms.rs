@@ -181,8 +181,9 @@ fn a_room_that_cannot_work_is_refused_with_the_cause() {
     let pool = "count: (2, 4)";
     let holed =
         r#"name: "shrine", mesh: (vertices: [(0, 0, 0), (1, 0, 0), (0, 1, 0)], triangles: [(0, 1, 2)]),"#;
-    let cases: [(&str, &str, &[&str]); 12] = [
+    let cases: [(&str, &str, &[&str]); 13] = [
         (pool, "count: (200, 200)", &["levels[0].rooms", "200 rooms", "fewer"]),
+        (pool, "depth: (0, 0.05)", &["depth", "only from 0.12 to 0.88"]),
         (pool, "count: (0, 300)", &["count", "256"]),
         (pool, "position: (32, -16, 32)", &["position", "\"crypt\" meets protected rock"]),
         (pool, "position: (15, -10, 19), turn: 0", &["position", "too near an anchor"]),

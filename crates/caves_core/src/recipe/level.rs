@@ -129,7 +129,8 @@ impl Worms {
 
 impl Level {
     /// The level of the default recipe: wide halls with level floors and dripstone, most of them joined
-    /// to the entrance, and walkways between its anchors. [`Level::default`] is plain caverns, for recipes to add to.
+    /// to the entrance, and walkways between anchors that the seed places. [`Level::default`] is plain
+    /// caverns, for recipes to add to.
     pub fn showcase() -> Self {
         Self {
             caverns: Caverns { wavelength: 38.0, y_stretch: 1.6, entrance_hall: 15.0, ..Caverns::default() },
@@ -137,7 +138,9 @@ impl Level {
             side_tunnels: Some(SideTunnels::default()),
             dripstone: Some(Dripstone::default()),
             volume_percent: (17.0, 27.0),
+            vary_anchors: true,
             walkable: true,
+            worms: Worms { follow_caverns: true, ..Worms::default() },
             rock_falls: true,
             geology: Some(Geology::showcase()),
             ..Self::default()

@@ -18,7 +18,7 @@ pub(crate) fn anchors(draft: &mut Draft) {
     let linked: FxHashSet<String> =
         draft.links.iter().flat_map(|link| [link.from.name.clone(), link.to.name.clone()]).collect();
     for anchor in draft.anchors().iter().filter(|anchor| !linked.contains(&anchor.name)) {
-        match cavern_for(draft, anchor.position) {
+        match cavern_for(draft, anchor.position, |_| true) {
             Some(to) => draft.links.push(Link { from: anchor.into(), to }),
             None => draft.routes.push(Route {
                 from: anchor.name.clone(),
@@ -28,8 +28,13 @@ pub(crate) fn anchors(draft: &mut Draft) {
         }
     }
     for door in draft.rooms.doors.clone().into_iter().filter(|door| !linked.contains(&door.name)) {
+        // A cavern right above or below would need a spiral.
+        let is_gentle = |point: Vec3| {
+            let offset = point - door.position;
+            !draft.walkable || offset.y.abs() <= 0.5 * draft.gauge.grade * offset.with_y(0.0).length()
+        };
         // With no cavern to lead to, its passage is a dead end.
-        let link = cavern_for(draft, door.position).map(|to| Link { from: door, to });
+        let link = cavern_for(draft, door.position, is_gentle).map(|to| Link { from: door, to });
         draft.links.extend(link);
     }
     for anchor in draft.anchors() {
@@ -43,15 +48,18 @@ pub(crate) fn anchors(draft: &mut Draft) {
     }
 }
 
-/// The end of a tunnel from `from` to the nearest cavern. The passage before a door is not one.
-fn cavern_for(draft: &Draft, from: Vec3) -> Option<End> {
+/// The end of a tunnel from `from` to the nearest cavern, at a point that `accept` allows. The passage before
+/// a door is not a cavern.
+fn cavern_for(draft: &Draft, from: Vec3, accept: impl Fn(Vec3) -> bool) -> Option<End> {
     let gauge = &draft.gauge;
-    let is_apart =
-        |point: Vec3| draft.rooms.doors.iter().all(|door| door.position.distance(point) > 2.5 * gauge.apart);
+    let suits = |point: Vec3| {
+        accept(point)
+            && draft.rooms.doors.iter().all(|door| door.position.distance(point) > 2.5 * gauge.apart)
+    };
     let floored = draft.walkable.then(|| {
-        nearest_cavern(draft, from, |point| is_apart(point) && suits_landing(draft, gauge, from, point))
+        nearest_cavern(draft, from, |point| suits(point) && suits_landing(draft, gauge, from, point))
     });
-    let position = floored.flatten().or_else(|| nearest_cavern(draft, from, is_apart))?;
+    let position = floored.flatten().or_else(|| nearest_cavern(draft, from, suits))?;
     Some(End { name: Route::CAVERN.into(), position, face: None })
 }
 

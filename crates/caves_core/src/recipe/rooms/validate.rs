@@ -78,6 +78,7 @@ impl Recipe {
             for room in pool.offered().filter_map(|(name, _)| self.room(name)) {
                 let footprint = Footprint::new(room, &gauge, self.voxel_size);
                 pool.validate_size(&path, room, &footprint, space)?;
+                pool.validate_depth(&path, room, &footprint, &bounds)?;
                 pool.validate_pin(&path, room, &footprint, &site)?;
                 let (min, max) = footprint.hull.bounds();
                 smallest = smallest.min((max - min).element_product());
@@ -116,6 +117,17 @@ impl RoomPool {
                 room.name,
                 size(self.turn.unwrap_or(0.0))
             ),
+        )
+    }
+
+    fn validate_depth(&self, path: &Path, room: &Room, footprint: &Footprint, bounds: &Bounds) -> Verdict {
+        let (hollow, hull) = (bounds.hollow(), footprint.hull.bounds());
+        let half = (hull.1.y - hull.0.y) / 2.0;
+        let [highest, lowest] = [hollow.1.y - half, hollow.0.y + half].map(|y| y / bounds.min.y);
+        path.field("depth").require(
+            self.position.is_some() || self.depth.0 <= lowest && self.depth.1 >= highest,
+            self.depth,
+            format_args!("the middle of room {:?} can be only from {highest:.2} to {lowest:.2}", room.name),
         )
     }
 

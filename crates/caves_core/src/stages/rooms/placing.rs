@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use crate::{
     draft::Draft,
-    field::{SOLID, Voxels},
+    field::{Chunk, Voxels, bit_span, offset_of, row_of, set_bits},
     recipe::{Footprint, Room, RoomPool, Site},
     sector::Portal,
     space::{Pose, RoundedBox, Shape},
@@ -58,9 +58,13 @@ fn anywhere(draft: &Draft, pool: &RoomPool, footprint: &Footprint, turn: f32, rn
 
 /// Whether no earlier stage, such as a floor plan, has carved any of `hull`.
 fn is_solid(draft: &Draft, hull: RoundedBox) -> bool {
-    let field = &draft.field;
-    // Air that matters is wider than two samples.
-    let mut samples =
-        field.reach(hull.bounds()).iter().filter(|sample| (sample.x | sample.y | sample.z) & 1 == 0);
-    samples.all(|sample| field.value(sample) >= SOLID || hull.distance(field.grid.position(sample)) > 0.0)
+    let (field, samples) = (&draft.field, draft.field.reach(hull.bounds()));
+    samples.chunks().all(|coord| {
+        let (part, corner) = (samples.overlap(coord.samples()), coord.samples().min);
+        let span = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
+        let air = field.chunk(coord).unwrap_or(&Chunk::Rock).dense().air();
+        let mut carved =
+            part.rows().map(row_of).flat_map(|row| set_bits(air[row] & span).map(move |x| offset_of(row, x)));
+        carved.all(|offset| hull.distance(field.grid.position(corner + offset)) > 0.0)
+    })
 }

@@ -11,6 +11,7 @@ use super::{
     Gauge,
     claims::{Allowance, Claim, Claims},
     lie::Lie,
+    prospect::Prospect,
 };
 use crate::{
     draft::Draft,
@@ -22,6 +23,8 @@ use crate::{
 const TURN: f32 = 0.48;
 /// The weight of the distance still to go, against the cost so far. Over 1 finds a course sooner, if a longer one.
 const GREED: f32 = 2.0;
+/// The same for a search that follows the caverns, which adds what they will cost to the distance.
+const FOLLOWING_GREED: f32 = 1.25;
 /// How many steps back a course looks, so as not to run into itself.
 const MEMORY: usize = 256;
 const FIRST_HEADINGS: u32 = 12;
@@ -56,8 +59,8 @@ pub(super) struct Search<'a> {
     pub to: Claim,
     /// The spare room to keep from protected rock, where the ends have that much.
     pub margin: f32,
-    /// Whether it keeps to the floors of caverns.
-    pub follows: bool,
+    /// Set if it is to follow the caverns.
+    pub prospect: Option<Prospect>,
 }
 
 impl Search<'_> {
@@ -71,7 +74,11 @@ impl Search<'_> {
         let (mut offered, mut taken) = (Vec::<Step>::new(), Vec::<Step>::new());
         let (mut open, mut seen) = (BinaryHeap::new(), FxHashSet::default());
         let offer = |step: Step, offered: &mut Vec<Step>, open: &mut BinaryHeap<_>| {
-            let estimate = step.cost + GREED * self.way_left(&step);
+            let estimate = step.cost
+                + match &self.prospect {
+                    Some(prospect) => FOLLOWING_GREED * (self.way_left(&step) + prospect.cost(step.floor)),
+                    None => GREED * self.way_left(&step),
+                };
             // The bits of a positive float sort as it does.
             open.push(Reverse(u64::from(estimate.to_bits()) << 32 | offered.len() as u64));
             offered.push(step);
@@ -104,7 +111,7 @@ impl Search<'_> {
             let ways = turns.map(|(share, turn)| {
                 let heading = turn.rotate(step.heading);
                 let place = step.floor + Vec3::new(heading.x, 0.0, heading.y) * gauge.step;
-                let lie = self.follows.then(|| Lie::at(self.draft, place));
+                let lie = self.has_choice(place).then(|| Lie::at(self.draft, place));
                 Way { heading, place, lie, swerve: wander * (share - wanted_turn).abs() / 2.0 }
             });
             let plain = self.heights(step.floor, allowance).flat_map(|height| ways.map(|way| (way, height)));
@@ -123,6 +130,11 @@ impl Search<'_> {
             }
         }
         None
+    }
+
+    /// Whether the caverns are to be followed at `floor`. On a landing the height is already settled.
+    fn has_choice(&self, floor: Vec3) -> bool {
+        self.prospect.is_some() && self.to.allowance(floor) == Allowance::Anything
     }
 
     fn spare(&self, floor: Vec3) -> f32 {

@@ -10,6 +10,7 @@ mod landing;
 mod lie;
 mod masonry;
 mod network;
+mod prospect;
 
 use fixed_way::FixedWay;
 use glam::Vec3;

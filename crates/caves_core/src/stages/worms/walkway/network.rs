@@ -4,7 +4,9 @@ use glam::Vec3;
 use pathfinding::prelude::{bfs, bfs_reach};
 use rustc_hash::FxHashMap;
 
-use super::{Gauge, claims::Claims, course::Search, fixed_way::FixedWay, landing::Landing};
+use super::{
+    Gauge, claims::Claims, course::Search, fixed_way::FixedWay, landing::Landing, prospect::Prospect,
+};
 use crate::{
     draft::{Draft, End},
     stages::worms::guide,
@@ -14,8 +16,8 @@ use crate::{
 const EFFORT: u32 = 300_000;
 /// The steps that a first search may try for each step of the shortest course there could be.
 const EFFORT_PER_STEP: f32 = 30.0;
-/// How many times that many a search which follows the caverns may try.
-const FOLLOWING_PATIENCE: u32 = 8;
+/// A search that follows the caverns may try this many times as many.
+const FOLLOWING_PATIENCE: u32 = 6;
 /// How many other landings are tried, at each end, for a link that cannot have its own walkway.
 const STAND_INS: usize = 3;
 
@@ -177,10 +179,14 @@ impl<'a> Network<'a> {
     fn follow(&mut self, from: usize, to: usize, quick: u32, margin: f32) -> bool {
         self.following_effort += quick / 4;
         for (number, [from, to]) in [[from, to], [to, from]].into_iter().enumerate() {
+            if self.following_effort == 0 {
+                break;
+            }
             let seed = self.draft.seed().derive("following", [from, to, number].map(|n| n as i32));
             let mut left = (FOLLOWING_PATIENCE * quick).min(self.following_effort);
             self.following_effort -= left;
-            let course = Search { follows: true, ..self.search(from, to, margin) }.run(seed, &mut left);
+            let prospect = Some(Prospect::new(self.draft, self.middle(from), self.middle(to)));
+            let course = Search { prospect, ..self.search(from, to, margin) }.run(seed, &mut left);
             self.following_effort += left;
             if let Some(floors) = course {
                 self.add(from, to, floors);
@@ -199,7 +205,7 @@ impl<'a> Network<'a> {
             from,
             to,
             margin,
-            follows: false,
+            prospect: None,
         }
     }
 
