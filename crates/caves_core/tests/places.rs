@@ -10,12 +10,12 @@ use caves_core::{
 };
 
 const HOME: SectorCoord = SectorCoord::new(0, 0, 0);
-const ANCHORS: &str = r#"anchors: [
-    (name: "camp", open: true, anywhere: (within: ((8, -10, 8), (30, -5, 56)))),
-    (name: "well", anywhere: (near: [("camp", 16)], far_from: [("lift", 25)])),
-    (name: "lift", position: (40, -12, 32)),
-    (name: "vault", anywhere: (depth: (0.7, 0.85), far_from: [("camp", 40)])),
-]"#;
+
+/// The manual's example: a camp, a well near it, a lift that stays put, and a deep vault.
+fn anchors() -> &'static str {
+    let mut blocks = include_str!("../../../docs/recipes.md").split("```");
+    blocks.find(|block| block.contains("(name: \"camp\"")).unwrap().trim_start_matches("ron")
+}
 
 fn recipe(levels: &str) -> Recipe {
     Recipe::from_ron(format!("(levels: [{levels}])")).unwrap()
@@ -27,7 +27,8 @@ fn positions(generator: &Generator) -> Vec<Vec3> {
 
 #[test]
 fn a_seeded_anchor_is_all_that_it_asks_to_be() {
-    let (generator, mut camps) = (Generator::new(&recipe(&format!("({ANCHORS})")), 0).unwrap(), Vec::new());
+    let (generator, mut camps) =
+        (Generator::new(&recipe(&format!("({})", anchors())), 0).unwrap(), Vec::new());
     for seed in 0..500 {
         let [camp, well, lift, vault] = positions(&generator.clone().with_seed(seed))[..] else { panic!() };
         assert_eq!(camp.clamp(vec3(8.0, -10.0, 8.0), vec3(30.0, -5.0, 56.0)), camp, "seed {seed}");
@@ -41,7 +42,7 @@ fn a_seeded_anchor_is_all_that_it_asks_to_be() {
 
 #[test]
 fn everything_agrees_on_where_the_anchors_are() {
-    let recipe = recipe(&format!("(walkable: true, {ANCHORS}), (walkable: true, vary_anchors: true)"));
+    let recipe = recipe(&format!("(walkable: true, {}), (walkable: true, vary_anchors: true)", anchors()));
     for seed in 0..5 {
         let mut cave = CaveWorld::new(Generator::new(&recipe, 99).unwrap().with_seed(seed));
         let foretold: Vec<_> = cave.anchors().collect();
@@ -74,10 +75,10 @@ fn a_place_that_cannot_be_is_refused_or_reported() {
         ("(30, -5, 56)", "(3, -5, 56)", ["anchors[0].anywhere.within", "lowest corner"]),
     ];
     for (old, new, wanted) in cases {
-        let message = Recipe::from_ron(format!("(levels: [({})])", ANCHORS.replace(old, new))).unwrap_err();
+        let message = Recipe::from_ron(format!("(levels: [({})])", anchors().replace(old, new))).unwrap_err();
         assert!(wanted.iter().all(|part| message.to_string().contains(part)), "{message}");
     }
-    let mut hopeless = recipe(&format!("({ANCHORS})")).resolved();
+    let mut hopeless = recipe(&format!("({})", anchors())).resolved();
     hopeless.levels[0].anchors.as_mut().unwrap()[3].anywhere.as_mut().unwrap().far_from[0].1 = 400.0;
     let sector = Generator::from_resolved(hopeless, 0).unwrap().sector(HOME).unwrap();
     assert_eq!(sector.survey().unmet, [Unmet::NoPlace { anchor: "vault".into() }]);
