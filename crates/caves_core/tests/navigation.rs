@@ -290,7 +290,9 @@ fn triangles_near(cave: &CaveWorld, center: Vec3, reach: f32) -> Vec<[Vec3; 3]> 
 
 /// How far along a ray it first meets a triangle from either side, and whether that is from the air.
 fn first_triangle(triangles: &[[Vec3; 3]], origin: Vec3, direction: Vec3) -> Option<(f32, bool)> {
-    let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
+    // A ray right through a vertex would meet all its triangles at once, and some of them from behind.
+    let aside = vec3(1.0, 1.7, 2.3).as_dvec3() * 1e-6;
+    let (origin, direction) = (origin.as_dvec3() + aside, direction.as_dvec3());
     let crossings = triangles.iter().filter_map(|corners| {
         let [a, b, c] = corners.map(|corner| corner.as_dvec3() - origin);
         let (facing, sides) =

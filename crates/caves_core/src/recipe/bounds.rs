@@ -157,7 +157,7 @@ impl Bounds {
         self.sky.as_ref().map_or(wall, |sky| wall.max(sky.distance(point)))
     }
 
-    /// The distance to protected rock. Negative inside it.
+    /// The distance to protected rock, and in a draft to kept shapes too. Negative inside them.
     pub fn distance(&self, point: Vec3) -> f32 {
         let walls = (0..6).filter(|&face| self.has_wall(face)).map(|face| self.wall_distance(face, point));
         walls.fold(self.shape_distance(point), f32::min)
