@@ -36,8 +36,8 @@ fn vertex(in: Vertex) -> Mote {
     out.world_position = vec4(world_from_local[3].xyz + offset, 1.0);
     out.position = position_world_to_clip(out.world_position.xyz);
     out.corner = in.uv;
-    let opacity = mix(0.45 * (1.0 - age) * (1.0 - age), 1.0 - smoothstep(0.4, 0.55, age), is_grain);
-    out.color = vec4(pow(tag.rgb, vec3(2.2)) * mix(1.0, 0.5, is_grain), opacity);
+    let opacity = mix(0.32 * (1.0 - age) * (1.0 - age), 1.0 - smoothstep(0.4, 0.55, age), is_grain);
+    out.color = vec4(pow(tag.rgb, vec3(2.2)) * mix(0.5 + 0.4 * in.normal.y, 0.3, is_grain), opacity);
     out.random = in.normal.y;
     out.is_grain = is_grain;
     return out;

@@ -83,7 +83,7 @@ impl Pattern {
         let material = &world.materials()[id];
         let geologies = world.generator().recipe().levels.iter().filter_map(|level| level.geology.as_ref());
         let mut deposits = geologies.flat_map(|geology| &geology.deposits);
-        if id == world.materials().bedrock() {
+        if material.hardness.is_none() {
             Self::Jointed
         } else if material.ore {
             Self::Ore

@@ -19,7 +19,7 @@ fn crisp(lead: f32) -> f32 {
 // How much of the pixel each of a triangle's materials covers. The strongest claim wins. Noise makes a
 // border ragged by scaling claims, so a material can never stray into a triangle that does not have it.
 fn shares(claims: vec3<f32>, at: Spot) -> vec3<f32> {
-    let favour = exp2(at.chips.w * 1.1 + at.grain.w * 0.9 + at.grit.w * 0.45);
+    let favour = exp2(at.chips.w * 0.9 + at.grain.w * 0.9 + at.grit.w * 0.55);
     let second = crisp(claims.y - claims.x * favour);
     let third = crisp(claims.z - select(claims.x, claims.y, claims.y > claims.x * favour) * favour);
     return vec3(vec2(1.0 - second, second) * (1.0 - third), third);
@@ -47,7 +47,7 @@ fn fragment(
     var plain = in;
     var ambient = 1.0;
 #ifdef VERTEX_COLORS
-    ambient = mix(1.0, in.color.r, rock.occlusion);
+    ambient = mix(1.0, saturate(in.color.r), rock.occlusion);
     plain.color = vec4(1.0);
 #endif
     var pbr = pbr_input_from_standard_material(plain, is_front);

@@ -166,7 +166,8 @@ fn mottled(at: Spot, look: Look) -> Stone {
 fn layered(at: Spot, look: Look) -> Stone {
     let leaves = bands(at, 0.17);
     let sharpness = fade(at.pixel, 0.06, 0.25);
-    let color = mix(look.color, look.accent, mix(0.4, leaves.x, sharpness));
+    // Dust dulls a floor, which would otherwise be a patchwork of beds.
+    let color = mix(mix(look.color, look.accent, mix(0.4, leaves.x, sharpness)), rock.ground.rgb, at.is_floor * 0.45);
     var stone = weathered(at, color, at.breaks * 0.7 + rock.bedding * leaves.y * 1.4 * sharpness, look.roughness);
     stone.metallic = look.metallic;
     return stone;
