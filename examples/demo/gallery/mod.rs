@@ -52,15 +52,17 @@ pub fn plugin(app: &mut App) {
                 ..large(name)
             });
             // Its dust has settled by then.
-            let seam = Shot { scene: scenes::seam, frames: &[120], ..shot("seam".into(), Some("seams"), 1) };
+            let seam = Shot { scene: scenes::seam, frames: &[120], ..shot("seam".into(), Some("seams"), 0) };
             let stalactite = Shot {
                 scene: scenes::stalactite,
                 size: UVec2::new(320, 480),
-                frames: &[SETTLE, 40, 62, 150],
+                frames: &[SETTLE, 36, 70, 200],
                 ..shot("stalactite".into(), Some("grotto"), 1)
             };
+            let gate =
+                Shot { scene: scenes::gate, frames: &[120], ..shot("gate".into(), Some("mission"), 0) };
             let views = PRESETS.map(|preset| shot(preset.into(), Some(preset), 0));
-            [large("default")].into_iter().chain(views).chain(pages).chain([seam, stalactite]).collect()
+            [large("default")].into_iter().chain(views).chain(pages).chain([seam, stalactite, gate]).collect()
         }
         "--random" => (100..120)
             .zip(presets().cycle())

@@ -33,7 +33,10 @@ fn has_room(cave: &LoadedCave, position: Vec3, room: f32) -> bool {
 }
 
 fn best(scenes: impl Iterator<Item = (f32, Scene)>) -> Scene {
-    scenes.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, scene)| scene).unwrap_or_default()
+    scenes.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, scene)| scene).unwrap_or_else(|| {
+        error!("this cave has no place for the picture: try another seed");
+        default()
+    })
 }
 
 fn is_ore(cave: &LoadedCave, position: Vec3) -> bool {
@@ -73,28 +76,36 @@ fn interest(cave: &LoadedCave, place: Transform) -> f32 {
     depths.iter().sum::<f32>() + edges + 2.0 * (crystals.min(5) + ore.min(6)) as f32 - bedrock as f32
 }
 
-/// A wall that a seam crosses, and a tunnel that follows the seam into it.
+/// A wall that a seam of copper crosses, and a tunnel that follows the seam into it.
 pub fn seam(cave: &LoadedCave, seed: Seed) -> Scene {
-    const STEPS: usize = 8;
-    let scenes = places(cave, seed).filter(|place| !cave.is_solid(place.translation)).filter_map(|place| {
-        let (eye, ahead) = (place.translation, place.forward());
-        let wall = cave
-            .raycast(eye, *ahead, 7.0)
-            .filter(|hit| hit.distance > 4.5 && hit.normal.dot(*ahead) < -0.8)?;
+    const LENGTH: usize = 7;
+    const RADIUS: f32 = 1.8;
+    let copper = cave.material_id("copper").ok();
+    let is_copper = |position: Vec3| cave.material_at(position) == copper;
+    let in_air = places(cave, seed).filter(|place| !cave.is_solid(place.translation));
+    let walls = in_air.filter_map(|place| cave.raycast(place.translation, *place.forward(), 4.0));
+    let outcrops = walls.filter(|wall| is_copper(wall.position)).take(300);
+    let headings =
+        outcrops.flat_map(|wall| (0..90).map(move |n| (wall, Quat::from_rotation_y(n as f32 * TAU / 90.0))));
+    let scenes = headings.filter_map(|(wall, heading)| {
+        let ahead = heading * Dir3::NEG_Z;
         let along = |metres: usize| wall.position + ahead * metres as f32;
-        if !(0..STEPS + 2).all(|metres| is_ore(cave, along(metres))) || !has_room(cave, eye, 1.2) {
+        let eye = wall.position - ahead * 4.5 + heading * Vec3::X * 0.7;
+        let is_followed =
+            wall.normal.dot(*ahead) < -0.6 && (1..LENGTH + 2).all(|metres| is_copper(along(metres)));
+        if !is_followed || !has_room(cave, eye, 1.2) {
             return None;
         }
-        // Rock all round the tunnel, with the seam in its roof and its floor but not in its sides.
-        let round = |offset: Vec3| (1..STEPS).flat_map(move |n| [along(n) + offset, along(n) - offset]);
-        let (roof, sides) = (|| round(Vec3::Y * 1.8), || round(place.right() * 1.8));
-        let score = roof().filter(|&at| is_ore(cave, at)).count()
-            + sides().filter(|&at| cave.is_solid(at) && !is_ore(cave, at)).count();
-        let digs = (0..STEPS).map(|metres| Brush::sphere(along(metres), 1.7)).collect();
-        let view = Transform::from_translation(eye + place.right() * 0.6 - Vec3::Y * 0.3);
-        Some((score as f32, Scene { view: view.looking_at(along(2) - Vec3::Y * 0.6, Vec3::Y), digs }))
+        // Rock all round the tunnel, and the seam in much of it.
+        let round =
+            (0..16).map(|n| Quat::from_axis_angle(*ahead, n as f32 * TAU / 16.0) * Vec3::Y * (RADIUS + 0.3));
+        let lining = round.flat_map(|offset| (1..LENGTH).map(move |metres| along(metres) + offset));
+        let score: i32 = lining.map(|at| i32::from(cave.is_solid(at)) + i32::from(is_copper(at))).sum();
+        let digs = (0..LENGTH).map(|metres| Brush::sphere(along(metres), RADIUS)).collect();
+        let view = Transform::from_translation(eye - Vec3::Y * 0.3);
+        Some((score as f32, Scene { view: view.looking_at(along(1) - Vec3::Y * 0.6, Vec3::Y), digs }))
     });
-    best(scenes.take(30))
+    best(scenes)
 }
 
 /// A long stalactite with room to fall, and a cut through its root.
@@ -102,9 +113,10 @@ pub fn stalactite(cave: &LoadedCave, seed: Seed) -> Scene {
     const CUT_RADIUS: f32 = 1.4;
     let scenes = places(cave, seed).filter(|place| cave.is_solid(place.translation)).filter_map(|place| {
         let root = place.translation;
-        let mut ring =
-            (0..12).map(|n| root + Quat::from_rotation_y(n as f32 * TAU / 12.0) * Vec3::X * CUT_RADIUS);
-        if ring.any(|at| cave.is_solid(at)) {
+        let ring = |radius: f32| {
+            (0..12).map(move |n| root + Quat::from_rotation_y(n as f32 * TAU / 12.0) * Vec3::X * radius)
+        };
+        if ring(CUT_RADIUS).any(|at| cave.is_solid(at)) {
             return None;
         }
         let length = (0..16).map(|n| n as f32 * 0.5).find(|&down| !cave.is_solid(root - Vec3::Y * down))?;
@@ -112,16 +124,32 @@ pub fn stalactite(cave: &LoadedCave, seed: Seed) -> Scene {
             .raycast(root - Vec3::Y * (length + 0.5), Vec3::NEG_Y, 6.0)
             .filter(|hit| hit.distance > 2.0)?;
         let (middle, height) = (root.midpoint(drop.position), root.distance(drop.position));
+        let girth = ring(0.6).filter(|&at| cave.is_solid(at)).count();
         let eye = middle + place.back() * (height + 1.0);
         let is_seen = |at: Vec3| cave.raycast(eye, at - eye, eye.distance(at) - 1.5).is_none();
         let cut = Shape::Box {
             center: root,
-            half_size: Vec3::new(CUT_RADIUS, 0.4, CUT_RADIUS),
+            half_size: Vec3::new(CUT_RADIUS, 0.3, CUT_RADIUS),
             rotation: Vec3::ZERO,
         };
         let view = Transform::from_translation(eye - Vec3::Y * 0.6).with_rotation(place.rotation);
         (has_room(cave, eye, 1.0) && [root, middle, drop.position + Vec3::Y * 0.3].into_iter().all(is_seen))
-            .then(|| (length + drop.normal.y, Scene { view, digs: vec![cut.into()] }))
+            .then(|| (length + 0.2 * girth as f32 + drop.normal.y, Scene { view, digs: vec![cut.into()] }))
     });
     best(scenes)
+}
+
+/// A mission's first gate, and a dig round it that lays bare the shell.
+pub fn gate(cave: &LoadedCave, _: Seed) -> Scene {
+    let Some((plan, lock)) = cave.mission().and_then(|plan| Some((plan, plan.locks.first()?))) else {
+        return Scene::default();
+    };
+    let eyes = plan.ways[lock.way].floor.iter().map(|&floor| floor + Vec3::Y * 1.6);
+    best(eyes.filter(|&eye| (eye - lock.position).dot(lock.behind - lock.position) < 0.0).map(|eye| {
+        let view = Transform::from_translation(eye).looking_at(lock.position, Vec3::Y);
+        let beside = |at: Vec3| at + view.right() * 1.8 + Vec3::Y * 0.8;
+        let digs = vec![Brush::capsule(beside(eye), beside(lock.position), 2.2)];
+        let view = view.with_translation(eye - Vec3::Y * 0.6 + view.right() * 0.8);
+        (-(eye.distance(lock.position) - 6.5).abs(), Scene { view, digs })
+    }))
 }
