@@ -12,6 +12,7 @@ mod navigation;
 mod peers;
 #[cfg(feature = "plugin")]
 mod plugin;
+mod presets;
 mod report;
 mod scaling;
 mod timing;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         "scaling" => on_one_thread(scaling::run, &mut report),
         "memory" => footprint::run(&mut report),
         "features" => on_one_thread(features::run, &mut report),
+        "presets" => on_one_thread(presets::run, &mut report),
         "navigation" => on_one_thread(navigation::run, &mut report),
         "layouts" => layouts::run(&mut report),
         "command" => command::run(&mut report),
