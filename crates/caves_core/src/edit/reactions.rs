@@ -6,7 +6,7 @@ use super::{
     fixtures::{dislodge_veins, unsupport_props},
     sculpting::{Replacement, Sculpting},
 };
-use crate::{space::SectorCoord, store::Store};
+use crate::{field::row_bits, space::SectorCoord, store::Store};
 
 /// In the order they run. Those before [`replace`] see the store as it was.
 const REACTIONS: [fn(&mut Store, &Sculpting, &mut Applied); 6] =
@@ -54,10 +54,14 @@ pub(super) fn replace_chunks(
         }
     }
     for chunk in chunks {
-        match chunk.is_reshaped() {
-            true => store.mark_edited(chunk.samples),
-            false => store.mark_painted(chunk.samples),
-        }
+        let (before, after) = (chunk.before.dense(), chunk.after.dense());
+        let changed =
+            chunk.box_round(|row| row_bits(|x| before.samples()[row][x] != after.samples()[row][x]));
+        changed.inspect(|&samples| store.mark_edited(samples));
+        chunk
+            .box_round(|row| before.air()[row] ^ after.air()[row])
+            .inspect(|&samples| store.mark_turned(samples));
+        chunk.paint.iter().for_each(|_| store.mark_painted(chunk.samples));
         applied.changed.push(chunk.coord);
         applied.reach = Some(applied.reach.map_or(chunk.samples, |reach| reach.union(chunk.samples)));
     }

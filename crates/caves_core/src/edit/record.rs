@@ -10,7 +10,7 @@ use super::{
     sculpting::{Replacement, Sculpting},
 };
 use crate::{
-    field::{Rows, offset_of, row_bits, row_of, set_bits},
+    field::{Rows, row_bits, row_box, row_of, set_bits},
     regions::Access,
     sector::{Paint, PropId, PropState, VeinId, VeinState},
     space::{ChunkCoord, GridBox},
@@ -72,10 +72,7 @@ impl Former {
 
     /// The boxes round its bytes, counted from the chunk's corner.
     fn spans(&self) -> impl Iterator<Item = GridBox> {
-        self.rows.iter().map(|&(row, changed)| GridBox {
-            min: offset_of(row.into(), changed.trailing_zeros()),
-            max: offset_of(row.into(), changed.ilog2()),
-        })
+        self.rows.iter().filter_map(|&(row, changed)| row_box(row.into(), changed))
     }
 }
 

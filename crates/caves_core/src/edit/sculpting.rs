@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::breach::sealed_parts;
 use crate::{
-    field::{Chunk, PARALLEL_SAMPLES, Voxels, row_of},
+    field::{Chunk, PARALLEL_SAMPLES, Voxels, row_box, row_of},
     sector::Paint,
     space::{ChunkCoord, GridBox},
     store::Store,
@@ -40,7 +40,13 @@ impl Replacement {
         Some(Self { coord, samples, after: before.clone(), before, paint: None })
     }
 
-    pub fn is_reshaped(&self) -> bool {
+    /// The box round those of its samples whose bits are set in what `bits` gives for their rows.
+    pub fn box_round(&self, bits: impl Fn(usize) -> u32) -> Option<GridBox> {
+        let boxes = self.samples.rows().map(row_of).filter_map(|row| row_box(row, bits(row)));
+        Some(boxes.reduce(GridBox::union)?.moved(self.coord.samples().min))
+    }
+
+    fn is_reshaped(&self) -> bool {
         let (before, after) = (self.before.dense().samples(), self.after.dense().samples());
         self.samples.rows().map(row_of).any(|row| before[row] != after[row])
     }

@@ -4,6 +4,7 @@
 //! samples lies in rock, each stretch counting for the sample of rock at its end. Ore alone comes out in whole
 //! samples, or a player could raise its wall a little, dig that off, and do so for ever.
 
+use fearless_simd::dispatch;
 use glam::IVec3;
 
 use super::{
@@ -12,18 +13,19 @@ use super::{
     tool::{Action, Tool},
 };
 use crate::{
-    field::{Patch, SOLID},
+    field::{Patch, SOLID, row_bits, set_bits},
     material::{self, Tally},
     mesh::{rock_lost, wall_share},
     recipe::MaterialId,
+    simd,
     space::{ChunkCoord, GridBox},
     store::Store,
 };
 
 /// Lines between samples are measured in this many parts.
-const LINE: i32 = 256;
+const LINE: f32 = 256.0;
 /// What a sample deep in rock has: half of each of its six lines.
-const VOXEL: i32 = 3 * LINE;
+const VOXEL: f32 = 3.0 * LINE;
 
 /// What a tool took and laid, in parts of a [`LINE`].
 #[derive(Default)]
@@ -84,20 +86,26 @@ fn repainted(store: &Store, chunk: &Replacement) -> usize {
     chunk.samples.iter().filter(|&sample| sector.traces.paint(index).get(sample) != new.get(sample)).count()
 }
 
-/// For each sample but the outermost, how much of its six lines is its own rock.
-fn rock_lines(samples: &Patch<u8>) -> Vec<i32> {
-    let own = |from: u8, to: u8| {
-        let to_wall = (wall_share(from.into(), to.into()).clamp(0.0, 1.0) * LINE as f32) as i32;
-        i32::from(from >= SOLID) * if to >= SOLID { LINE / 2 } else { to_wall }
-    };
-    let (values, mut lines) = (&samples.values, vec![0; samples.values.len()]);
-    for step in samples.strides() {
-        let neighbors = values.iter().zip(&values[step..]).zip(&values[2 * step..]);
-        for (sum, ((&before, &value), &after)) in lines[step..].iter_mut().zip(neighbors) {
-            *sum += own(value, before) + own(value, after);
+/// For each sample but the outermost, how much of its six lines is its own rock. The values are whole numbers,
+/// so that a line which has not changed cancels out exactly.
+fn rock_lines(samples: &Patch<u8>) -> Vec<f32> {
+    let (values, mut lines) = (&samples.values, vec![0.0; samples.values.len()]);
+    dispatch!(simd::level(), _ => {
+        for step in samples.strides() {
+            let neighbors = values.iter().zip(&values[step..]).zip(&values[2 * step..]);
+            for (sum, ((&before, &value), &after)) in lines[step..].iter_mut().zip(neighbors) {
+                *sum += own_line(value, before) + own_line(value, after);
+            }
         }
-    }
+    });
     lines
+}
+
+#[inline(always)]
+fn own_line(from: u8, to: u8) -> f32 {
+    let to_wall = (wall_share(from.max(SOLID).into(), to.min(SOLID - 1).into()) * LINE).floor();
+    let own = if to >= SOLID { LINE / 2.0 } else { to_wall };
+    if from >= SOLID { own } else { 0.0 }
 }
 
 /// `samples` lie in one chunk.
@@ -106,23 +114,30 @@ fn moved(store: &Store, tool: &Tool, sculpting: &Sculpting, samples: GridBox) ->
     let (before, after) = (Patch::of(store, area), Patch::of(&sculpting.over(store), area));
     let losses =
         rock_lines(&before).into_iter().zip(rock_lines(&after)).map(|(before, after)| before - after);
-    let losses = Patch { area, values: losses.collect() };
+    let losses: Vec<f32> = losses.collect();
+    let is_taken = |index: usize| (before.values[index] >= SOLID) & (after.values[index] < SOLID);
     // A dig can leave a sample with a little more, when the one beside it has only just turned to air.
-    let is_taken = |sample| before[sample] >= SOLID && after[sample] < SOLID;
-    let changed = samples.iter().filter(|&sample| losses[sample] != 0 || is_taken(sample));
-    let (lost, gained): (Vec<IVec3>, Vec<IVec3>) =
-        changed.partition(|&sample| losses[sample] >= 0 || !tool.lays_rock());
+    let is_lost = |index: usize| losses[index] >= 0.0 || !tool.lays_rock();
+    let [mut lost, mut gained] = <[(Vec<IVec3>, Vec<usize>); 2]>::default();
+    for start in samples.rows() {
+        let first = area.index(start).expect("the samples lie in the area");
+        let changed =
+            row_bits(|x| x < samples.size().x as usize && ((losses[first + x] != 0.0) | is_taken(first + x)));
+        for (sample, index) in set_bits(changed).map(|x| (start + IVec3::X * x as i32, first + x as usize)) {
+            if is_lost(index) { &mut lost } else { &mut gained }.extend([(sample, index)]);
+        }
+    }
     let mut moved = Moved::default();
-    for (&sample, read) in lost.iter().zip(material::read(store, &lost)) {
+    for (index, read) in lost.1.into_iter().zip(material::read(store, &lost.0)) {
         let material = &store.generator.materials()[read.material];
         // Such rock gives up no sample. It only learns where the wall now is.
         if !material.resists(tool.power) {
-            moved.lost.add(read.material, losses[sample].into());
-            moved.ore.add(read.material, (material.ore && is_taken(sample)).into());
+            moved.lost.add(read.material, losses[index] as i64);
+            moved.ore.add(read.material, (material.ore && is_taken(index)).into());
         }
     }
-    for (&sample, material) in gained.iter().zip(laid_materials(store, tool, samples, &gained)) {
-        moved.gained.add(material, (-losses[sample]).into());
+    for (index, material) in gained.1.into_iter().zip(laid_materials(store, tool, samples, &gained.0)) {
+        moved.gained.add(material, -losses[index] as i64);
     }
     moved
 }

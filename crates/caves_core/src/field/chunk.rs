@@ -32,6 +32,13 @@ pub(crate) fn offset_of(row: usize, x: u32) -> IVec3 {
     IVec3::new(x as i32, row as i32 & 31, row as i32 >> 5)
 }
 
+/// The box round the samples of a row whose `bits` are set, counted from the corner of its chunk.
+#[inline(always)]
+pub(crate) fn row_box(row: usize, bits: u32) -> Option<GridBox> {
+    (bits != 0)
+        .then(|| GridBox { min: offset_of(row, bits.trailing_zeros()), max: offset_of(row, bits.ilog2()) })
+}
+
 /// The word with bits `first` to `last` set.
 #[inline(always)]
 pub(crate) fn bit_span(first: u32, last: u32) -> u32 {

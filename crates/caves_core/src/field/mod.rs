@@ -10,7 +10,7 @@ mod sculpt;
 mod wall;
 
 pub(crate) use chunk::{
-    CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, Rows, bit_span, offset_of, row_bits, row_of, set_bits,
+    CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, Rows, bit_span, offset_of, row_bits, row_box, row_of, set_bits,
 };
 use glam::IVec3;
 pub(crate) use keeping::Kept;

@@ -1,10 +1,10 @@
 //! Scattered lumps: nodules.
 
 use caves_seed::Seed;
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec3, Vec3};
 
-use super::{Sites, cell_of, first_cell, shares};
+use super::sites::{Sites, cell_of, first_cell, scramble, share};
 use crate::{recipe::Nodules, simd};
 
 /// Odd multipliers that spread a cell's coordinates over its key.
@@ -31,26 +31,25 @@ impl Lumps {
         let first = offset
             .to_array()
             .map(|at| first_cell(f64::from(at) * f64::from(per_sample) + f64::from(rng.unit())));
-        let key = key_of(first.map(|(cube, _)| cube)).wrapping_add(rng.bits() as u32);
+        let key = (0..3)
+            .fold(rng.bits() as u32, |key, axis| key.wrapping_add(first[axis].0.wrapping_mul(SPREAD[axis])));
         Self { nodules, per_sample, key, within: first.map(|(_, within)| within).into() }
     }
 
     /// Writes each site's distance.
     pub fn measure(&self, sites: &Sites, distances: &mut [f32]) {
         let &Self { nodules: Nodules { radius: (least, most), spacing }, per_sample, key, within } = self;
-        dispatch!(simd::level(), _ => sites.update(distances, #[inline(always)] |site, _| {
-            let at = site.sample * per_sample + within;
-            let (x, y, z) = (cell_of(at.x), cell_of(at.y), cell_of(at.z));
-            let [size, east, up, south] = shares(key.wrapping_add(key_of([x.0, y.0, z.0])));
-            let radius = least + (most - least) * size * size;
-            let middle = 0.5 * spacing + (Vec3::new(east, up, south) - 0.5) * (spacing - 2.0 * (1.0 + DENT) * radius);
-            let from_middle = (Vec3::new(x.1, y.1, z.1) * spacing - middle) * Vec3::new(1.0, FLATTEN, 1.0);
-            from_middle.length() - radius * (1.0 + DENT * site.ripple)
+        dispatch!(simd::level(), simd => sites.update(simd, distances, #[inline(always)] |site, _| {
+            let x = cell_of(site.at[0] * per_sample + within.x);
+            let y = cell_of(site.at[1] * per_sample + within.y);
+            let z = cell_of(site.at[2] * per_sample + within.z);
+            let bits = scramble(x.0 * SPREAD[0] + y.0 * SPREAD[1] + z.0 * SPREAD[2] + key);
+            let radius = share(bits, 0) * share(bits, 0) * (most - least) + least;
+            let play = radius * (-2.0 * (1.0 + DENT)) + spacing;
+            let east = (x.1 - 0.5) * spacing - (share(bits, 1) - 0.5) * play;
+            let up = ((y.1 - 0.5) * spacing - (share(bits, 2) - 0.5) * play) * FLATTEN;
+            let south = (z.1 - 0.5) * spacing - (share(bits, 3) - 0.5) * play;
+            (east * east + up * up + south * south).sqrt() - radius * (site.ripple * DENT + 1.0)
         }));
     }
-}
-
-#[inline(always)]
-fn key_of([x, y, z]: [u32; 3]) -> u32 {
-    x.wrapping_mul(SPREAD[0]).wrapping_add(y.wrapping_mul(SPREAD[1])).wrapping_add(z.wrapping_mul(SPREAD[2]))
 }

@@ -5,19 +5,21 @@
 
 mod lumps;
 mod sheets;
+mod sites;
 
 use caves_seed::Seed;
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec3, Vec3};
 use lumps::Lumps;
 use sheets::Sheets;
+pub(crate) use sites::Sites;
 
 use crate::{
     field::BAND,
     noise::{Fbm, Spectrum},
     recipe::{Deposit, DepositForm, Geology},
     simd,
-    space::{Grid, SectorCoord, greater},
+    space::{Grid, Points, SectorCoord, picked},
 };
 
 /// The size of folds, in metres.
@@ -42,16 +44,6 @@ pub(crate) struct Strata<'a> {
     offset: IVec3,
 }
 
-/// Some samples of a sector, and the noise there that every deposit shares. What is found at one never
-/// depends on which others are asked about.
-pub(crate) struct Sites<'a> {
-    samples: &'a [Vec3],
-    /// From -1 to 1.
-    folds: Vec<f32>,
-    /// From -1 to 1.
-    ripples: Vec<f32>,
-}
-
 /// A deposit, and the seed that places it.
 #[derive(Clone, Copy)]
 pub(crate) struct Placed<'a> {
@@ -71,9 +63,7 @@ impl<'a> Strata<'a> {
 
     /// The deposits that come near the sector, in order.
     pub fn deposits(&self) -> impl Iterator<Item = Placed<'a>> {
-        let (all, top) = (&self.geology.deposits, -self.grid.position(self.offset).y);
-        let margin = self.geology.fold + RIPPLE + BAND * self.grid.voxel_size;
-        let (top, bottom) = (top - margin, top + self.grid.sector_size().y + margin);
+        let (all, (top, bottom)) = (&self.geology.deposits, self.depths());
         let near = all
             .iter()
             .enumerate()
@@ -86,25 +76,31 @@ impl<'a> Strata<'a> {
         })
     }
 
-    /// They need not be whole samples.
-    pub fn sites<'b>(&self, samples: &'b [Vec3]) -> Sites<'b> {
-        Sites {
-            folds: self.noise(self.seed.derive("folds", [0, 0]), FOLD_WAVELENGTH, samples),
-            ripples: self.noise(self.seed.derive("ripples", [0, 0]), RIPPLE_WAVELENGTH, samples),
-            samples,
-        }
+    /// The depths of the borders that can come near the sector, in metres.
+    fn depths(&self) -> (f32, f32) {
+        let (top, margin) = (
+            -self.grid.position(self.offset).y,
+            self.geology.fold + RIPPLE + 2.0 * BAND * self.grid.voxel_size,
+        );
+        (top - margin, top + self.grid.sector_size().y + margin)
+    }
+
+    /// `points` are in samples, which need not be whole.
+    pub fn sites<'b>(&self, points: &'b Points) -> Sites<'b> {
+        let [folds, ripples] =
+            [("folds", FOLD_WAVELENGTH), ("ripples", RIPPLE_WAVELENGTH)].map(|(name, wavelength)| {
+                let mut values = self.noise(self.seed.derive(name, [0, 0]), wavelength, points);
+                values.resize(points.axes()[0].len(), 0.0);
+                values
+            });
+        Sites { points, folds, ripples }
     }
 
     /// How far each site is from a deposit. It is only a rough guide beyond [`BAND`] voxels.
-    /// `is_floor` tells whether the site with some index lies within so many samples under a floor.
-    pub fn distances(
-        &self,
-        placed: Placed,
-        sites: &Sites,
-        is_floor: impl Fn(usize, i32) -> bool,
-    ) -> Vec<f32> {
+    /// `floors` gives the indices of the sites that lie within so many samples under a floor.
+    pub fn distances(&self, placed: Placed, sites: &Sites, floors: &dyn Fn(i32) -> Vec<u32>) -> Vec<f32> {
         let (Placed { deposit, seed }, voxel) = (placed, self.grid.voxel_size);
-        let mut distances = vec![f32::MIN; sites.samples.len()];
+        let mut distances = vec![f32::MAX; sites.folds.len()];
         match deposit.form {
             DepositForm::Beds(beds) => {
                 let sheets =
@@ -119,28 +115,21 @@ impl<'a> Strata<'a> {
                 let sheets = Sheets::new(seed, dip, seams.thickness, seams.spacing, voxel, self.offset);
                 sheets.measure(sites, SEAM_WANDER, &mut distances);
                 // Towards the edge of a patch the sheet thins to nothing.
-                let near: Vec<usize> =
-                    (0..distances.len()).filter(|&n| distances[n] < BAND * voxel).collect();
-                for (&n, outside) in
-                    near.iter().zip(self.patches(seed, SEAM_PATCHES, seams.cover, sites, &near))
-                {
+                let near = picked(sites.points.count(), |n| distances[n] < BAND * voxel);
+                for (n, outside) in self.patches(seed, SEAM_PATCHES, seams.cover, sites, &near) {
                     distances[n] += (0.5 * sheets.thickness + 0.4 * outside).max(0.0);
                 }
             }
             DepositForm::Nodules(nodules) => {
-                Lumps::new(seed, nodules, voxel, self.offset).measure(sites, &mut distances);
+                Lumps::new(seed, nodules, voxel, self.offset).measure(sites, &mut distances)
             }
             DepositForm::Soil(soil) => {
-                let depth = ((soil.thickness / voxel + 0.5) as i32).max(1);
-                let floors: Vec<usize> = (0..distances.len()).filter(|&n| is_floor(n, depth)).collect();
-                distances.fill(f32::MAX);
-                for (&n, outside) in
-                    floors.iter().zip(self.patches(seed, SOIL_PATCHES, soil.cover, sites, &floors))
-                {
+                let floors = floors(((soil.thickness / voxel + 0.5) as i32).max(1));
+                for (n, outside) in self.patches(seed, SOIL_PATCHES, soil.cover, sites, &floors) {
                     distances[n] = (outside + RIPPLE * sites.ripples[n]).max(-BAND * voxel);
                 }
             }
-            DepositForm::Mass => {}
+            DepositForm::Mass => distances.fill(f32::MIN),
         }
         self.keep_to_depths(deposit.metres_down, sites, &mut distances);
         distances
@@ -149,70 +138,40 @@ impl<'a> Strata<'a> {
     fn keep_to_depths(&self, (least, most): (f32, f32), sites: &Sites, distances: &mut [f32]) {
         // A deposit that starts at the top has no upper border for a fold to bring into view.
         let least = if least == 0.0 { f32::MIN } else { least };
+        if least < self.depths().0 && most > self.depths().1 {
+            return;
+        }
         let (top, voxel, fold) = (self.offset.y as f32, self.grid.voxel_size, self.geology.fold);
-        dispatch!(simd::level(), _ => sites.update(distances, #[inline(always)] |site, distance| {
-            let depth = fold * site.fold + RIPPLE * site.ripple - (top + site.sample.y) * voxel;
-            greater(distance, greater(least - depth, depth - most))
+        dispatch!(simd::level(), simd => sites.update(simd, distances, #[inline(always)] |site, distance| {
+            let depth = site.fold * fold + site.ripple * RIPPLE - (site.at[1] + top) * voxel;
+            distance.max(-depth + least).max(depth - most)
         }));
     }
 
-    /// For the sites that are `picked`, roughly how far each lies outside patches that `cover` a share of space.
-    fn patches(&self, seed: Seed, size: f32, cover: f32, sites: &Sites, picked: &[usize]) -> Vec<f32> {
+    /// The index of each site that is `picked`, and roughly how far it lies outside patches that `cover` a share
+    /// of space.
+    fn patches(
+        &self,
+        seed: Seed,
+        size: f32,
+        cover: f32,
+        sites: &Sites,
+        picked: &[u32],
+    ) -> impl Iterator<Item = (usize, f32)> {
         // Near enough the value that the noise exceeds over that share.
         let threshold = (0.25 * libm::logf((1.0 - cover) / cover)).clamp(-2.0, 2.0);
-        let samples: Vec<Vec3> = picked.iter().map(|&n| sites.samples[n]).collect();
-        let mut values = self.noise(seed.derive("patches", []), size, &samples);
-        values.iter_mut().for_each(|value| *value = (threshold - *value) * 0.4 * size);
-        values
+        let points = Points::new(picked.len(), |n| sites.points.get(picked[n] as usize));
+        let values = if picked.is_empty() {
+            Vec::new()
+        } else {
+            self.noise(seed.derive("patches", []), size, &points)
+        };
+        picked.iter().zip(values).map(move |(&n, value)| (n as usize, (threshold - value) * 0.4 * size))
     }
 
-    fn noise(&self, seed: Seed, wavelength: f32, samples: &[Vec3]) -> Vec<f32> {
+    fn noise(&self, seed: Seed, wavelength: f32, points: &Points) -> Vec<f32> {
         let spectrum = Spectrum { wavelength, octaves: 1, y_stretch: 1.0 };
         let noise = Fbm::new(seed, spectrum, self.grid.voxel_size, self.offset);
-        dispatch!(simd::level(), simd => noise.exact(simd, samples))
+        dispatch!(simd::level(), simd => noise.exact(simd, points))
     }
-}
-
-/// One of some [`Sites`].
-struct Site {
-    sample: Vec3,
-    fold: f32,
-    ripple: f32,
-}
-
-impl Sites<'_> {
-    /// Replaces each site's distance, in a loop that vectorises if `new` has no branch.
-    #[inline(always)]
-    fn update(&self, distances: &mut [f32], new: impl Fn(Site, f32) -> f32) {
-        let count = distances.len();
-        let (samples, folds, ripples) =
-            (&self.samples[..count], &self.folds[..count], &self.ripples[..count]);
-        for n in 0..count {
-            distances[n] = new(Site { sample: samples[n], fold: folds[n], ripple: ripples[n] }, distances[n]);
-        }
-    }
-}
-
-/// Splits a coordinate, in cells, into a whole number that wraps and what is left, from 0 to 1.
-#[inline(always)]
-fn cell_of(coordinate: f32) -> (u32, f32) {
-    // Adding 1.5 × 2²³ leaves the whole number in the low bits, with no conversion that needs a branch.
-    const SHIFT: f32 = 12_582_912.0;
-    let whole = coordinate.floor();
-    ((whole + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()), coordinate - whole)
-}
-
-/// As [`cell_of`], for where a level's frame starts. It is as exact at the edge of the world as at its origin.
-fn first_cell(coordinate: f64) -> (u32, f32) {
-    (coordinate.floor() as i64 as u32, (coordinate - coordinate.floor()) as f32)
-}
-
-/// Four numbers from 0 to 1 that `key` picks.
-#[inline(always)]
-fn shares(key: u32) -> [f32; 4] {
-    let mixed = (key ^ key >> 16).wrapping_mul(0x7feb_352d);
-    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x846c_a68b);
-    let mixed = mixed ^ mixed >> 16;
-    let share = |place: u32| (mixed >> place & 255) as i32 as f32 / 255.0;
-    [share(0), share(8), share(16), share(24)]
 }

@@ -3,11 +3,14 @@
 use std::f32::consts::TAU;
 
 use caves_seed::Seed;
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec3, Vec3};
 
-use super::{RIPPLE, Sites, cell_of, first_cell, shares};
-use crate::{simd, space::greater};
+use super::{
+    RIPPLE,
+    sites::{Sites, cell_of, first_cell, scramble, share},
+};
+use crate::simd;
 
 /// The thinnest sheet whose samples touch each other at any tilt, in voxels.
 const THINNEST: f32 = 1.5;
@@ -43,13 +46,13 @@ impl Sheets {
     pub fn measure(&self, sites: &Sites, fold: f32, distances: &mut [f32]) {
         let &Self { thickness, thinnest, spacing, per_sample, first } = self;
         let (fold, ripple) = (fold / spacing, RIPPLE / spacing);
-        dispatch!(simd::level(), _ => sites.update(distances, #[inline(always)] |site, _| {
-            let (slab, within) =
-                cell_of(site.sample.dot(per_sample) + first.1 + fold * site.fold + ripple * site.ripple);
-            let [size, place, ..] = shares(slab.wrapping_add(first.0));
-            let thickness = greater(thickness * (0.6 + 0.8 * size), thinnest);
-            let middle = 0.5 * spacing + 0.6 * (place - 0.5) * greater(spacing - thickness, 0.0);
-            (within * spacing - middle).abs() - 0.5 * thickness
+        dispatch!(simd::level(), simd => sites.update(simd, distances, #[inline(always)] |site, _| {
+            let across = site.at[0] * per_sample.x + site.at[1] * per_sample.y + site.at[2] * per_sample.z;
+            let (slab, within) = cell_of(across + first.1 + site.fold * fold + site.ripple * ripple);
+            let bits = scramble(slab + first.0);
+            let thickness = ((share(bits, 0) * 0.8 + 0.6) * thickness).max(thinnest);
+            let middle = (share(bits, 1) - 0.5) * 0.6 * (-thickness + spacing).max(0.0) + 0.5 * spacing;
+            (within * spacing - middle).abs() - thickness * 0.5
         }));
     }
 }

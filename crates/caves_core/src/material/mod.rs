@@ -1,5 +1,6 @@
 //! What each sample of rock is made of: its geology, a mission's walls, what edits have painted, and then protection.
 
+mod layers;
 mod paint;
 mod protection;
 mod reading;
@@ -8,8 +9,8 @@ mod soil;
 mod volumes;
 mod walls;
 
+pub use layers::VertexMaterial;
 pub(crate) use protection::{Protection, distance_to_protected, is_protected};
-pub use reading::VertexMaterial;
 pub(crate) use reading::{host, may_hold, read, sole_generated, sole_material};
 pub(crate) use volumes::Tally;
 pub use volumes::Volumes;

@@ -2,31 +2,34 @@
 
 use glam::IVec3;
 
-use super::VertexMaterial;
+use super::layers::Layers;
 use crate::{
-    field::{BAND, SOLID},
+    field::SOLID,
     recipe::MaterialId,
     sector::Sector,
     space::{ChunkCoord, FACE_STEPS, GridBox},
 };
 
 /// Lays a sector's paint over what was read at `samples`, which are in the level's frame.
-pub(super) fn overlay(sector: &Sector, samples: &[IVec3], all: &mut [VertexMaterial]) {
+pub(super) fn overlay(sector: &Sector, samples: &[IVec3], layers: &mut Layers) {
     if sector.traces.is_unpainted() {
         return;
     }
     let voxel = sector.field.grid.voxel_size;
-    for (read, &sample) in all.iter_mut().zip(samples) {
+    for (number, &sample) in samples.iter().enumerate() {
         let paint = sector.traces.paint(index_of(sector, sample).expect("the sample lies in the sector"));
         let is_inside_chunk = ((sample + 1) & 31).min_element() > 1;
         if paint.is_empty() && is_inside_chunk {
             continue;
         }
         let own = paint.get(sample);
-        *read = own.map_or(*read, |material| VertexMaterial { material, margin: BAND * voxel });
-        if FACE_STEPS.into_iter().any(|step| is_painted(sector, sample + step, own) == Some(false)) {
-            read.margin = read.margin.min(margin(sector, sample, own) * voxel);
-        }
+        let is_on_border =
+            FACE_STEPS.into_iter().any(|step| is_painted(sector, sample + step, own) == Some(false));
+        layers.repaint(
+            number,
+            own,
+            if is_on_border { margin(sector, sample, own) * voxel } else { f32::MAX },
+        );
     }
 }
 

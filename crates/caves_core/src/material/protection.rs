@@ -1,12 +1,13 @@
 //! Rock that no brush can dig.
 
+use fearless_simd::dispatch;
 use glam::Vec3;
 
 use crate::{
     field::{BAND, Chunk, Stroke, Voxels},
-    recipe::THINNEST_WALL,
     sector::Sector,
-    space::{FACE_STEPS, GridBox, faces_in},
+    simd,
+    space::{FACE_STEPS, GridBox, Points, Shape, faces_in, greater, picked},
     store::Store,
 };
 
@@ -39,22 +40,35 @@ impl<'a> Protection<'a> {
             return bounds.distance(point);
         }
         let rims =
-            faces_in(self.rims).map(|(face, _)| bounds.inset(face, point[face / 2]) - self.thickness(face));
+            faces_in(self.rims).map(|(face, _)| bounds.inset(face, point[face / 2]) - bounds.thickness(face));
         rims.fold(bounds.distance(point), f32::min)
     }
 
     /// The [`distance`](Self::distance) of each of `points`, which are in voxels, or anything over [`BAND`] voxels
-    /// if it is that far.
-    pub fn distances<'b>(&'b self, points: &'b [Vec3]) -> impl Iterator<Item = f32> + 'b {
-        let (bounds, voxel) = (&*self.sector.bounds, self.sector.field.grid.voxel_size);
-        let (min, max) = bounds.hollow();
-        let (min, max) = (min + BAND * voxel, max - BAND * voxel);
-        points.iter().map(move |&point| point * voxel).map(move |point| {
-            match (point.cmpgt(min) & point.cmplt(max)).all() {
-                true => bounds.shape_distance(point),
-                false => self.distance(point),
+    /// if it is that far. `None` if no protected rock comes into the box `near` them.
+    pub fn distances(&self, points: &Points, near: GridBox) -> Option<Vec<f32>> {
+        let (bounds, grid) = (&*self.sector.bounds, self.sector.field.grid);
+        let ((low, high), voxel) = (bounds.hollow(), grid.voxel_size);
+        let (min, max) = (grid.position(near.min), grid.position(near.max));
+        let has_face = (min.cmplt(low) | max.cmpgt(high)).any()
+            && (self.rims != 0 || (0..6).any(|face| bounds.has_wall(face)));
+        let has_shape = bounds.shape_distance(min.midpoint(max)) < min.distance(max) / 2.0;
+        let mut distances = (has_face || has_shape).then(|| vec![f32::MAX; points.count()])?;
+        for solid in bounds.shapes.iter().filter(|_| has_shape).map(Shape::rounded_box) {
+            let own = dispatch!(simd::level(), _ => points.map(#[inline(always)] |point| solid.distance(point * voxel)));
+            distances.iter_mut().zip(own).for_each(|(nearest, own)| *nearest = -greater(-*nearest, -own));
+        }
+        if has_face {
+            let (middle, half) = (low.midpoint(high), (high - low) / 2.0 - BAND * voxel);
+            let beyond = dispatch!(simd::level(), _ => points.map(#[inline(always)] |point| {
+                let beyond = (point * voxel - middle).abs() - half;
+                greater(beyond.x, greater(beyond.y, beyond.z))
+            }));
+            for index in picked(points.count(), |index| beyond[index] >= 0.0) {
+                distances[index as usize] = self.distance(points.get(index as usize) * voxel);
             }
-        })
+        }
+        Some(distances)
     }
 
     /// Gives back to `after` whatever protected rock `before` had among `samples`, which lie in that chunk.
@@ -69,7 +83,7 @@ impl<'a> Protection<'a> {
         for (face, outward) in FACE_STEPS.into_iter().enumerate() {
             let (is_rim, outward) = (self.rims >> face & 1 == 1, outward.as_vec3());
             // A corner of the wall's inner side, and the box from there to the face.
-            let corner = [bounds.min, bounds.max][face % 2] - outward * self.thickness(face);
+            let corner = [bounds.min, bounds.max][face % 2] - outward * bounds.thickness(face);
             let mut slab = [bounds.min, bounds.max];
             slab[1 - face % 2][face / 2] = corner[face / 2];
             let Some(part) = (is_rim || bounds.has_wall(face)).then(|| within(slab.into())).flatten() else {
@@ -87,11 +101,6 @@ impl<'a> Protection<'a> {
         if is_filled {
             after.merge_air(before.clone());
         }
-    }
-
-    /// Of the wall or the rim on `face`, in metres.
-    fn thickness(&self, face: usize) -> f32 {
-        self.sector.bounds.walls[face].max(THINNEST_WALL * self.sector.field.grid.voxel_size)
     }
 }
 

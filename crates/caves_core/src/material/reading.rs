@@ -2,34 +2,14 @@
 
 use glam::{IVec3, Vec3};
 
-use super::{Protection, paint, shell, soil};
+use super::{Protection, VertexMaterial, layers::Layers, paint, shell, soil};
 use crate::{
     field::BAND,
     geology::Strata,
     recipe::{Geology, MaterialId},
-    space::{ChunkCoord, GridBox, SectorCoord},
+    space::{ChunkCoord, GridBox, Points, SectorCoord},
     store::Store,
 };
-
-/// The material of a vertex, which is that of the rock just behind it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct VertexMaterial {
-    /// What it is made of.
-    pub material: MaterialId,
-    /// Roughly how far the nearest other material is, in metres up to two voxels. The border between two
-    /// vertices divides the way from one to the other as their margins do.
-    pub margin: f32,
-}
-
-impl VertexMaterial {
-    /// Lays over it a body of `material` that is `distance` metres away, or negative if it is inside.
-    #[inline(always)]
-    pub(super) fn overlay(&mut self, material: MaterialId, distance: f32, band: f32) {
-        let (margin, limit) = (distance.abs(), if distance <= 0.0 { band } else { self.margin });
-        self.margin = if margin < limit { margin } else { limit };
-        self.material = if distance <= 0.0 { material } else { self.material };
-    }
-}
 
 fn geology(store: &Store, sector: SectorCoord) -> Option<&Geology> {
     store.generator.recipe().biome_of(sector).geology
@@ -99,54 +79,56 @@ impl Place for IVec3 {
 
 /// The material at each of `places`, rock or not. One in a sector that is not loaded has only its geology.
 pub(crate) fn read<P: Place>(store: &Store, places: &[P]) -> Vec<VertexMaterial> {
-    let Some(&first) = places.first() else { return Vec::new() };
-    let sector_of = |place: P| store.grid.sector_of(ChunkCoord::of(place.sample()));
-    let read_some = |sector: SectorCoord, places: &[P]| {
-        let offset = store.grid.level_offset(sector);
-        let points = places.iter().map(|place| (place.sample() - offset).as_vec3() + place.nudge()).collect();
-        read_in(
-            store,
-            sector,
-            &places.iter().map(|place| place.sample() - offset).collect::<Vec<_>>(),
-            points,
-        )
-    };
-    let own = store.grid.samples_of(sector_of(first));
-    if places.iter().all(|place| own.contains(place.sample())) {
-        return read_some(sector_of(first), places);
+    let Some(within) = GridBox::round(places.iter().map(|place| place.sample())) else { return Vec::new() };
+    let sectors = store.grid.sectors_over(within);
+    if sectors.count() == 1 {
+        return read_in(store, SectorCoord(sectors.min), places, within);
     }
-    let mut order: Vec<(SectorCoord, usize)> =
-        places.iter().map(|&place| sector_of(place)).zip(0..).collect();
-    order.sort_by_key(|&(sector, _)| sector);
     let mut all = vec![VertexMaterial { material: MaterialId(0), margin: 0.0 }; places.len()];
-    for group in order.chunk_by(|a, b| a.0 == b.0) {
-        let own: Vec<P> = group.iter().map(|&(_, index)| places[index]).collect();
-        group.iter().zip(read_some(group[0].0, &own)).for_each(|(&(_, index), read)| all[index] = read);
+    let mut left: Vec<usize> = (0..places.len()).collect();
+    while let Some(&first) = left.first() {
+        let sector = store.grid.sector_of(ChunkCoord::of(places[first].sample()));
+        let part = within.overlap(store.grid.samples_of(sector));
+        let indices: Vec<usize> =
+            left.extract_if(.., |&mut index| part.contains(places[index].sample())).collect();
+        let own: Vec<P> = indices.iter().map(|&index| places[index]).collect();
+        indices
+            .into_iter()
+            .zip(read_in(store, sector, &own, part))
+            .for_each(|(index, read)| all[index] = read);
     }
     all
 }
 
-/// Each place is given as a sample and as a point, in voxels in the level's frame.
-fn read_in(store: &Store, coord: SectorCoord, samples: &[IVec3], points: Vec<Vec3>) -> Vec<VertexMaterial> {
-    let (sector, band) = (store.sector(coord), BAND * store.grid.voxel_size);
-    let mut all = vec![VertexMaterial { material: host(store, coord), margin: band }; samples.len()];
+/// For places whose samples lie `within` a box in one sector.
+fn read_in<P: Place>(
+    store: &Store,
+    coord: SectorCoord,
+    places: &[P],
+    within: GridBox,
+) -> Vec<VertexMaterial> {
+    let (sector, offset) = (store.sector(coord), store.grid.level_offset(coord));
+    let samples: Vec<IVec3> = places.iter().map(|place| place.sample() - offset).collect();
+    let (points, within) =
+        (Points::new(places.len(), |n| samples[n].as_vec3() + places[n].nudge()), within.moved(-offset));
+    let mut layers = Layers::new(places.len(), host(store, coord), BAND * store.grid.voxel_size);
     if let Some(strata) = strata(store, coord) {
         let sites = strata.sites(&points);
-        let is_floor =
-            |index: usize, depth| sector.is_some_and(|sector| soil::is_floor(sector, samples[index], depth));
+        let floors =
+            |depth| sector.map_or_else(Vec::new, |sector| soil::floors(sector, &samples, within, depth));
         for placed in strata.deposits() {
-            let (material, distances) =
-                (named(store, &placed.deposit.material), strata.distances(placed, &sites, is_floor));
-            all.iter_mut().zip(distances).for_each(|(read, distance)| read.overlay(material, distance, band));
+            layers
+                .overlay(named(store, &placed.deposit.material), &strata.distances(placed, &sites, &floors));
         }
     }
-    shell::overlay(store, coord, &points, &mut all);
+    // A point lies within two voxels of its sample, and a body further than the band from it changes nothing.
+    let near = within.grown(2 * BAND as i32);
+    shell::overlay(store, coord, &points, near, &mut layers);
     if let Some(sector) = sector {
-        paint::overlay(sector, samples, &mut all);
-        let (protection, bedrock) = (Protection::new(store, sector), store.generator.materials().bedrock());
-        all.iter_mut()
-            .zip(protection.distances(&points))
-            .for_each(|(read, distance)| read.overlay(bedrock, distance, band));
+        paint::overlay(sector, &samples, &mut layers);
+        if let Some(distances) = Protection::new(store, sector).distances(&points, near) {
+            layers.overlay(store.generator.materials().bedrock(), &distances);
+        }
     }
-    all
+    layers.finish()
 }

@@ -1,9 +1,16 @@
 //! The walls and gates of a mission.
 
+use fearless_simd::dispatch;
 use glam::Vec3;
 
-use super::{VertexMaterial, reading::named};
-use crate::{field::BAND, mission::Wall, recipe::MaterialId, space::SectorCoord, store::Store};
+use super::{layers::Layers, reading::named};
+use crate::{
+    mission::Wall,
+    recipe::MaterialId,
+    simd,
+    space::{GridBox, Points, RoundedBox, SectorCoord, greater},
+    store::Store,
+};
 
 /// The materials of a mission's walls and of its gates, if it has a lock.
 pub(crate) fn materials(store: &Store) -> Option<[MaterialId; 2]> {
@@ -11,30 +18,34 @@ pub(crate) fn materials(store: &Store) -> Option<[MaterialId; 2]> {
     Some([names.next()?, names.next()?].map(|name| named(store, name)))
 }
 
-/// Lays them over what was read at `points`, which are in voxels in the frame of the level of `sector`.
-pub(super) fn overlay(store: &Store, sector: SectorCoord, points: &[Vec3], all: &mut [VertexMaterial]) {
+/// Lays those that come into the box `near` them over `points`. Both are in samples, in the level of `sector`.
+pub(super) fn overlay(
+    store: &Store,
+    sector: SectorCoord,
+    points: &Points,
+    near: GridBox,
+    layers: &mut Layers,
+) {
     let Some((plan, [shell, gate])) = store.generator.mission().zip(materials(store)) else { return };
-    let (grid, scale, band) = (store.grid, plan.lattice.scale, BAND * store.grid.voxel_size);
-    let points: Vec<Vec3> =
-        points.iter().map(|&point| point * grid.voxel_size + grid.level_origin(sector)).collect();
-    let (min, max) =
-        points.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &point| (min.min(point), max.max(point)));
-    let near = grid.samples_around(min, max).grown(BAND as i32 + 1);
+    let (grid, scale) = (store.grid, plan.lattice.scale);
+    let (origin, near) = (grid.level_origin(sector), near.moved(grid.level_offset(sector)));
     let is_near = |wall: &Wall| wall.is_shell && wall.samples.overlap(near).count() > 0;
-    for wall in plan.walls.iter().filter(|wall| is_near(wall)) {
-        all.iter_mut()
-            .zip(&points)
-            .for_each(|(read, &point)| read.overlay(shell, wall.solid.distance(point), band));
-    }
+    let measure = |solid: RoundedBox| {
+        let (solid, voxel) = (solid.moved(-origin), grid.voxel_size);
+        dispatch!(simd::level(), _ => points.map(#[inline(always)] |point| solid.distance(point * voxel)))
+    };
+    plan.walls
+        .iter()
+        .filter(|wall| is_near(wall))
+        .for_each(|wall| layers.overlay(shell, &measure(wall.solid)));
     for lock in plan.locks.iter().filter(|lock| is_near(&plan.walls[lock.wall])) {
         // A ball that is a little wider than the tunnel, which leaves a frame once that is open.
-        let (wall, middle) = (
-            plan.walls[lock.wall].solid,
-            scale.gauge.floor_under(lock.position) + Vec3::Y * scale.gauge.spring,
+        let middle = scale.gauge.floor_under(lock.position) + Vec3::Y * scale.gauge.spring;
+        let ball = RoundedBox::around(
+            (middle, middle),
+            scale.gauge.spring.max(scale.gauge.wide) + scale.half_wall + grid.voxel_size,
         );
-        let radius = scale.gauge.spring.max(scale.gauge.wide) + scale.half_wall + grid.voxel_size;
-        for (read, &point) in all.iter_mut().zip(&points) {
-            read.overlay(gate, wall.distance(point).max(point.distance(middle) - radius), band);
-        }
+        let both = measure(plan.walls[lock.wall].solid).into_iter().zip(measure(ball));
+        layers.overlay(gate, &both.map(|(wall, ball)| greater(wall, ball)).collect::<Vec<_>>());
     }
 }

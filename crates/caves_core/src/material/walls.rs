@@ -7,7 +7,7 @@ use crate::{
     field::{BAND, Patch, SOLID, Voxels},
     mesh::{self, Mesh},
     recipe::MaterialId,
-    space::{CHUNK_SIZE, ChunkCoord, SectorCoord, split},
+    space::{CHUNK_SIZE, ChunkCoord, SectorCoord},
     store::Store,
 };
 
@@ -61,7 +61,7 @@ pub(crate) fn at_vertices(store: &Store, corner: IVec3, mesh: &Mesh) -> Vec<Vert
             Vec3::splat(1.0 - ROUNDING),
         );
         let vertex = Vec3::from(position) * per_metre;
-        let sample = split(vertex + bias).0;
+        let sample = (vertex + bias).as_ivec3();
         Behind { sample: corner + sample, nudge: vertex - sample.as_vec3() - Vec3::from(normal) * SKIN }
     });
     read(store, &behind.collect::<Vec<_>>())

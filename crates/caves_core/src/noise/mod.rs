@@ -9,9 +9,9 @@ use caves_seed::Seed;
 use fearless_simd::prelude::*;
 use glam::{DVec3, IVec3, Vec3};
 pub(crate) use lattice::{Lattice, Spare, vectors};
-use simplex::{Octave, Points};
+use simplex::{Octave, Skewed};
 
-use crate::space::GridBox;
+use crate::space::{GridBox, Points};
 
 /// Which noise: its sizes and its detail.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,15 +54,21 @@ impl Fbm {
 
     /// The noise at scattered samples, with no interpolation.
     #[inline(always)]
-    pub fn exact<S: Simd>(&self, simd: S, samples: &[Vec3]) -> Vec<f32> {
-        let mut values = vec![0.0; samples.len() + lattice::SLACK];
-        let mut points = Points::default();
+    pub fn exact<S: Simd>(&self, simd: S, samples: &Points) -> Vec<f32> {
+        let ([xs, ys, zs], mut points) = (samples.axes(), Skewed::default());
+        let mut values = vec![0.0; xs.len() + lattice::SLACK];
         for (octave, _) in &self.octaves {
-            points.resize(samples.len());
-            points.set(octave, 0, samples.len(), |n| samples[n]);
-            octave.add(simd, &points, Vec3::ZERO, &mut values, samples.len());
+            points.resize(xs.len());
+            points.set(
+                octave,
+                0,
+                xs.len(),
+                #[inline(always)]
+                |n| Vec3::new(xs[n], ys[n], zs[n]),
+            );
+            octave.add(simd, &points, Vec3::ZERO, &mut values, xs.len());
         }
-        values.truncate(samples.len());
+        values.truncate(samples.count());
         values
     }
 
@@ -71,7 +77,7 @@ impl Fbm {
     #[inline(always)]
     pub fn lattice<S: Simd>(&self, simd: S, samples: GridBox, stride: IVec3, spare: &mut Spare) -> Lattice {
         let mut lattice = Lattice::zeroed(samples, self.octaves[0].1, spare);
-        let mut points = Points::default();
+        let mut points = Skewed::default();
         for (octave, stride) in &self.octaves {
             lattice = lattice.refine(simd, samples, *stride, spare);
             let area = lattice.area;
@@ -103,7 +109,7 @@ mod tests {
     fn wall_error(spectrum: Spectrum) -> f32 {
         let fbm = Fbm::new(Seed(5), spectrum, 0.5, IVec3::new(-4096, -64, 512));
         let area = GridBox::sized(IVec3::new(0, -64, 0), IVec3::new(128, 64, 96));
-        let samples: Vec<_> = area.iter().map(|at| at.as_vec3()).collect();
+        let samples = Points::new(area.count(), |n| area.at(n).as_vec3());
         let exact = dispatch!(simd::level(), s => fbm.exact(s, &samples));
         let fast = dispatch!(simd::level(), s => fbm.lattice(s, area, IVec3::ONE, &mut Spare::default()));
         assert!(exact.iter().all(|value| value.abs() <= 1.0));

@@ -25,9 +25,9 @@ pub(super) struct Octave {
 
 /// Skewed positions, an array per axis.
 #[derive(Default)]
-pub(super) struct Points([Vec<f32>; 3]);
+pub(super) struct Skewed([Vec<f32>; 3]);
 
-impl Points {
+impl Skewed {
     /// Makes room for `count` points.
     pub fn resize(&mut self, count: usize) {
         self.0.iter_mut().for_each(|axis| axis.resize(count + SLACK, 0.0));
@@ -67,7 +67,7 @@ impl Octave {
 
     /// Adds the noise at the first `count` of `points`, moved by `shift`, to `values`.
     #[inline(never)]
-    pub fn add<S: Simd>(&self, simd: S, points: &Points, shift: Vec3, values: &mut [f32], count: usize) {
+    pub fn add<S: Simd>(&self, simd: S, points: &Skewed, shift: Vec3, values: &mut [f32], count: usize) {
         let (hash, amplitude, [us, vs, ws]) = (self.hash, self.amplitude, &points.0);
         simd.vectorize(
             #[inline(always)]

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The least rock on a face that air may not cross, in voxels. It covers the outermost samples.
-pub(crate) const THINNEST_WALL: f32 = 1.25;
+const THINNEST_WALL: f32 = 1.25;
 
 /// In the level's frame and in metres. Faces are in the order of `FACE_STEPS`.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +112,11 @@ impl Bounds {
         self.walls[face] == 0.0
     }
 
+    /// The rock that must be left on `face` if air may not cross it.
+    pub fn thickness(&self, face: usize) -> f32 {
+        self.walls[face].max(THINNEST_WALL * self.voxel_size)
+    }
+
     /// Whether `face` has protected rock on it.
     pub fn has_wall(&self, face: usize) -> bool {
         !self.is_shared(face) && (face != 3 || self.sky.is_none())
@@ -125,9 +130,7 @@ impl Bounds {
 
     /// The corners of the box that is clear of every face, and beneath the lowest ground's cover.
     pub fn hollow(&self) -> (Vec3, Vec3) {
-        let walls = |faces: [usize; 3]| {
-            Vec3::from(faces.map(|face| self.walls[face].max(THINNEST_WALL * self.voxel_size)))
-        };
+        let walls = |faces: [usize; 3]| Vec3::from(faces.map(|face| self.thickness(face)));
         let max = self.max - walls([1, 3, 5]);
         (
             self.min + walls([0, 2, 4]),
@@ -173,7 +176,7 @@ impl Bounds {
     pub fn face_room(&self, face: usize, point: Vec3) -> f32 {
         match &self.sky {
             Some(sky) if face == 3 => sky.room(point),
-            _ => self.inset(face, point[face / 2]) - self.walls[face].max(THINNEST_WALL * self.voxel_size),
+            _ => self.inset(face, point[face / 2]) - self.thickness(face),
         }
     }
 

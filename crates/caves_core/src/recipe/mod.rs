@@ -32,7 +32,7 @@ mod validate;
 pub use anywhere::Anywhere;
 pub(crate) use anywhere::Placed;
 pub use biome::Biome;
-pub(crate) use bounds::{Bounds, THINNEST_WALL, nearest};
+pub(crate) use bounds::{Bounds, nearest};
 pub use caverns::{Caverns, Threshold};
 /// The 2D layouts that a [`FloorPlan`] holds.
 pub use caves_layouts as layouts;

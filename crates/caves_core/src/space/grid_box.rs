@@ -20,6 +20,12 @@ impl GridBox {
         Self { min, max: min + size - 1 }
     }
 
+    /// The smallest box that holds all of `points`, if there are any.
+    #[inline]
+    pub(crate) fn round(points: impl Iterator<Item = IVec3>) -> Option<Self> {
+        points.map(|point| Self { min: point, max: point }).reduce(Self::union)
+    }
+
     /// The number of coordinates along each axis.
     #[inline]
     pub fn size(self) -> IVec3 {
@@ -58,6 +64,7 @@ impl GridBox {
     }
 
     /// The smallest box that holds both.
+    #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }

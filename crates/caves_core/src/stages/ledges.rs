@@ -1,6 +1,6 @@
 //! Lets beds of hard rock stand out from the walls of caverns.
 
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 use rayon::prelude::*;
 
 use crate::{
@@ -8,12 +8,13 @@ use crate::{
     field::{Chunk, Field, STEPS_PER_VOXEL, Voxels, offset_of, row_bits, set_bits},
     geology::{Placed, Strata},
     recipe::{DepositForm, Geology},
+    space::{Points, greater},
 };
 
 /// In voxels. Samples know of a wall only two voxels away.
 const WIDEST: f32 = 1.5;
 /// The samples that a ledge can move the wall past, and those that give that wall its normal.
-const NEAR_WALL: std::ops::Range<u8> = 1..192;
+const NEAR_WALL: std::ops::Range<u8> = 8..176;
 
 pub(crate) fn ledges(draft: &mut Draft) {
     // Only what ledges depend on is read, so that tuning the ore does not run the stages before it again.
@@ -59,11 +60,12 @@ fn raised(field: &Field, index: usize, strata: &Strata, beds: &[(Placed, f32)]) 
         let near = row_bits(|x| NEAR_WALL.contains(&values[x]));
         samples.extend(set_bits(near).map(|x| corner + offset_of(row, x)));
     }
-    let points: Vec<Vec3> = samples.iter().map(|sample| sample.as_vec3()).collect();
+    let points = Points::new(samples.len(), |n| samples[n].as_vec3());
+    let per_metre = 1.0 / field.grid.voxel_size;
     let (sites, mut widths) = (strata.sites(&points), vec![0.0f32; samples.len()]);
     for &(bed, width) in beds {
-        for (widest, distance) in widths.iter_mut().zip(strata.distances(bed, &sites, |_, _| false)) {
-            *widest = widest.max(width * (0.5 - distance / field.grid.voxel_size).clamp(0.0, 1.0));
+        for (widest, distance) in widths.iter_mut().zip(strata.distances(bed, &sites, &|_| Vec::new())) {
+            *widest = greater(*widest, width - width * greater(0.5 + distance * per_metre, 0.0));
         }
     }
     let all = field.sample_box();

@@ -5,9 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Store;
 use crate::space::{ChunkCoord, GridBox, SectorCoord};
 
-/// How far from a vertex a sample can affect its shade, in samples.
-const SHADE_REACH: i32 = 8;
-
 /// What has changed in loaded chunks since [`take_changes`](crate::CaveWorld::take_changes). Swap all of it in one frame,
 /// and no crack will show. A sector's own chunks are not listed when it is loaded.
 #[derive(Clone, Debug, Default)]
@@ -38,12 +35,20 @@ impl Store {
 
     /// Notes that the values of `samples` changed.
     pub fn mark_edited(&mut self, samples: GridBox) {
-        self.changes.meshes.extend(self.loaded_chunks(samples.grown(SHADE_REACH)));
+        self.mark_painted(samples);
         self.mark_shown(samples);
         self.mark_solid(samples);
     }
 
-    /// Notes that the materials of `samples` changed, and so the margins of those beside them.
+    /// Notes that some of `samples` went from rock to air or back, which shades the walls round about.
+    pub fn mark_turned(&mut self, samples: GridBox) {
+        // Shading reads air in blocks of four samples, from one block before a chunk to two after it.
+        self.changes
+            .meshes
+            .extend(self.loaded_chunks(GridBox { min: samples.min - 8, max: samples.max + 4 }));
+    }
+
+    /// Notes that the materials of `samples` changed. A cell reads from one sample before it to two after.
     pub fn mark_painted(&mut self, samples: GridBox) {
         self.changes.meshes.extend(self.loaded_chunks(samples.grown(1).cells_touching()));
     }
@@ -71,6 +76,7 @@ impl Store {
     pub(super) fn mark_neighbors(&mut self, coord: SectorCoord) {
         let samples = self.grid.samples_of(coord);
         self.mark_edited(samples);
+        self.mark_turned(samples);
         self.changes.forget(self.grid.chunks_of(coord));
         self.changes.loaded.insert(coord);
     }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::{PartId, Store};
 use crate::{
-    field::{Mask, offset_of},
+    field::{Mask, row_box},
     regions::Access,
     space::{ChunkCoord, GridBox, SectorCoord, faces_in},
 };
@@ -25,11 +25,7 @@ pub(crate) struct Uncovered {
 impl Uncovered {
     /// The box round its air.
     pub fn samples(&self) -> GridBox {
-        let rows = self.air.iter().enumerate().filter(|(_, bits)| **bits != 0);
-        let boxes = rows.map(|(row, bits)| GridBox {
-            min: offset_of(row, bits.trailing_zeros()),
-            max: offset_of(row, bits.ilog2()),
-        });
+        let boxes = self.air.iter().enumerate().filter_map(|(row, &bits)| row_box(row, bits));
         let all = self.chunk.samples();
         boxes.reduce(GridBox::union).map_or(all, |inside| inside.moved(all.min))
     }

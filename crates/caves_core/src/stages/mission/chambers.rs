@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::{
     draft::Draft,
-    field::{Chunk, STEPS_PER_VOXEL, encode_row, row_of},
+    field::{BAND, Chunk, STEPS_PER_VOXEL, encode_row, row_of},
     mission::{MissionRoom, Role},
     noise::{Fbm, Spare, Spectrum},
     recipe::Lattice,
@@ -17,7 +17,6 @@ use crate::{
     space::{ChunkCoord, GridBox, RoundedBox, greater},
 };
 
-const DOMES: usize = 3;
 /// How far noise moves the walls, as a share of the cell's side.
 const ROUGHNESS: f32 = 0.085;
 /// How far it moves the floor, in voxels. More would make steps of the edges of ways.
@@ -27,7 +26,7 @@ const UNEVENNESS: f32 = 0.7;
 #[derive(Clone, Copy)]
 struct Chamber {
     floor: f32,
-    domes: [Dome; DOMES],
+    domes: [Dome; 3],
     /// All that may be air.
     limit: RoundedBox,
     roughness: f32,
@@ -96,31 +95,49 @@ impl Chamber {
     /// In metres, and negative in air. `noise` is from -1 to 1.
     #[inline(always)]
     fn distance(&self, point: Vec3, noise: f32, voxel: f32) -> f32 {
-        let mut nearest = f32::MAX;
-        for Dome { center, radii } in self.domes {
-            let distance = (((point - center) * radii.recip()).length() - 1.0) * radii.x.midpoint(radii.y);
-            nearest = -greater(-nearest, -distance);
-        }
+        let [a, b, c] = &self.domes;
+        let nearest = -greater(-a.distance(point), greater(-b.distance(point), -c.distance(point)));
         let floor = self.floor + UNEVENNESS * voxel * noise - point.y;
         greater(greater(nearest + self.roughness * noise, self.limit.distance(point)), floor)
+    }
+
+    /// Whether no noise can bring a wall near a line from `start` along x.
+    #[inline(always)]
+    fn misses(&self, start: Vec3, length: f32, voxel: f32) -> bool {
+        let nearest = |dome: &Dome| start.with_x(dome.center.x.clamp(start.x, start.x + length));
+        self.domes.iter().all(|dome| dome.distance(nearest(dome)) > self.roughness + BAND * voxel)
     }
 
     /// `part` lies in `chunk`.
     fn carve(&self, chunk: &mut Chunk, part: GridBox, noise: &Fbm, voxel: f32, spare: &mut Spare) {
         let (corner, chamber) = (part.min.x & !31, *self);
-        let rows = GridBox { min: part.min.with_x(corner), max: part.max.with_x(corner + 31) };
+        let halves =
+            GridBox { min: part.min.with_x(part.min.x & !15), max: part.max.with_x(part.max.x | 15) };
         dispatch!(simd::level(), simd => {
-            let (noise, dense) = (noise.lattice(simd, rows, IVec3::ONE, spare), chunk.dense_mut());
-            for first in rows.rows() {
-                let (mut steps, noise) = ([0.0; 32], &noise.from(first)[..32]);
-                for x in 0..32 {
-                    let point = (first + IVec3::X * x as i32).as_vec3() * voxel;
-                    steps[x] = chamber.distance(point, noise[x], voxel) * (STEPS_PER_VOXEL / voxel);
+            let (noise, dense) = (noise.lattice(simd, halves, IVec3::ONE, spare), chunk.dense_mut());
+            for row in halves.rows() {
+                let mut steps = [[f32::MAX; 16]; 2];
+                for first in (halves.min.x..halves.max.x).step_by(16).map(|x| row.with_x(x)) {
+                    if !chamber.misses(first.as_vec3() * voxel, 15.0 * voxel, voxel) {
+                        let (steps, noise) = (&mut steps[(first.x - corner) as usize / 16], &noise.from(first)[..16]);
+                        for x in 0..16 {
+                            let point = (first + IVec3::X * x as i32).as_vec3() * voxel;
+                            steps[x] = chamber.distance(point, noise[x], voxel) * (STEPS_PER_VOXEL / voxel);
+                        }
+                    }
                 }
-                let new = encode_row(f32x16::from_slice(simd, &steps[..16]), f32x16::from_slice(simd, &steps[16..]));
-                dense.set_row(row_of(first), dense.row(simd, row_of(first)).min(new));
+                let new = encode_row(f32x16::from_slice(simd, &steps[0]), f32x16::from_slice(simd, &steps[1]));
+                dense.set_row(row_of(row), dense.row(simd, row_of(row)).min(new));
             }
             spare.give(noise);
         });
+    }
+}
+
+impl Dome {
+    /// Roughly, in metres.
+    #[inline(always)]
+    fn distance(&self, point: Vec3) -> f32 {
+        (((point - self.center) * self.radii.recip()).length() - 1.0) * (self.radii.x + self.radii.y) * 0.5
     }
 }

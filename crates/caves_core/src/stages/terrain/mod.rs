@@ -14,7 +14,7 @@ use crate::{
     noise::{Fbm, Spectrum},
     recipe::Terrain,
     simd,
-    space::{CHUNK_SIZE, Ground},
+    space::{CHUNK_SIZE, Ground, Points},
 };
 
 /// A user's heights: metres of the cave's x and z, to its y.
@@ -52,7 +52,7 @@ fn hills(draft: &Draft, terrain: &Terrain) -> Vec<f32> {
     let shape = Spectrum { wavelength: terrain.wavelength, octaves: terrain.octaves, y_stretch: 2.0 };
     let origin = draft.coord.0 * grid.sector_chunks * CHUNK_SIZE;
     let noise = Fbm::new(draft.world_seed.derive("terrain", []), shape, grid.voxel_size, origin);
-    let columns: Vec<Vec3> = Ground::columns(grid).iter().map(|at| at.as_vec3()).collect();
+    let columns = Points::of(&Ground::columns(grid).iter().map(|at| at.as_vec3()).collect::<Vec<Vec3>>());
     let mut heights = dispatch!(simd::level(), simd => noise.exact(simd, &columns));
     for height in &mut heights {
         // Noise seldom nears its limits. This spreads it over the range, and rounds it off at both ends.

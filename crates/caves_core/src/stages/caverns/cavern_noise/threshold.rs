@@ -9,6 +9,7 @@ use crate::{
     field::Chunk,
     noise::Fbm,
     recipe::{Threshold, TunnelRadii},
+    space::Points,
     stages::caverns::bias::bedding,
 };
 
@@ -23,10 +24,11 @@ impl CavernNoise {
         let count = (share * (1.0 - share) * (800.0 / (high - low)) * (800.0 / (high - low))) as usize;
         let all = draft.field.sample_box();
         let samples = scatter(count.clamp(2048, 65_536), all.min.as_vec3(), all.size().as_vec3());
+        let points = Points::of(&samples);
         let mut layers = [None, None, None];
         for (layer, noise) in layers.iter_mut().zip(self.layers()) {
             if let Some(noise) = noise {
-                *layer = Some(noise.exact(simd, &samples));
+                *layer = Some(noise.exact(simd, &points));
             }
         }
         let [Some(mut needed), border, above] = layers else {
@@ -64,7 +66,7 @@ pub(super) fn middle_threshold<S: Simd>(simd: S, draft: &Draft, settings: Settin
     let noise = Fbm::new(draft.world_seed, caverns.spectrum(), draft.voxel_size, IVec3::ZERO);
     let air = settings.volume_percent.0.midpoint(settings.volume_percent.1) / 100.0;
     let (samples, voxel) = (scatter(2048, Vec3::ZERO, span), draft.voxel_size);
-    let mut values = noise.exact(simd, &samples);
+    let mut values = noise.exact(simd, &Points::of(&samples));
     for (value, sample) in values.iter_mut().zip(samples) {
         *value += bedding(settings.flat_floors, sample.y * voxel, voxel);
     }
