@@ -11,6 +11,8 @@ pub const MAX_BRUSH_REACH: f32 = 64.0;
 
 /// The least radius that holds a sample wherever it lies, in voxels: just over half a cell's diagonal.
 const LEAST_RADIUS: f32 = 0.9;
+/// What a radius grows by, in voxels. A sample right on the surface is then inside a dig, as it is inside a fill.
+const TIE: f32 = 0.001;
 /// What a box grows by, in voxels. A sample on the face between two boxes is then inside both.
 const BOX_OVERLAP: f32 = 0.01;
 
@@ -69,7 +71,7 @@ impl Brush {
         let mut shape = self.shape;
         match &mut shape {
             Shape::Sphere { radius, .. } | Shape::Capsule { radius, .. } => {
-                *radius = (*radius > 0.0).then(|| radius.max(LEAST_RADIUS * voxel))?;
+                *radius = (*radius > 0.0).then(|| radius.max(LEAST_RADIUS * voxel) + TIE * voxel)?;
             }
             Shape::Box { half_size, rotation, .. } => {
                 let least = turn(*rotation).transpose().abs() * Vec3::splat(voxel / 2.0);

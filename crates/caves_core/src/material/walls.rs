@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::{Protection, VertexMaterial, host, read, reading::Place, sole_material};
 use crate::{
-    field::{BAND, Patch, SOLID, Voxels},
+    field::{BAND, Patch, SOLID},
     mesh::{self, Mesh},
     recipe::MaterialId,
     space::{CHUNK_SIZE, ChunkCoord, SectorCoord},
@@ -41,7 +41,7 @@ pub(crate) fn at_point(store: &Store, position: Vec3) -> Option<MaterialId> {
     let (grid, (min, max)) = (store.grid, store.extent());
     let touch = TOUCH * grid.voxel_size;
     let touches = position.clamp(min - touch, max + touch) == position
-        && (store.depth(position) >= -touch || mesh::is_rock(store, position));
+        && (mesh::is_rock(store, position) || mesh::has_wall_within(store, position, touch));
     let near = touches.then(|| grid.samples_around(position, position).grown(1))?;
     let near = Patch::of(store, near.overlap(store.generator.samples()));
     let gap = |sample: &IVec3| grid.position(*sample).distance_squared(position);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     field::{SOLID, Voxels},
-    space::split,
+    space::{GridBox, split},
 };
 
 /// How far outside a triangle a line may pass and still cross it, as a share of its size. Without it,
@@ -25,6 +25,17 @@ static TRIANGLES: LazyLock<[Vec<[Edge; 3]>; 256]> =
 pub(crate) fn is_rock(voxels: &impl Voxels, position: Vec3) -> bool {
     let (cell, within) = split(position / voxels.voxel_size());
     Cell::read(voxels, cell).is_rock_at(within)
+}
+
+/// Whether a triangle comes within `reach` of `position`, both in metres. It suits a reach under a voxel.
+pub(crate) fn has_wall_within(voxels: &impl Voxels, position: Vec3, reach: f32) -> bool {
+    let (point, reach) = (position / voxels.voxel_size(), reach / voxels.voxel_size());
+    GridBox { min: split(point - reach).0, max: split(point + reach).0 }.iter().any(|cell| {
+        let within = point - cell.as_vec3();
+        Cell::read(voxels, cell)
+            .triangles()
+            .any(|triangle| triangle.nearest(within).distance(within) <= reach)
+    })
 }
 
 #[derive(Clone, Copy)]

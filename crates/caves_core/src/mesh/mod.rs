@@ -12,7 +12,7 @@ use std::cell::RefCell;
 
 use block::Block;
 pub(crate) use block::Neighborhood;
-pub(crate) use cell::{Cell, is_rock};
+pub(crate) use cell::{Cell, has_wall_within, is_rock};
 use fearless_simd::dispatch;
 use march::Marcher;
 pub use ray::Hit;

@@ -5,25 +5,30 @@ use super::*;
 const GRANITE_FLOOR: &str =
     r#"geology: (tilt: 0, fold: 0, deposits: [(material: "granite", metres_down: (26, 99), form: Mass)])"#;
 
+/// All that some edits took, and cut loose.
+fn yields(cave: &mut CaveWorld, digs: impl Iterator<Item = Brush>) -> Volumes {
+    let mut all = Volumes::default();
+    for outcome in digs.map(|brush| cave.dig(brush).unwrap()) {
+        assert_near(outcome.removed.total(), outcome.removed_m3, 1e-3);
+        all.extend(
+            outcome.removed.iter().chain(outcome.fallen.iter().flat_map(|piece| piece.materials.iter())),
+        );
+    }
+    all
+}
+
 #[test]
-fn each_material_s_yield_is_what_went_missing() {
-    for strength in [None, Some(0.4)] {
-        let (mut cave, mut rng) = (CaveWorld::generate(&Recipe::default(), 1).unwrap(), Seed(1).rng());
-        let (before, mut reported) = (rock(&cave), Volumes::default());
-        for _ in 0..if strength.is_some() { 600 } else { 150 } {
-            let outcome =
-                cave.dig(Brush { strength, ..Brush::sphere(wall(&cave, &mut rng).position, 2.0) }).unwrap();
-            assert_near(outcome.removed.total(), outcome.removed_m3, 1e-3);
-            reported.extend(
-                outcome.removed.iter().chain(outcome.fallen.iter().flat_map(|piece| piece.materials.iter())),
-            );
-        }
-        let after = rock(&cave);
-        assert!(reported.iter().count() >= 4);
-        for id in (0..cave.materials().len() as u8).map(MaterialId) {
-            let gone = volume_of(&before, id) - volume_of(&after, id);
-            assert_near(reported.get(id), gone, 0.08 * gone + 1.0);
-        }
+fn each_material_s_yield_is_what_went_missing_at_once_or_bit_by_bit() {
+    let (mut cave, mut rng) = (CaveWorld::generate(&Recipe::default(), 1).unwrap(), Seed(1).rng());
+    let digs: Vec<Brush> = (0..60).map(|_| Brush::sphere(wall(&cave, &mut rng).position, 2.5)).collect();
+    let (before, mut slowly) = (rock(&cave), cave.clone());
+    let (at_once, after) = (yields(&mut cave, digs.iter().copied()), rock(&cave));
+    let bit_by_bit = yields(&mut slowly, digs.iter().flat_map(|brush| [brush.gradual(0.4); 16]));
+    assert!(at_once.iter().count() >= 4);
+    for id in (0..cave.materials().len() as u8).map(MaterialId) {
+        let gone = volume_of(&before, id) - volume_of(&after, id);
+        assert_near(at_once.get(id), gone, 0.08 * gone + 1.0);
+        assert_near(bit_by_bit.get(id), gone, 0.08 * gone + 1.0);
     }
 }
 
