@@ -9,7 +9,7 @@ use serde::Deserialize;
 /// Room for about half a million edits.
 pub const MAX_BYTES: usize = 32 << 20;
 
-/// An edit as it is written, with its material still a name.
+/// An edit as it is written, with its material or its key still a name.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Entry {
@@ -20,6 +20,7 @@ pub enum Entry {
     Flatten(BrushEntry),
     Undo {},
     Redo {},
+    Unlock { key: String },
     Mine { sector: [Whole; 3], vein: Whole, damage: f32 },
     Take { sector: [Whole; 3], prop: Whole },
 }
@@ -101,6 +102,7 @@ impl Entry {
             }
             Self::Undo {} => Edit::Undo,
             Self::Redo {} => Edit::Redo,
+            Self::Unlock { key } => Edit::Unlock { key: cave.key_id(&key)? },
             Self::Mine { sector, vein, damage } => Edit::Mine {
                 vein: VeinId { sector: sector_coord(sector), index: vein.index("vein")? },
                 damage,
@@ -137,6 +139,7 @@ pub fn name_of(edit: &Edit) -> &'static str {
         Edit::Flatten { .. } => "flatten",
         Edit::Undo => "undo",
         Edit::Redo => "redo",
+        Edit::Unlock { .. } => "unlock",
         Edit::Mine { .. } => "mine",
         Edit::Take { .. } => "take",
         _ => "edit",

@@ -16,6 +16,7 @@ pub struct EditReport {
     opened: usize,
     crystals_mined: u32,
     taken: usize,
+    unlocked: bool,
 }
 
 /// Cubic metres, by the name of their material.
@@ -47,6 +48,7 @@ impl EditReport {
             opened: outcome.opened.len(),
             crystals_mined: outcome.mined.iter().map(|mined| u32::from(mined.amount)).sum(),
             taken: outcome.taken.len(),
+            unlocked: outcome.unlocked.is_some(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What `generate` prints: all of it as JSON, or a summary for people.
 
 mod edit;
+mod mission;
 mod sector;
 
 use std::{fmt, time::Duration};
@@ -12,7 +13,7 @@ use caves_core::{
 use serde::Serialize;
 
 pub use self::edit::EditReport;
-use self::sector::SectorReport;
+use self::{mission::MissionReport, sector::SectorReport};
 use crate::edits::name_of;
 
 #[derive(Serialize)]
@@ -27,6 +28,8 @@ pub struct Report<'a> {
     samples: IVec3,
     player: Player,
     materials: Vec<MaterialReport<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mission: Option<MissionReport<'a>>,
     sectors: Vec<SectorReport<'a>>,
     edits: Vec<EditReport>,
     history: HistoryReport,
@@ -74,6 +77,7 @@ impl<'a> Report<'a> {
             samples: samples.size(),
             player: cave.generator().recipe().player,
             materials: materials.collect(),
+            mission: cave.mission().map(|plan| MissionReport::new(cave, plan)),
             sectors: cave.sectors().map(|sector| SectorReport::new(cave, sector)).collect(),
             edits,
             history: HistoryReport {
@@ -94,6 +98,7 @@ impl fmt::Display for Report<'_> {
         writeln!(f)?;
         let materials: Vec<String> = self.materials.iter().map(ToString::to_string).collect();
         writeln!(f, "materials, with their hardness: {}", materials.join(", "))?;
+        self.mission.iter().try_for_each(|mission| write!(f, "{mission}"))?;
         self.sectors.iter().try_for_each(|sector| write!(f, "{sector}"))?;
         edit::sum_up(f, &self.edits)?;
         if let HistoryReport { edits: edits @ 1.., next_undo, next_redo } = self.history {

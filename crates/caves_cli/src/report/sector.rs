@@ -3,7 +3,7 @@
 use std::fmt;
 
 use caves_core::{
-    CaveWorld, PlacedRoom, PropId, Route, Sector, SectorCoord, Unmet,
+    CaveWorld, PlacedRoom, PropId, Role, Route, Sector, SectorCoord, Unmet,
     glam::{IVec3, Vec3},
 };
 use serde::Serialize;
@@ -42,6 +42,8 @@ struct AnchorReport<'a> {
     position: Vec3,
     radius: f32,
     region: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    secret: bool,
 }
 
 #[derive(Serialize)]
@@ -75,17 +77,21 @@ impl<'a> SectorReport<'a> {
     pub fn new(cave: &'a CaveWorld, sector: &'a Sector) -> Self {
         let survey = sector.survey();
         let biome = cave.generator().recipe().biome_of(sector.coord());
+        let secrets =
+            cave.mission().into_iter().flat_map(|plan| &plan.rooms).filter(|room| room.role == Role::Secret);
         let anchors = survey.anchors.iter().map(|anchor| AnchorReport {
             name: &anchor.name,
             position: anchor.position,
             radius: anchor.radius,
             region: sector.region_at(anchor.position),
+            secret: secrets.clone().any(|room| room.name == anchor.name),
         });
         let portals = survey.portals.iter().map(|portal| AnchorReport {
             name: &portal.name,
             position: portal.path[1],
             radius: portal.radius,
             region: sector.region_at(portal.path[0]),
+            secret: false,
         });
         let regions = sector.regions().enumerate();
         let veins = sector.veins().iter().map(|vein| VeinReport {

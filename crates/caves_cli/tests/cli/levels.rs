@@ -1,8 +1,8 @@
 //! Rooms and missions.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::folder::{Folder, assert_exit};
+use crate::folder::{Folder, assert_exit, preset};
 
 const CHAPEL: &str = include_str!("../../../caves_core/tests/fixtures/chapel.obj");
 
@@ -44,4 +44,31 @@ fn a_bad_mesh_is_named_and_nothing_is_overwritten() {
     folder.assert_refuses("room chapel --out chapel", "would overwrite");
     folder.assert_refuses("room chapel --name= --out recipe", "name");
     folder.assert_refuses("room none --out recipe", "cannot read none");
+}
+
+#[test]
+fn a_mission_is_reported_and_a_key_opens_its_own_lock_for_good() {
+    let recipe = preset("mission").replace("locks: 3,", r#"locks: 3, keys: ["Old \"Iron\""],"#);
+    let unlock = |key| json!({"unlock": {"key": key}});
+    let twice = json!([unlock("Old \"Iron\""), unlock("Old \"Iron\"")]).to_string();
+    let unknown = json!([unlock("green"), unlock("brass")]).to_string();
+    let folder = Folder::with(&[("recipe", &recipe), ("twice", &twice), ("unknown", &unknown)]);
+    let report = folder.json("generate recipe --edits twice --save slot");
+    assert!(list(&report["edits"]).iter().map(|edit| &edit["unlocked"]).eq([&json!(true), &json!(false)]));
+
+    let mission = folder.json("inspect slot")["mission"].take();
+    assert_eq!(mission, report["mission"]);
+    let locks = list(&mission["locks"]).iter().map(|lock| json!([lock["key"], lock["open"]]));
+    assert_eq!(locks.collect::<Value>(), json!([["Old \"Iron\"", true], ["green", false], ["blue", false]]));
+    assert_eq!(list(&mission["ways"]).iter().filter(|way| way["kind"] == "locked").count(), 3);
+
+    let anchors = || list(&report["sectors"]).iter().flat_map(|sector| list(&sector["anchors"]));
+    assert_eq!(anchors().next().unwrap()["position"], mission["start"]);
+    let mut secrets: Vec<_> =
+        anchors().filter(|anchor| anchor["secret"] == true).map(|anchor| anchor["name"].as_str()).collect();
+    secrets.sort();
+    assert_eq!(secrets, [Some("secret 1"), Some("secret 2")]);
+
+    folder.assert_refuses("inspect slot --edits unknown --save slot", "unknown: edit 2: ");
+    folder.assert_refuses("generate --edits twice", "twice: edit 1: ");
 }
