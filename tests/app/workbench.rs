@@ -228,7 +228,7 @@ fn every_field_that_a_recipe_writes_has_a_control_and_showing_it_changes_nothing
     let level = &mut features.levels[0];
     (level.automaton, level.side_tunnels) = (Some(default()), Some(default()));
     (level.palette, level.props) = (Palette::Custom(default()), vec![default()]);
-    for shown in [features, Recipe::default(), preset("dungeon"), preset("mine")] {
+    for shown in [features, Recipe::default(), preset("dungeon"), preset("mine"), preset("mission")] {
         let (mut game, cave) = with_panel(small("()"), Page::Recipe);
         game.get_mut::<Cave>(cave).recipe = shown.clone().into();
         context(&mut game).memory_mut(|memory| memory.set_everything_is_visible(true));
@@ -656,4 +656,28 @@ fn a_new_room_can_be_put_in_a_pool_which_follows_its_name() {
     let remove = find(&game, "Remove")[0];
     press(&mut game, remove);
     assert_eq!(recipe(&game, cave), Recipe::default());
+}
+
+#[test]
+fn a_mission_that_is_switched_on_is_valid_and_its_graph_leads_to_each_room() {
+    let (mut game, cave) = with_panel(Recipe::default(), Page::Recipe);
+    click(&mut game, &["mission"]);
+    assert_eq!(recipe(&game, cave).validate(), Ok(()));
+    game.await_event::<CaveReady>();
+    click(&mut game, &["Map"]);
+    let plan = game.get::<LoadedCave>(cave).mission().unwrap().clone();
+    let height = |game: &Game, name: &str| find(game, name).last().unwrap().y;
+    assert!(
+        height(&game, "entrance") < height(&game, "red lock")
+            && height(&game, "red lock") < height(&game, "exit")
+    );
+    let world = game.world_mut();
+    let viewer = world.query_filtered::<Entity, With<CaveViewer>>().single(world).unwrap();
+    for room in &plan.rooms {
+        // The legend above the graph follows the viewer's height.
+        game.step(20);
+        click(&mut game, &[&room.name]);
+        game.until(|game| game.world().get::<StartAt>(viewer).is_none());
+        assert!(game.position(viewer).distance(room.position) < 2.0, "{} is not reached", room.name);
+    }
 }

@@ -7,8 +7,8 @@ use bevy::math::{Vec3, Vec3Swizzles};
 use bevy_caves::{
     Recipe,
     caves_core::{
-        Anchor, Door, Geology, Level, Material, MaterialLook, Room, RoomPool, RoomShape, Scatter, Shape,
-        navigate::Agent,
+        Anchor, Door, Geology, Level, Material, MaterialLook, Mission, Room, RoomPool, RoomShape, Scatter,
+        Shape, navigate::Agent,
     },
 };
 use serde_json::{Value, json};
@@ -96,7 +96,14 @@ impl<'a> Hints<'a> {
             (&["terrain.height", "entrance_height"], "m", Span(heights())),
             (&["terrain.wavelength"], "m", Slider(8.0..=256.0)),
             (&["undo_steps"], "", Slider(0.0..=256.0)),
-            (&["hardness"], "", Slider(0.1..=10.0)),
+            (&["mission.rooms"], "", Slider(2.0..=64.0)),
+            (
+                &["mission.loops", "mission.dead_ends", "mission.secrets", "mission.locks"],
+                "",
+                Slider(0.0..=10.0),
+            ),
+            (&["mission.spacing"], "m", Slider(8.0..=48.0)),
+            (&["hardness", "mission.power"], "", Slider(0.1..=10.0)),
             (&["glow"], "", Slider(0.0..=10.0)),
             (&["texture_size"], "m", Slider(0.25..=16.0)),
             (&["geology.tilt"], "°", Slider(0.0..=90.0)),
@@ -148,7 +155,7 @@ impl<'a> Hints<'a> {
     /// What may be named at `path`, if it holds the name of something else.
     fn names(&self, path: &str) -> Option<Vec<String>> {
         let is = |fields| ends_with(path, fields);
-        if is("geology.rock") || is("deposits.item.material") {
+        if ["geology.rock", "deposits.item.material", "mission.shell", "mission.gate"].into_iter().any(is) {
             let own = &self.recipe.materials;
             let stock =
                 Material::stock().into_iter().filter(|stock| own.iter().all(|own| own.name != stock.name));
@@ -173,6 +180,16 @@ impl<'a> Hints<'a> {
         let first_room = || self.recipe.rooms.first().map(|room| &room.name);
         Some(match last_field {
             "rooms" => json!(RoomPool::of(first_room()?)),
+            // Small enough for a cave of the default size.
+            "mission" => json!(Mission {
+                rooms: 5,
+                loops: 0,
+                dead_ends: 1,
+                secrets: 0,
+                locks: 1,
+                ..Mission::default()
+            }),
+            "keys" => json!(unused("key", self.recipe.mission.as_ref()?.keys.iter().map(String::as_str))),
             "pool" => json!([first_room()?, 1.0]),
             "position" => json!(middle),
             "turn" => json!(0.0),

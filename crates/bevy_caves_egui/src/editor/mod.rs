@@ -28,10 +28,13 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::of::<Recipe>);
 /// Shows the fields of the whole cave, and those of level `number`.
 pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: &mut usize) {
     edit(recipe, *number, |root| {
-        ui.collapsing("size and player", |ui| root.show_fields(ui, &["levels", "materials", "rooms"]));
+        ui.collapsing("size and player", |ui| {
+            root.show_fields(ui, &["levels", "materials", "rooms", "mission"])
+        });
         root.show_field(ui, "materials", "materials");
         // A level has `rooms` too.
         root.show_field(ui, "rooms", "hand-made rooms");
+        root.show_field(ui, "mission", "mission");
         root.field("levels")?.item(*number)?.show_fields(ui, &[]);
         Some(())
     });

@@ -3,6 +3,7 @@
 mod canvas;
 mod dragging;
 mod handles;
+mod mission;
 
 use bevy::math::Vec3;
 use bevy_caves::{LoadedCave, Recipe, caves_core::tools::Slice};
@@ -72,12 +73,19 @@ impl Map {
         let image = ui.add(image.sense(egui::Sense::click_and_drag()));
         let (canvas, handles) =
             (Canvas::new(ui, slice, image.rect), handles::at_height(cave, slice.origin.y));
-        for handle in &handles {
+        if let Some(plan) = cave.mission() {
+            mission::draw_on_map(&canvas, cave, plan, slice.origin.y);
+        }
+        for (number, handle) in handles.iter().enumerate() {
             // The slice has the anchors' rings in it.
             if handle.corners().is_some() {
                 canvas.outline(handle, Vec3::ZERO, egui::Stroke::new(1.0, Color32::YELLOW));
             }
-            canvas.label(handle.middle() - Vec3::Z * handle.radius(), handle.name(), Color32::YELLOW);
+            // A mission's hand-made room has the name of the anchor in it.
+            if cave.mission().is_none() || handles[..number].iter().all(|other| other.name() != handle.name())
+            {
+                canvas.label(handle.middle() - Vec3::Z * handle.radius(), handle.name(), Color32::YELLOW);
+            }
         }
         if let Some(viewer) = viewer {
             canvas.painter.circle(canvas.on_screen(viewer), 4.0, Color32::WHITE, (1.5, Color32::BLACK));
@@ -87,30 +95,33 @@ impl Map {
             ui.colored_label(ui.visuals().warn_fg_color, refusal);
         }
         legend(ui, cave, slice);
-        Some(canvas.in_cave(image.interact_pointer_pos().filter(|_| image.clicked())?))
+        let room = cave.mission().and_then(|plan| {
+            let section = egui::CollapsingHeader::new("the mission's graph").default_open(true);
+            section.show_unindented(ui, |ui| mission::show_graph(ui, cave, plan, viewer)).body_returned?
+        });
+        room.or(image
+            .interact_pointer_pos()
+            .filter(|_| image.clicked())
+            .map(|pointer| canvas.in_cave(pointer)))
     }
 }
 
 fn legend(ui: &mut Ui, cave: &LoadedCave, slice: &Slice) {
     ui.horizontal_wrapped(|ui| {
-        // A slice may be a little older than the cave's materials.
-        for (entry, material) in slice
-            .legend
-            .iter()
-            .filter_map(|entry| Some((entry, cave.materials().get(usize::from(entry.material.0))?)))
-        {
+        for entry in &slice.legend {
+            // A slice may be a little older than the cave's materials.
+            let Some(material) = cave.materials().get(usize::from(entry.material.0)) else { continue };
             let [red, green, blue] = entry.color;
-            let swatch = egui::RichText::new("⏹").color(Color32::from_rgb(red, green, blue));
+            let fill = Color32::from_rgb(red, green, blue);
+            let ink = if fill.intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
+            let chip = egui::Button::new(egui::RichText::new(&material.name).color(ink))
+                .fill(fill)
+                .stroke((1.0, Color32::DARK_GRAY));
             let hardness = material
                 .hardness
                 .map_or("It cannot be dug".into(), |hardness| format!("Hardness {hardness}"));
-            ui.add(
-                egui::Button::new((swatch, material.name.as_str()))
-                    .frame(false)
-                    .wrap_mode(egui::TextWrapMode::Extend)
-                    .sense(egui::Sense::hover()),
-            )
-            .on_hover_text(hardness);
+            ui.add(chip.wrap_mode(egui::TextWrapMode::Extend).sense(egui::Sense::hover()))
+                .on_hover_text(hardness);
         }
     });
     ui.small("Bright: open. Hatched: sealed. Rings: anchors. Boxes: rooms. Lines: routes. Dots: veins.");

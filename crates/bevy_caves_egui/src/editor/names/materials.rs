@@ -1,8 +1,8 @@
-//! What names a material: each level's geology.
+//! What names a material: each level's geology, and the mission.
 
 use bevy_caves::{
     Recipe,
-    caves_core::{Geology, Material},
+    caves_core::{Geology, Material, Mission},
 };
 
 use super::{Fate, lost};
@@ -15,11 +15,18 @@ pub(super) fn follow(recipe: &mut Recipe, before: &[Material]) {
             Fate::Removed if Material::stock().iter().any(|stock| stock.name == lost.old) => continue,
             Fate::Renamed(_) | Fate::Removed => {}
         }
+        let update_or = |mention: &mut String, default: String| {
+            if !lost.update(mention) {
+                *mention = default;
+            }
+        };
         for geology in recipe.levels.iter_mut().filter_map(|level| level.geology.as_mut()) {
             geology.deposits.retain_mut(|deposit| lost.update(&mut deposit.material));
-            if !lost.update(&mut geology.rock) {
-                geology.rock = Geology::default().rock;
-            }
+            update_or(&mut geology.rock, Geology::default().rock);
+        }
+        if let Some(mission) = &mut recipe.mission {
+            update_or(&mut mission.shell, Mission::default().shell);
+            update_or(&mut mission.gate, Mission::default().gate);
         }
     }
 }
