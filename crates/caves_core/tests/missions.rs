@@ -185,6 +185,7 @@ fn an_unlock_is_saved_replicated_and_undone() {
     for form in [Form::Durable, Form::Compact] {
         let mut loaded = CaveWorld::from_bytes(&server.to_bytes(form), Pipeline::default()).unwrap();
         assert_eq!((loaded.mission(), loaded.is_unlocked(lock.key)), (server.mission(), Some(true)));
+        assert!(loaded.sectors().zip(server.sectors()).all(|(a, b)| a.props() == b.props()));
         assert_eq!(loaded.unlock(lock.key).unwrap().unlocked, None);
         (0..3).for_each(|_| _ = loaded.undo().unwrap());
         assert_eq!((loaded.is_unlocked(lock.key), loaded.sample_hash()), (Some(false), shut));
@@ -238,6 +239,8 @@ fn a_mission_that_cannot_work_is_refused_by_name() {
     for (text, fault) in [
         ("(mission: (), extent: Endless)", "only a bounded cave"),
         ("(mission: (rooms: 5))", "mission.rooms is 5: it must be at least 9"),
+        ("(mission: (rooms: 20, dead_ends: 14))", "it must be at least 31"),
+        ("(mission: (secrets: 7))", "it must be at least 14"),
         ("(mission: (rooms: 5000))", "mission.rooms is 5000"),
         ("(mission: (power: NaN))", "mission.power is NaN"),
         ("(mission: (spacing: NaN))", "mission.spacing is NaN"),

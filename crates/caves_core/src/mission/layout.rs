@@ -13,7 +13,8 @@ use super::{
 };
 use crate::recipe::{Cell, Mission, SIDES};
 
-const TRIES: i32 = 400;
+/// How many rooms may be laid out, in all tries together. A large mission seldom needs a second.
+const EFFORT: u32 = 40_000;
 /// The most rooms that a loop adds.
 const LONGEST_LOOP: usize = 3;
 
@@ -21,7 +22,7 @@ const LONGEST_LOOP: usize = 3;
 pub(super) fn best<'a>(blank: &Sketch<'a>, mission: &Mission, seed: Seed) -> (Sketch<'a>, Vec<String>) {
     let mut best: Option<(Sketch, Vec<Lack>)> = None;
     let missing = |lacks: &[Lack]| lacks.iter().map(|lack| lack.asked - lack.found).sum::<usize>();
-    for tried in 0..TRIES {
+    for tried in 0..(EFFORT / mission.rooms).min(400) as i32 {
         let sketch = lay_out(blank.clone(), mission, &mut seed.derive("layout", [tried]).rng());
         let lacks = lacks(&sketch, mission);
         if best.as_ref().is_none_or(|best| missing(&lacks) < missing(&best.1))

@@ -129,10 +129,11 @@ impl Recipe {
         )?;
 
         let levels = self.levels.len() as u32;
-        let least = mission.dead_ends + 2 * mission.loops + (mission.locks + 2).max(2 * levels);
+        let to_goal = (mission.locks + 2).max(mission.dead_ends + 1).max(2 * levels);
+        let least = (mission.dead_ends + 2 * mission.loops + to_goal).max(2 * mission.secrets);
         let reason = format_args!(
             "it must be at least {least}: one for each dead end, two for each loop, and on the way to the goal two \
-             more than the locks, and two on each level"
+             more than the locks, one more than the dead ends, and two on each level; and twice the secrets"
         );
         path.field("rooms").require(mission.rooms >= least, mission.rooms, reason)?;
         let lattice = Lattice::new(self, mission);

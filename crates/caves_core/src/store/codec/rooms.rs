@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Rooms {
-    /// `None` if it has no rooms.
+    /// `None` if it has neither.
     pub fn of(sector: &Sector) -> Option<Self> {
         let spot = |name: &String, position: Vec3, facing: Vec3| Spot {
             name: name.clone(),
@@ -33,7 +33,8 @@ impl Rooms {
         let props = (0..).zip(sector.props()).filter_map(|(index, prop)| {
             Some(MarkerProp { index, facing: prop.facing?.into(), floats: prop.floats })
         });
-        (!sector.survey.rooms.is_empty()).then(|| Self { placed: placed.collect(), props: props.collect() })
+        let all = Self { placed: placed.collect(), props: props.collect() };
+        (!all.placed.is_empty() || !all.props.is_empty()).then_some(all)
     }
 
     pub(super) fn restore(&self, survey: &mut Survey, fixtures: &mut Fixtures) -> Result<(), Invalid> {
