@@ -68,6 +68,16 @@ fn nothing_hangs_after_dripstone_or_under_the_sky() {
 }
 
 #[test]
+fn ways_back_leave_nothing_hanging() {
+    let mut recipe = Recipe::default();
+    recipe.levels[0].no_traps = true;
+    recipe.levels[0].dripstone.as_mut().unwrap().density = 1.0;
+    (0..4).for_each(|seed| {
+        assert_eq!(hanging(&CaveWorld::generate(&recipe, seed).unwrap()), [], "seed {seed}")
+    });
+}
+
+#[test]
 fn nothing_hangs_on_an_open_face_between_levels() {
     let mut level = Level { volume_percent: (60.0, 80.0), protected: Some(vec![]), ..Level::default() };
     level.caverns.wavelength = 10.0;
@@ -141,4 +151,34 @@ fn a_walkway_that_would_hang_is_propped_up() {
     assert_eq!((hanging(&cave), unmet(&cave)), (vec![], vec![]));
     recipe.levels[0].rock_falls = false;
     assert!(hanging(&staged(&recipe, 0, strip)).len() > 300);
+}
+
+#[test]
+fn a_room_that_would_hang_is_propped_up_and_rock_that_hangs_in_it_is_reported() {
+    let made = |more: &str| {
+        let text = format!(
+            r#"(sector_chunks: (2, 1, 2), attempts: 1,
+                rooms: [(name: "cell", shapes: [Air(Sphere(center: (0, 0, 0), radius: 2.5)), {more}])],
+                levels: [(
+                    volume_percent: (0.0, 100.0), rock_falls: true, protected: [], anchors: [],
+                    rooms: [(pool: [("cell", 1)], position: (16.0, -8.0, 16.0))],
+                )])"#
+        );
+        staged(&Recipe::from_ron(text).unwrap(), 0, |draft| {
+            let (center, outside) =
+                (vec3(16.0, -8.0, 16.0), |point: Vec3, half: Vec3| (point.abs() - half).max_element());
+            draft.carve_with(draft.bounds(), |at| {
+                outside(at - center, vec3(15.0, 7.0, 15.0)).max(3.3 - at.distance(center))
+            });
+        })
+    };
+    let cave = made("");
+    assert_eq!((hanging(&cave), unmet(&cave)), (vec![], vec![]));
+    assert!(cave.is_solid(vec3(16.0, -10.9, 16.0)));
+    let cave = made("Rock(Sphere(center: (0, 0, 0), radius: 0.8))");
+    assert!(
+        hanging(&cave).is_empty() && matches!(unmet(&cave)[..], [Unmet::Custom { .. }]),
+        "{:?}",
+        unmet(&cave)
+    );
 }

@@ -44,11 +44,12 @@ pub(crate) enum Judgement {
     /// by it and saves depend on where, so it must never change.
     Sampled,
     /// As a character controller meets the triangles. It allows only places that `Sampled` does.
+    /// `no_traps` mends by it, so it must never change either: a better fit is a new judgement.
     Drawn,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Footing {
+pub(crate) enum Footing {
     Firm,
     /// It can be passed only in the course of a step.
     Steep,
@@ -56,7 +57,7 @@ pub(super) enum Footing {
     Unfit,
 }
 
-pub(super) struct Body<'a> {
+pub(crate) struct Body<'a> {
     rock: &'a Nearby<'a>,
     pub radius: f32,
     pub height: f32,
@@ -177,7 +178,8 @@ impl<'a> Body<'a> {
         (0..=balls).all(|ball| ball_fits(self.rock, point.with_y(height(ball)), self.radius))
     }
 
-    fn is_at_brink(&self, sole: Vec3) -> bool {
+    /// Whether the floor falls away too near to `sole`.
+    pub fn is_at_brink(&self, sole: Vec3) -> bool {
         let drop = self.step + self.grade + 0.25;
         [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
             .into_iter()

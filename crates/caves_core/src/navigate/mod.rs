@@ -23,12 +23,12 @@ mod smooth;
 mod walker;
 
 pub use agent::{Agent, Player};
-pub(crate) use body::Judgement;
+pub(crate) use body::{Body, Footing, Judgement};
 pub(crate) use capsule::{Capsule, no_wall_within};
 pub(crate) use floor::{Column, grade_of};
 use flyer::Flyer;
 use glam::Vec3;
-use nearby::Nearby;
+pub(crate) use nearby::Nearby;
 pub use path::{Budget, NoPath, Path, Spot};
 use search::{Graph, Stopped};
 use walker::Walker;

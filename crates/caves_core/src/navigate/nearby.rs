@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A field measured in voxels, which remembers where its chunks are.
-pub(super) struct Nearby<'a> {
+pub(crate) struct Nearby<'a> {
     source: &'a dyn Voxels,
     recent: [Cell<(ChunkCoord, &'a Chunk)>; 64],
 }

@@ -15,7 +15,11 @@ const HALO: usize = 5;
 pub(super) fn clear(field: &mut Field, samples: &[IVec3]) -> Vec<GridBox> {
     samples.iter().for_each(|&sample| set(field, sample, 0));
     let (grid, mut boxes) = (field.grid, Vec::<GridBox>::new());
-    for sample in with_halo(field, samples) {
+    // The outermost samples are a neighbour's business too, so they change only where rock has gone from them.
+    let inner = field.sample_box().grown(-1);
+    let is_on_face = samples.iter().any(|&sample| !inner.contains(sample));
+    for sample in with_halo(field, samples).into_iter().filter(|&sample| is_on_face || inner.contains(sample))
+    {
         // A sample beside the rock that stays decides where its wall is.
         if FACE_STEPS.iter().any(|&step| Alone(field).value(sample + step) >= SOLID) {
             continue;

@@ -36,6 +36,7 @@ pub(crate) fn loose_rock(draft: &mut Draft) {
         let middles = draft.routes.iter().flat_map(|route| route.every(draft.voxel_size));
         rock.under(draft, middles).for_each(|piece| loose[piece] = false);
     }
+    rock.kept(draft, |piece| loose[piece]).into_iter().for_each(|piece| loose[piece] = false);
     let samples = rock.samples(|piece| loose[piece]);
     if draft.biome(|biome| biome.rock_falls) {
         clearing::clear(&mut draft.field, &samples);
@@ -44,8 +45,8 @@ pub(crate) fn loose_rock(draft: &mut Draft) {
     }
 }
 
-/// Leaves no rock that is not held up within this sector, and gives boxes round what it changed. A floor
-/// that must stay gets struts, and fails the attempt if there is no room for one.
+/// Leaves no rock that is not held up within this sector, and gives boxes round what it changed. A walkway or a
+/// room gets struts, and fails the attempt if there is no room for one.
 pub(super) fn settle(draft: &mut Draft) -> Vec<GridBox> {
     let mut changed = Vec::new();
     for tier in 0.. {
@@ -56,6 +57,7 @@ pub(super) fn settle(draft: &mut Draft) -> Vec<GridBox> {
         }
         let mut needed = vec![false; held.len()];
         rock.under(draft, walked(draft)).for_each(|piece| needed[piece] = !held[piece]);
+        rock.kept(draft, |piece| !held[piece]).into_iter().for_each(|piece| needed[piece] = true);
         let doomed = rock.samples(|piece| !held[piece] && !needed[piece]);
         changed.extend(clearing::clear(&mut draft.field, &doomed));
         if !needed.contains(&true) {
@@ -66,9 +68,12 @@ pub(super) fn settle(draft: &mut Draft) -> Vec<GridBox> {
         if struts.is_empty() {
             let at = draft.field.grid.position(hanging[0]) + draft.origin();
             let reason = format!(
-                "a floor hangs in the air at {at:.1}, with no room for a pillar: carve less round it"
+                "rock that must stay hangs in the air at {at:.1}, with no room for a pillar: carve less round it, or join it to its room"
             );
-            draft.unmet.push(Unmet::Custom { check: "rock_falls".into(), reason });
+            let unmet = Unmet::Custom { check: "rock_falls".into(), reason };
+            if !draft.unmet.contains(&unmet) {
+                draft.unmet.push(unmet);
+            }
             changed.extend(clearing::clear(&mut draft.field, &hanging));
             break;
         }
@@ -117,12 +122,35 @@ impl Rock {
         };
         let faces: u8 = (0..6).filter(holds).map(|face| 1 << face).sum();
         let mut held: Vec<bool> = self.pieces.parts.iter().map(|piece| piece.faces & faces != 0).collect();
-        for sample in self.samples(|piece| !held[piece]) {
-            if bounds.distance(draft.field.grid.position(sample)) < 0.0 {
-                self.piece_at(sample).into_iter().for_each(|piece| held[piece] = true);
-            }
-        }
+        let is_protected = |point| bounds.distance(point) < 0.0 && !draft.is_kept(point);
+        self.reaching(draft, |piece| !held[piece], is_protected)
+            .into_iter()
+            .for_each(|piece| held[piece] = true);
         held
+    }
+
+    /// The pieces that `is_wanted` picks and that lie partly in a room or a kept shape.
+    fn kept(&self, draft: &Draft, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        match draft.bounds.kept.is_empty() {
+            true => Vec::new(),
+            false => self.reaching(draft, is_wanted, |point| draft.is_kept(point)),
+        }
+    }
+
+    /// The pieces that `is_wanted` picks and that have a sample whose position `is_inside`.
+    fn reaching(
+        &self,
+        draft: &Draft,
+        is_wanted: impl Fn(usize) -> bool,
+        is_inside: impl Fn(Vec3) -> bool,
+    ) -> Vec<usize> {
+        let inside = self
+            .samples(is_wanted)
+            .into_iter()
+            .filter(|&sample| is_inside(draft.field.grid.position(sample)));
+        let mut pieces: Vec<usize> = inside.filter_map(|sample| self.piece_at(sample)).collect();
+        pieces.dedup();
+        pieces
     }
 
     /// The samples of the pieces that `is_wanted` picks.

@@ -69,7 +69,9 @@ impl Strut {
             let half =
                 (Vec3::splat(radius) * (1.0 - FACE_STEPS[self.face].abs().as_vec3())).max(Vec3::splat(voxel));
             let is_off = |face: usize| bounds.inset(face, at[face / 2]) >= half[face / 2] + BAND * voxel;
-            clearance.allows_cylinder(at, radius, half.y)
+            // Its ends are in rock, and the rest must be free to become so.
+            (along == 0 || along == self.length || !draft.is_kept(at))
+                && clearance.allows_cylinder(at, radius, half.y)
                 && (0..6).filter(|&face| bounds.neighbors[face]).all(is_off)
         })
     }
