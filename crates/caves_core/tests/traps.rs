@@ -245,5 +245,5 @@ fn a_pit_that_can_be_neither_cut_nor_filled_is_reported() {
 #[test]
 fn mended_caves_are_pinned() {
     let hashes = [0, 2].map(|seed| CaveWorld::generate(&halls(true), seed).unwrap().sample_hash());
-    assert_eq!(hashes, [0, 0]);
+    assert_eq!(hashes, [14_882_790_697_081_564_280, 14_280_097_243_609_877_420]);
 }

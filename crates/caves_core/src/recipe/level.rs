@@ -142,6 +142,7 @@ impl Level {
             walkable: true,
             worms: Worms { follow_caverns: true, ..Worms::default() },
             rock_falls: true,
+            no_traps: true,
             geology: Some(Geology::showcase()),
             ..Self::default()
         }

@@ -20,6 +20,10 @@ pub(super) const NONE: u32 = u32::MAX;
 /// To the columns beside one. Each is next to its opposite.
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 
+/// The share of the player's steepest grade that is counted on off firm floor. Blended samples make a short
+/// bank look gentler than its triangles are.
+const SURE_GRADE: f32 = 0.7;
+
 /// The foot of a [`Shaft`].
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -216,7 +220,7 @@ impl Places {
                 }
             }
         }
-        let holds = place.is_firm() || falls.length_squared() <= body.grade * body.grade;
+        let holds = place.is_firm() || falls.length() <= SURE_GRADE * body.grade;
         self.all[number as usize] = Place { walks, holds, is_rim, ..place };
     }
 
@@ -282,14 +286,12 @@ impl Places {
     #[inline(always)]
     pub fn can_move(&self, from: &Place, to: &Place) -> bool {
         let most = match (from.holds, to.holds) {
-            (true, true) => 0.7 * self.measures.steepest,
+            (true, true) => SURE_GRADE * self.measures.steepest,
             // Over the lip of a drop.
             (true, false) => 0.3 * self.measures.step,
             (false, _) => 0.0,
         };
-        // A player who got into a squeeze can get out of it, but no way back is counted on to lead through one.
-        let is_squeeze = to.stance == Stance::Tight && to.holds && from.stance != Stance::Tight;
-        to.level - from.level <= most && !is_squeeze
+        to.level - from.level <= most
     }
 
     /// Where a body that is let go with its middle at `point` comes to rest.
@@ -328,6 +330,12 @@ impl Places {
 }
 
 impl Place {
+    /// Whether a player who goes on from here `to` a place has to squeeze in.
+    #[inline(always)]
+    pub fn squeezes_into(&self, to: &Self) -> bool {
+        to.stance == Stance::Tight && to.holds && self.stance != Stance::Tight
+    }
+
     /// Whether `find_path`'s walker stands here.
     #[inline(always)]
     pub fn is_firm(&self) -> bool {

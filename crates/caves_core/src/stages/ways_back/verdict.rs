@@ -1,6 +1,6 @@
 //! Which places the player can get to, and from which they can get back.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
@@ -9,6 +9,9 @@ use super::{
     places::{NONE, Place, Places},
     site::Site,
 };
+
+/// The most places in a nook, such as the corner behind a pillar.
+const NOOK: usize = 4;
 
 /// What becomes of a player at a place.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +49,8 @@ pub(super) struct Patch {
     pub fate: Fate,
     /// The part from whose starts the player can get to it, or [`NONE`].
     pub reached: u32,
+    /// Whether they get to it only through a gap that is too tight for the walker.
+    is_squeezed_into: bool,
     /// Where those of its places that touch others are in `rims`.
     rim: Range<u32>,
 }
@@ -73,6 +78,7 @@ impl Verdict {
             true => places.iter().filter(|&place| site.is_near_open_face(places, place)).collect(),
             false => Vec::new(),
         };
+        verdict.find_reach(places, site, &edge);
         let homes: Vec<u32> = verdict.landings.iter().map(|landing| landing.home).collect();
         verdict.spread_fate(places, homes, Fate::Returns);
         verdict.spread_fate(
@@ -80,7 +86,7 @@ impl Verdict {
             edge.iter().copied().filter(|&place| site.is_way_out(places, place)),
             Fate::Leaves,
         );
-        verdict.find_reach(places, site, &edge);
+
         verdict
     }
 
@@ -118,7 +124,14 @@ impl Verdict {
                 }
             }
             let rim = rim_start..self.rims.len() as u32;
-            self.patches.push(Patch { first, size, fate: Fate::Trapped, reached: NONE, rim });
+            self.patches.push(Patch {
+                first,
+                size,
+                fate: Fate::Trapped,
+                reached: NONE,
+                is_squeezed_into: false,
+                rim,
+            });
         }
     }
 
@@ -129,7 +142,7 @@ impl Verdict {
         &mut self,
         places: &Places,
         mut open: Vec<usize>,
-        enter: impl Fn(&Place, &Place, &mut Patch) -> bool,
+        mut enter: impl FnMut(&Place, &Place, &mut Patch) -> bool,
     ) {
         while let Some(patch) = open.pop() {
             for rim in self.patches[patch].rim.clone() {
@@ -144,34 +157,60 @@ impl Verdict {
         }
     }
 
-    /// Gives `fate` to the trapped places from which the player can get to any of `goals`.
+    /// Gives `fate` to the trapped places from which the player can get to any of `goals`. No way back leads
+    /// through a squeeze, unless it is from a nook or the way there did.
     pub fn spread_fate(&mut self, places: &Places, goals: impl IntoIterator<Item = u32>, fate: Fate) {
-        let mut open: Vec<usize> = goals.into_iter().map(|goal| self.number(goal)).collect();
+        let mut goals: Vec<u32> = goals.into_iter().collect();
         let free = |patch: &mut Patch| {
             patch.fate == Fate::Trapped && std::mem::replace(&mut patch.fate, fate) != fate
         };
-        open.retain(|&patch| free(&mut self.patches[patch]));
-        self.flood(places, open, |to, from, patch| {
-            patch.fate == Fate::Trapped && places.can_move(from, to) && free(patch)
-        });
+        for has_squeezed in [false, true] {
+            let mut open: Vec<usize> = goals.drain(..).map(|goal| self.number(goal)).collect();
+            open.retain(|&patch| free(&mut self.patches[patch]));
+            self.flood(places, open, |to, from, patch| {
+                if patch.fate != Fate::Trapped || !places.can_move(from, to) {
+                    return false;
+                }
+                let may_squeeze = patch.is_squeezed_into || patch.size <= NOOK;
+                if !has_squeezed && from.squeezes_into(to) {
+                    goals.extend(may_squeeze.then_some(patch.first));
+                    return false;
+                }
+                (may_squeeze || !has_squeezed) && free(patch)
+            });
+        }
     }
 
     /// The player may also come in anywhere on the `edge` that is in a part's own air.
     fn find_reach(&mut self, places: &Places, site: &Site, edge: &[u32]) {
         let climb = site.measures.scramble.max(site.measures.steepest);
-        let entries: Vec<(u32, Option<u32>)> =
-            edge.iter().map(|&place| (place, site.part_at(places.foot(place)))).collect();
-        for Landing { place, part, home } in self.landings.clone() {
-            let entries =
-                entries.iter().filter(|entry| place == home && entry.1 == Some(part)).map(|entry| entry.0);
-            let mut open: Vec<usize> = entries.chain([place]).map(|place| self.number(place)).collect();
-            let reach = |patch: &mut Patch| {
-                patch.reached == NONE && std::mem::replace(&mut patch.reached, part) == NONE
-            };
-            open.retain(|&patch| reach(&mut self.patches[patch]));
-            self.flood(places, open, |from, to, patch| {
-                patch.reached == NONE && to.level <= from.level + climb && reach(patch)
-            });
+        let entries: Vec<(u32, u32)> =
+            edge.iter().filter_map(|&place| Some((place, site.part_at(places.foot(place))?))).collect();
+        let landings = self.landings.clone();
+        let parts: BTreeSet<u32> = landings.iter().map(|landing| landing.part).collect();
+        for part in parts {
+            let starts =
+                landings.iter().map(|landing| (landing.place, landing.part)).chain(entries.iter().copied());
+            let mut starts: Vec<u32> = starts.filter(|start| start.1 == part).map(|start| start.0).collect();
+            for is_squeezed_into in [false, true] {
+                let reach = |patch: &mut Patch| {
+                    let is_new = patch.reached == NONE;
+                    if is_new {
+                        (patch.reached, patch.is_squeezed_into) = (part, is_squeezed_into);
+                    }
+                    is_new
+                };
+                let mut open: Vec<usize> = starts.drain(..).map(|place| self.number(place)).collect();
+                open.retain(|&patch| reach(&mut self.patches[patch]));
+                self.flood(places, open, |from, to, patch| {
+                    if patch.reached != NONE || to.level > from.level + climb {
+                        return false;
+                    }
+                    let must_wait = !is_squeezed_into && from.squeezes_into(to);
+                    starts.extend(must_wait.then_some(patch.first));
+                    !must_wait && reach(patch)
+                });
+            }
         }
     }
 
