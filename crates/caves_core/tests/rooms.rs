@@ -100,7 +100,7 @@ fn no_later_stage_changes_a_sample_of_a_room() {
     let mut recipe = showcase();
     (recipe.levels[0].automaton, recipe.levels[0].volume_percent) = (Some(Default::default()), (0.0, 80.0));
     for (seed, walkable) in [(0, true), (1, false), (2, true)] {
-        recipe.levels[0].walkable = walkable;
+        (recipe.levels[0].walkable, recipe.levels[0].no_traps) = (walkable, walkable);
         let generator = Generator::new(&recipe, seed).unwrap();
         let steps = generator.steps(HOME).unwrap();
         let carved = steps.iter().find(|step| !step.survey().rooms.is_empty()).unwrap();

@@ -11,8 +11,9 @@ const WALK: &str = include_str!("../../../assets/caves/walk.cave.ron");
 const MINE: &str = include_str!("../../../assets/caves/mine.cave.ron");
 const HILLSIDE: &str = include_str!("../../../assets/caves/hillside.cave.ron");
 
+/// With no ways back, so that walkways alone must do.
 fn walkable(mut recipe: Recipe) -> Recipe {
-    recipe.levels.iter_mut().for_each(|level| level.walkable = true);
+    recipe.levels.iter_mut().for_each(|level| (level.walkable, level.no_traps) = (true, false));
     recipe
 }
 
