@@ -113,10 +113,9 @@ pub fn stalactite(cave: &LoadedCave, seed: Seed) -> Scene {
     const CUT_RADIUS: f32 = 1.4;
     let scenes = places(cave, seed).filter(|place| cave.is_solid(place.translation)).filter_map(|place| {
         let root = place.translation;
-        let ring = |radius: f32| {
-            (0..12).map(move |n| root + Quat::from_rotation_y(n as f32 * TAU / 12.0) * Vec3::X * radius)
-        };
-        if ring(CUT_RADIUS).any(|at| cave.is_solid(at)) {
+        let mut ring =
+            (0..12).map(|n| root + Quat::from_rotation_y(n as f32 * TAU / 12.0) * Vec3::X * CUT_RADIUS);
+        if ring.any(|at| cave.is_solid(at)) {
             return None;
         }
         let length = (0..16).map(|n| n as f32 * 0.5).find(|&down| !cave.is_solid(root - Vec3::Y * down))?;
@@ -124,7 +123,6 @@ pub fn stalactite(cave: &LoadedCave, seed: Seed) -> Scene {
             .raycast(root - Vec3::Y * (length + 0.5), Vec3::NEG_Y, 6.0)
             .filter(|hit| hit.distance > 2.0)?;
         let (middle, height) = (root.midpoint(drop.position), root.distance(drop.position));
-        let girth = ring(0.6).filter(|&at| cave.is_solid(at)).count();
         let eye = middle + place.back() * (height + 1.0);
         let is_seen = |at: Vec3| cave.raycast(eye, at - eye, eye.distance(at) - 1.5).is_none();
         let cut = Shape::Box {
@@ -134,7 +132,7 @@ pub fn stalactite(cave: &LoadedCave, seed: Seed) -> Scene {
         };
         let view = Transform::from_translation(eye - Vec3::Y * 0.6).with_rotation(place.rotation);
         (has_room(cave, eye, 1.0) && [root, middle, drop.position + Vec3::Y * 0.3].into_iter().all(is_seen))
-            .then(|| (length + 0.2 * girth as f32 + drop.normal.y, Scene { view, digs: vec![cut.into()] }))
+            .then(|| (length + drop.normal.y, Scene { view, digs: vec![cut.into()] }))
     });
     best(scenes)
 }
