@@ -10,6 +10,7 @@ mod inspect;
 mod layout;
 mod npy;
 mod options;
+mod plans;
 mod progress;
 mod report;
 mod room;
@@ -46,6 +47,8 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Make many caves, and list those that miss a check
     Sweep(sweep::Arguments),
+    /// Draw several seeds from above, side by side
+    Plans(plans::Arguments),
     /// Make a 2D layout, and print it as rows of '#' for wall and '.' for floor
     Layout(layout::Arguments),
     /// Make a recipe from a room that was modelled as a mesh
@@ -84,6 +87,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Command::Generate(arguments) => generate::run(arguments)?,
         Command::Inspect(arguments) => inspect::run(arguments)?,
         Command::Sweep(arguments) => sweep::run(arguments)?,
+        Command::Plans(arguments) => plans::run(arguments).map(|()| true)?,
         Command::Layout(arguments) => layout::run(arguments).map(|()| true)?,
         Command::Room(arguments) => room::run(arguments).map(|()| true)?,
     };

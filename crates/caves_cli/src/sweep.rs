@@ -37,7 +37,7 @@ struct Entry {
     millis: f64,
 }
 
-fn parse_seeds(text: &str) -> Result<Range<u64>> {
+pub fn parse_seeds(text: &str) -> Result<Range<u64>> {
     let (first, end) = text.split_once("..").context("two numbers are needed, with two dots between")?;
     let seeds = first.trim().parse()?..end.trim().parse()?;
     ensure!(!seeds.is_empty(), "B must be greater than A");

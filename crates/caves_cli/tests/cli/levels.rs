@@ -72,3 +72,21 @@ fn a_mission_is_reported_and_a_key_opens_its_own_lock_for_good() {
     folder.assert_refuses("inspect slot --edits unknown --save slot", "unknown: edit 2: ");
     folder.assert_refuses("generate --edits twice", "twice: edit 1: ");
 }
+
+#[test]
+fn plans_show_each_seed_with_its_start_and_its_keys() {
+    let folder = Folder::with(&[("recipe", &preset("mission"))]);
+    assert_exit(&folder.run("plans recipe --seeds 4..7 --png plans.png"), 0, "");
+    let mut reader = png::Decoder::new(std::io::Cursor::new(folder.read("plans.png"))).read_info().unwrap();
+    let mut bytes = vec![0; 512 * 512 * 3];
+    assert_eq!((reader.next_frame(&mut bytes).unwrap().width, reader.info().height), (512, 512));
+    let plans = [(0, 0), (256, 0), (0, 256), (256, 256)].map(|(left, top)| {
+        let rows = bytes.as_chunks::<3>().0.chunks(512).skip(top).take(256);
+        rows.flat_map(|row| &row[left..left + 256]).collect::<Vec<_>>()
+    });
+    let has = |colour: [u8; 3]| plans.each_ref().map(|plan| plan.contains(&&colour));
+    assert_eq!([has([60, 230, 70]), has([255, 230, 40])], [[true, true, true, false]; 2]);
+    assert!(plans[0] != plans[1] && plans[1] != plans[2]);
+    folder.assert_refuses("plans recipe --png recipe", "the recipe");
+    folder.assert_refuses("plans --seeds 0..257 --png many.png", "256 seeds");
+}
