@@ -1,12 +1,12 @@
 //! The same bytes on every platform. The first hash of each line is of players' caves, and never changes.
 //! The second changes only with what an edit does, which replicas of two releases cannot share.
 
-use caves_core::{Brush, CaveWorld, Recipe, Shape, glam::Vec3};
+use caves_core::{Brush, CaveWorld, Edit, Recipe, Shape, glam::Vec3};
 
 /// Resolved recipes, since presets may change.
 macro_rules! resolved {
-    ($($name:literal),*) => {
-        [$(include_str!(concat!("fixtures/release_0_1/", $name, ".cave.ron"))),*]
+    ($folder:literal: $($name:literal),*) => {
+        [$(include_str!(concat!("fixtures/", $folder, "/", $name, ".cave.ron"))),*]
     };
 }
 
@@ -23,12 +23,37 @@ fn hashes(recipe: &str) -> String {
     format!("{generated:016x} {:016x}", cave.state_hash())
 }
 
+/// The samples and their materials as generated; and then the state after each tool, and a piece cut free.
+fn hashes_with_materials(recipe: &str) -> String {
+    let mut cave = CaveWorld::generate(&Recipe::from_ron(recipe).unwrap(), "moria").unwrap();
+    let materials = cave.sample_materials(cave.loaded_samples().unwrap()).unwrap();
+    let generated =
+        materials.iter().fold(cave.sample_hash(), |hash, &id| hash.wrapping_mul(257) ^ u64::from(id));
+    let (center, material) = (cave.entrance().unwrap() - Vec3::Y * 3.1, cave.material_id("chert").unwrap());
+    let brush = Brush::sphere(center, 3.3);
+    let rod = Shape::Capsule { start: center - Vec3::X * 2.2, end: center + Vec3::X * 2.2, radius: 0.7 };
+    for edit in [
+        Edit::Paint { brush: Brush::sphere(center, 1.9), material },
+        Edit::Dig(brush.gradual(1.3).with_power(2.5)),
+        Edit::Smooth(brush),
+        Edit::Flatten { brush, normal: Vec3::new(0.2, 1.0, 0.1) },
+        Edit::Dig(brush),
+        Edit::FillWith { brush: rod.into(), material },
+        Edit::Dig(Brush::sphere(center, 1.1)),
+    ] {
+        cave.apply(&edit).unwrap();
+    }
+    format!("{generated:016x} {:016x}", cave.state_hash())
+}
+
 pub(crate) fn pinned() -> Vec<&'static str> {
     include_str!("fixtures/hashes.txt").lines().collect()
 }
 
 pub(crate) fn all_hashes() -> Vec<String> {
-    resolved!("default", "mine", "endless", "walk", "dungeon", "hillside").map(hashes).into()
+    let first = resolved!("release_0_1": "default", "mine", "endless", "walk", "dungeon", "hillside");
+    let second = resolved!("edition_2": "default", "seams", "mission");
+    first.map(hashes).into_iter().chain(second.map(hashes_with_materials)).collect()
 }
 
 #[test]
