@@ -256,3 +256,17 @@ fn a_game_may_move_debris_itself_or_despawn_it_at_once() {
     game.caves(move |caves| caves.undo(cave).unwrap());
     assert_eq!((drop_one(&mut game, cave, cut()).debris, game.count::<Debris>()), (None, 0));
 }
+
+#[test]
+fn a_stone_in_a_cave_on_a_moving_body_falls_straight_down_that_cave() {
+    in_each_mode(
+        || (rich_quarry(), RigidBody::KinematicVelocityBased, Velocity::linear(Vec3::X * 8.0)),
+        |game, cave| {
+            game.step(5);
+            let stone = drop_one(game, cave, cut()).debris.unwrap();
+            game.step(30);
+            let moved = in_cave(game, cave, stone) - STONE;
+            assert!(moved.y < -0.8 && moved.xz().length() < 0.5, "{moved}");
+        },
+    );
+}

@@ -13,6 +13,10 @@ use crate::{
 
 /// Stands in for the roughness that balls lack, so that a round stone comes to rest.
 const ANGULAR_DAMPING: f32 = 0.8;
+/// How fast a new piece turns, in radians a second. With no turn, a stalactite lands on its tip and stands.
+const SPIN: f32 = 0.7;
+/// The fastest that this moves any part of it, in metres a second.
+const RIM_SPEED: f32 = 1.0;
 
 pub(super) fn make_bodies(
     mut commands: Commands,
@@ -33,10 +37,11 @@ pub(super) fn make_bodies(
         let mut entity = commands.entity(entity);
         if packing.advance(mesh) {
             let scale = place.scale.x;
-            let velocity = bodies.velocity_of_mount(debris.cave, place.translation).unwrap_or_default();
+            let linear = bodies.velocity_of_mount(debris.cave, place.translation).unwrap_or_default();
+            let velocity = Velocity { linear, angular: spin(&debris.piece, packing.balls(), scale) };
             // What the game gave it when it was spawned is kept.
             entity.try_remove::<(AwaitsBody, Guided, Packing)>().try_insert_if_new((
-                (RigidBody::Dynamic, RapierContextEntityLink(context), Velocity::linear(velocity)),
+                (RigidBody::Dynamic, RapierContextEntityLink(context), velocity),
                 // Rapier would turn balls into hulls if rounding left their scale a little uneven.
                 (compound(packing.balls(), scale), ColliderScale::Absolute(Vec3::ONE)),
                 mass_of(&debris.piece, scale, physics.debris_density),
@@ -47,6 +52,13 @@ pub(super) fn make_bodies(
             entity.try_insert(packing);
         }
     }
+}
+
+fn spin(piece: &Piece, balls: &[Ball], scale: f32) -> Vec3 {
+    let reach = balls.iter().map(|ball| ball.center.length() + ball.radius).fold(0.0, f32::max) * scale;
+    // Any level axis will do, if neighbours differ.
+    let axis = Quat::from_rotation_y(7.0 * piece.center.element_sum()) * Vec3::X;
+    axis * SPIN.min(RIM_SPEED / reach)
 }
 
 fn compound(balls: &[Ball], scale: f32) -> Collider {
