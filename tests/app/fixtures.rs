@@ -261,3 +261,22 @@ fn a_lamp_in_an_endless_cave_outlasts_streaming_and_new_colours_and_hears_of_a_d
     game.update();
     assert_eq!(game.heard::<Uprooted>().iter().map(|event| event.entity).collect::<Vec<_>>(), [lamp]);
 }
+
+#[test]
+fn a_rooms_marker_stands_upright_and_faces_its_way() {
+    let recipe = r#"(sector_chunks: (2, 2, 2),
+        rooms: [(
+            shapes: [Air(Box(center: (0, 2, 0), half_size: (3, 2, 3)))],
+            doors: [(position: (3, 0, 0), facing: (1, 0, 0))],
+            markers: [(name: "guard", position: (-2, 0, 0), facing: (1, 0, 0)), (name: "mat", position: (2, 0, 0))],
+        )],
+        levels: [(rooms: [(pool: [("room", 1)], count: (1, 1))])],
+    )"#;
+    let (mut game, _) = Game::started(Cave::new(1).with_recipe(Recipe::from_ron(recipe).unwrap()));
+    let props = game.all::<CaveProp>();
+    let [guard, mat] = ["guard", "mat"].map(|name| {
+        *game.get::<Transform>(*props.iter().find(|&&prop| game.get::<CaveProp>(prop).name == name).unwrap())
+    });
+    let way = (mat.translation - guard.translation).normalize();
+    assert!(guard.forward().dot(way) > 0.99 && guard.up().y > 0.99, "{guard:?}");
+}

@@ -107,6 +107,7 @@ impl Game {
             .listen::<CaveStruck>()
             .listen::<CaveUndone>()
             .listen::<RockFell>()
+            .listen::<CaveUnlocked>()
             .listen::<VeinMined>()
             .listen::<CaveEdited>()
             .listen::<CaveEditFailed>()

@@ -8,6 +8,7 @@ mod fixtures;
 mod harness;
 mod lifecycle;
 mod materials;
+mod missions;
 mod multiplayer;
 mod physics;
 mod predicting;

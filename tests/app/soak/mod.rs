@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_caves::{
     caves_core::{
-        CaveWorld, Palette, Placement, Rng,
+        CaveWorld, KeyId, Palette, Placement, Rng,
         navigate::{Agent, Budget},
         save::Form,
     },
@@ -27,13 +27,21 @@ const UPPER: usize = 1;
 const ROUNDS_PER_CHECK: usize = 40;
 
 /// Small, so that a run meets many of them. The last is endless.
-fn recipes() -> [Recipe; 3] {
+fn recipes() -> [Recipe; 4] {
     let rock = r#"props: [(name: "chest", density: 0.05)], rock_falls: true,
         geology: (deposits: [(material: "chert"), (material: "gold", form: Nodules(spacing: 6))])"#;
     let level = format!("(protected: [Walls(1), Floor(1), Top(1)], {rock})");
     let endless = format!("extent: Endless, levels: [({rock})]");
-    [format!("levels: [{level}]"), format!("levels: [{level}, {level}, {level}]"), endless]
-        .map(|fields| Recipe::from_ron(format!("(sector_chunks: (2, 2, 2), attempts: 1, {fields})")).unwrap())
+    let mission = "mission: (rooms: 3, loops: 0, dead_ends: 0, secrets: 0, locks: 1)";
+    let kinds = [
+        (2, format!("levels: [{level}]")),
+        (2, format!("levels: [{level}, {level}, {level}]")),
+        (4, format!("{mission}, levels: [(caverns: (enabled: false), {rock})]")),
+        (2, endless),
+    ];
+    kinds.map(|(width, fields)| {
+        Recipe::from_ron(format!("(sector_chunks: ({width}, 2, {width}), attempts: 1, {fields})")).unwrap()
+    })
 }
 
 struct Soak {
@@ -74,7 +82,7 @@ impl Soak {
     }
 
     fn recipe(&mut self, which: usize) -> Recipe {
-        recipes()[self.rng.below(if which == UPPER { 2 } else { 3 })].clone()
+        recipes()[self.rng.below(if which == UPPER { 3 } else { 4 })].clone()
     }
 
     /// Spawns a cave, and makes requests of it before its entity exists.
@@ -234,6 +242,14 @@ impl Soak {
         });
     }
 
+    fn unlock(&mut self, cave: Entity) {
+        self.game.caves(move |caves| {
+            let Some(has_mission) = caves.get(cave).map(|loaded| loaded.mission().is_some()) else { return };
+            assert_eq!(caves.unlock(cave, "red").is_ok(), has_mission);
+            assert_eq!(caves.get(cave).unwrap().is_unlocked(KeyId(0)), has_mission.then_some(true));
+        });
+    }
+
     fn tend_debris(&mut self, cave: Entity) {
         if let Some(&piece) = self.game.all::<Debris>().first() {
             self.game.world_mut().entity_mut(piece).insert(KeepDebris);
@@ -260,6 +276,7 @@ impl Soak {
             assert!(
                 caves.nearest_ore(from, 6.0).is_none_or(|ore| ore.distance <= 6.0 && ore.material == "gold")
             );
+            assert!(caves.progress(from).is_none_or(|progress| (0.0..=1.0).contains(&progress.share)));
             assert!(caves.anchor("nowhere").is_none());
         });
     }
@@ -271,7 +288,7 @@ impl Soak {
         let target = self.bodies.position(&self.game, which).filter(|_| self.rng.below(3) == 0);
         let brush = Brush::sphere(target.unwrap_or(at), self.rng.between(0.1, 3.0));
         let brush = if self.rng.below(4) == 0 { brush.gradual(0.4) } else { brush };
-        match self.rng.below(56) {
+        match self.rng.below(58) {
             0 => self.respawn(which),
             1 | 2 => self.describe_anew(which),
             3..=9 => self.request(which, cave),
@@ -311,6 +328,7 @@ impl Soak {
                 let swing = Edit::Dig(Brush::sphere(self.point(), self.rng.between(1.5, 4.0)));
                 self.replica.ask_for(swing, self.rng.below(4) > 0);
             }
+            53 | 54 => self.unlock(cave),
             _ => (0..8).for_each(|_| {
                 std::thread::sleep(Duration::from_millis(1));
                 self.step();

@@ -149,16 +149,21 @@ impl Replica {
         entities::check_fixtures(&mut self.game);
         let ours = self.game.get::<LoadedCave>(self.cave.unwrap());
         assert_eq!(ours.predictions().count(), 0);
-        let state = |cave: &CaveWorld| {
-            let sectors = theirs.saved_sectors().into_iter().map(|coord| {
+        let edits = theirs.edit_count();
+        assert_eq!((ours.edit_count(), ours.state_hash()), (edits, theirs.state_hash()));
+        for coord in theirs.saved_sectors() {
+            let [ours, theirs] = [ours, theirs].map(|cave| {
                 let mut alone = CaveWorld::new(cave.generator().clone());
                 alone.insert(cave.sector(coord).cloned().unwrap_or_else(|| cave.loader(coord)().unwrap()));
-                let sector = alone.sector(coord).unwrap();
-                let materials = alone.sample_materials(alone.grid().samples_of(coord)).unwrap();
-                (alone.sample_hash(), materials, sector.veins().to_vec(), sector.props().to_vec())
+                alone
             });
-            (cave.edit_count(), cave.state_hash(), sectors.collect::<Vec<_>>())
-        };
-        assert!(state(ours) == state(theirs), "the replica differs after {} edits", theirs.edit_count());
+            let materials = |cave: &CaveWorld| cave.sample_materials(cave.grid().samples_of(coord)).unwrap();
+            let place = format!("sector {coord}, after {edits} edits");
+            assert!(ours.sample_hash() == theirs.sample_hash(), "the samples of {place}");
+            assert!(materials(&ours) == materials(&theirs), "the materials of {place}");
+            let [ours, theirs] = [&ours, &theirs].map(|cave| cave.sector(coord).unwrap());
+            assert_eq!(ours.veins(), theirs.veins(), "{place}");
+            assert_eq!(ours.props(), theirs.props(), "{place}");
+        }
     }
 }

@@ -8,8 +8,8 @@ use caves_core::{Author, Brush, Edit, Outcome, save::SequencedEdit};
 use super::Caves;
 use crate::{
     cave::{
-        CaveDug, CaveEdited, CaveOpened, CavePainted, CaveStruck, CaveUndone, LoadedCave, PropTaken,
-        PropUnsupported, RockFell, VeinMined,
+        CaveDug, CaveEdited, CaveOpened, CavePainted, CaveStruck, CaveUndone, CaveUnlocked, LoadedCave,
+        PropTaken, PropUnsupported, RockFell, VeinMined,
     },
     entities::{Cause, Fall, FixtureEntities, FixtureId},
 };
@@ -88,6 +88,7 @@ impl Done<'_> {
         let local = match self.edit {
             Edit::Mine { vein, .. } => self.cave.vein(vein)?.position,
             Edit::Take { prop } => self.cave.prop(prop)?.position,
+            Edit::Unlock { key } => self.cave.mission()?.locks.get(usize::from(key.0))?.position,
             other => {
                 let (min, max) = other.brush()?.shape.bounds();
                 min.midpoint(max)
@@ -125,6 +126,18 @@ impl Done<'_> {
         let &Self { entity, cave, author: made_by, edit, outcome } = self;
         let (removed, added) = (cave.amounts(&outcome.removed), cave.amounts(&outcome.added));
         events.push(CaveUndone { entity, author, edit, made_by, brush: self.brush(), removed, added });
+    }
+
+    fn tell_of_gate(&self, events: &mut EditEvents) {
+        let &Self { entity, cave, author, outcome, .. } = self;
+        if let (Some(key), Some(plan), Some(position)) = (outcome.unlocked, cave.mission(), self.position()) {
+            events.push(CaveUnlocked {
+                entity,
+                author,
+                key: plan.keys[usize::from(key.0)].name.clone(),
+                position,
+            });
+        }
     }
 
     fn tell_of_breaches(&self, events: &mut EditEvents) {
@@ -202,6 +215,7 @@ impl Caves<'_, '_> {
             }
             done.tell_of_rock(events);
             done.tell_of_breaches(events);
+            done.tell_of_gate(events);
             // A cave has none until the commands that follow its arrival are applied.
             let mut fixtures = self.fixtures.get_mut(entity).ok();
             done.tell_of_fixtures(events, fixtures.as_deref_mut().unwrap_or(&mut default()));

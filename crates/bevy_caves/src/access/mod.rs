@@ -7,6 +7,7 @@ mod edit_events;
 mod editing;
 mod from_save;
 mod materials;
+mod mission;
 mod predicting;
 mod queries;
 mod replacing;

@@ -33,6 +33,7 @@ pub(super) struct Request {
 pub(super) enum Action {
     Replace { replacement: Replacement, has_begun: bool },
     Edit { edit: Edit, author: Author },
+    Unlock { key: String, author: Author },
     LoadLevel(u8),
     Save(Save),
 }
@@ -114,8 +115,11 @@ impl Requests {
                 self.writer.run(move || stand_in.replace(&replacement))
             }
             (Action::Edit { edit, author }, Some(stand_in)) => {
-                self.writer.run(move || stand_in.edit(author, &edit))
+                self.writer.run(move || stand_in.edit(author, |_| Ok(edit)))
             }
+            (Action::Unlock { key, author }, Some(stand_in)) => self
+                .writer
+                .run(move || stand_in.edit(author, |world| Ok(Edit::Unlock { key: world.key_id(&key)? }))),
             _ => {}
         }
     }

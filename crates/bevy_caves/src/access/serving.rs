@@ -62,6 +62,7 @@ pub(super) fn serve(mut caves: Caves, described: Query<Ref<Cave>>) {
                 caves.serve_replacement(cave, replacement, revision, has_begun, &ahead, queue.as_mut_slice())
             }
             Action::Edit { edit, author } => caves.serve_edit(cave, edit, author, standing),
+            Action::Unlock { key, author } => caves.serve_unlock(cave, key, author, standing),
             // The level may belong to a recipe that was changed in this very frame.
             action @ Action::LoadLevel(_)
                 if is_new && described.get(cave).is_ok_and(|cave| cave.is_changed()) =>
@@ -129,6 +130,22 @@ impl Caves<'_, '_> {
         None
     }
 
+    fn serve_unlock(
+        &mut self,
+        cave: Entity,
+        key: String,
+        author: Author,
+        standing: Standing,
+    ) -> Option<Action> {
+        let error = match standing {
+            Standing::Coming => return Some(Action::Unlock { key, author }),
+            Standing::Loaded => self.by(author).unlock(cave, &key).err()?.into(),
+            Standing::Hopeless | Standing::Gone => CaveError::NotReady,
+        };
+        self.commands.trigger(CaveFailed { entity: cave, error });
+        None
+    }
+
     fn serve_level(&mut self, cave: Entity, level: u8, standing: Standing) -> Option<Action> {
         let error = match (self.work.get_mut(cave), self.loaded.get(cave)) {
             _ if standing == Standing::Coming => return Some(Action::LoadLevel(level)),
@@ -175,7 +192,7 @@ impl Caves<'_, '_> {
         match action {
             // One that had begun was answered when the cave went.
             Action::Replace { has_begun: true, .. } | Action::Save(_) => {}
-            Action::Replace { .. } | Action::LoadLevel(_) => {
+            Action::Replace { .. } | Action::Unlock { .. } | Action::LoadLevel(_) => {
                 self.commands.trigger(CaveFailed { entity, error })
             }
             Action::Edit { edit, author } => {

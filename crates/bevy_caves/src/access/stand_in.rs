@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use caves_core::{Author, CaveWorld, Edit, Pipeline};
+use caves_core::{Author, CaveWorld, Edit, EditError, Pipeline};
 
 use super::{
     requests::Save,
@@ -74,9 +74,12 @@ impl StandIn {
         }
     }
 
-    pub fn edit(&self, author: Author, edit: &Edit) {
+    pub fn edit(&self, author: Author, edit: impl FnOnce(&CaveWorld) -> Result<Edit, EditError>) {
         // An edit that is refused leaves the cave as it was, and the game has been told that it is gone.
-        _ = self.lock().and_then(|mut state| Ok(state.world()?.publish_as(author, edit)?));
+        _ = self.lock().and_then(|mut state| {
+            let world = state.world()?;
+            Ok(world.publish_as(author, &edit(world)?)?)
+        });
     }
 
     pub fn save(self, writer: &mut Writer, cave: Entity, Save { path, mut unread, .. }: Save) {

@@ -20,7 +20,8 @@ pub struct CaveReady {
     pub unmet: Vec<Unmet>,
 }
 
-/// A recipe was refused, or a load, a reset or a request for a level failed. The cave that was there, if any, stays.
+/// A recipe was refused, or a load, a reset, a request for a level or an unlock that waited failed.
+/// The cave that was there, if any, stays.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct CaveFailed {
     /// The cave.
@@ -65,7 +66,7 @@ pub struct CaveEditFailed {
 
 /// A tool met the cave, whether or not any rock gave way. This is the event for sounds and sparks.
 ///
-/// It fires once for each brush, mine or take, as soon as that shows on this machine: at
+/// It fires once for each brush, mine, take or unlock, as soon as that shows on this machine: at
 /// [`Caves::predict`](crate::Caves::predict), and then not again when the server confirms it.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
@@ -76,7 +77,7 @@ pub struct CaveStruck {
     pub author: Author,
     /// The edit, in the cave's own frame.
     pub edit: Edit,
-    /// The middle of the brush, or the vein or the prop.
+    /// The middle of the brush, or the vein, the prop or the gate.
     pub position: Vec3,
     /// The rock that it removed. It is empty if that was too hard.
     pub removed: Amounts,
@@ -173,6 +174,20 @@ pub struct CaveOpened {
     pub breach: Vec3,
     /// Its volume in cubic metres.
     pub volume_m3: f32,
+}
+
+/// The gate of one of a mission's locks has gone.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CaveUnlocked {
+    /// The cave.
+    pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
+    /// The name of its key.
+    pub key: String,
+    /// Where the middle of the gate was.
+    pub position: Vec3,
 }
 
 /// A vein was damaged, or its rock was dug away.
