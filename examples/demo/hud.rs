@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use bevy_caves::{
-    Amounts, CaveDug, CaveFailed, CaveOpened, CaveProgress, CaveSaveFailed, CaveSaved, LoadedCave, RockFell,
-    VeinMined,
+    Amounts, CaveDug, CaveFailed, CaveOpened, CaveProgress, CaveSaveFailed, CaveSaved, CaveUndone,
+    LoadedCave, RockFell, VeinMined,
 };
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, Align2, Color32, FontId},
 };
 
-use crate::{player::Player, prospector::Prospector, tools::Kit};
+use crate::{keys::is_held, player::Player, prospector::Prospector, tools::Kit};
 
 const CONTROLS: &str = "WASD move · Space/C up and down · Shift hurry · F walk or fly · mouse or arrows look\n\
     Left use the tool · Right fill · 1 dig · 2 paint · 3 smooth · 4 flatten · M material · R power\n\
@@ -24,8 +24,10 @@ pub fn plugin(app: &mut App) {
         .add_observer(|mined: On<VeinMined>, mut hud: ResMut<Hud>| {
             *hud.crystals.entry(mined.mineral.clone()).or_default() += u32::from(mined.amount)
         })
-        .add_observer(|dug: On<CaveDug>, mut hud: ResMut<Hud>| hud.dug.add(&dug.removed))
+        .add_observer(|dug: On<CaveDug>, mut hud: ResMut<Hud>| hud.count(&dug.removed, 1.0))
+        .add_observer(|undone: On<CaveUndone>, mut hud: ResMut<Hud>| hud.count(&undone.added, -1.0))
         .add_observer(|fell: On<RockFell>, mut hud: ResMut<Hud>| {
+            hud.count(&fell.materials, 1.0);
             if fell.debris.is_some() {
                 hud.tell(format!("{:.1} m³ of rock fell", fell.volume_m3))
             }
@@ -44,12 +46,19 @@ pub fn plugin(app: &mut App) {
 pub struct Hud {
     pub hidden: bool,
     crystals: BTreeMap<String, u32>,
-    dug: Amounts,
+    /// The cubic metres of each material that were dug out or brought down.
+    dug: BTreeMap<String, f32>,
     /// With the seconds it has left.
     news: (String, f32),
 }
 
 impl Hud {
+    fn count(&mut self, rock: &Amounts, sign: f32) {
+        for amount in rock.iter() {
+            *self.dug.entry(amount.material.clone()).or_default() += sign * amount.m3;
+        }
+    }
+
     pub fn tell(&mut self, news: String) {
         self.news = (news, 4.0);
     }
@@ -58,7 +67,7 @@ impl Hud {
 fn draw(
     mut contexts: EguiContexts,
     mut hud: ResMut<Hud>,
-    cave: Single<(&CaveProgress, Has<LoadedCave>)>,
+    cave: Single<(&CaveProgress, Option<&LoadedCave>)>,
     player: Single<&Player>,
     camera: Single<(&Camera, &GlobalTransform), With<Camera3d>>,
     kit: Res<Kit>,
@@ -66,7 +75,8 @@ fn draw(
     time: Res<Time>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    let (progress, is_loaded) = *cave;
+    let (progress, loaded) = *cave;
+    let is_loaded = loaded.is_some();
     let order = if is_loaded { egui::Order::Background } else { egui::Order::Foreground };
     let (screen, painter) =
         (context.viewport_rect(), context.layer_painter(egui::LayerId::new(order, "hud".into())));
@@ -94,7 +104,19 @@ fn draw(
     write(screen.center() + egui::vec2(0.0, 14.0), Align2::CENTER_TOP, &kit.aimed_at, 14.0);
 
     let mut lines = vec![if player.walking { "Walking" } else { "Flying" }.into(), kit.to_string()];
-    lines.extend(hud.dug.iter().map(|dug| format!("{}: {:.1} m³", dug.material, dug.m3)));
+    if let Some(cave) = loaded
+        && let Some(plan) = cave.mission()
+    {
+        let share =
+            plan.progress(cave.to_cave(camera.1.translation())).map_or(0.0, |progress| progress.share);
+        lines.push(format!("{:.0} % of the way to the exit", share * 100.0));
+        lines.extend(
+            plan.keys.iter().filter(|key| is_held(cave, plan, key)).map(|key| format!("{} key", key.name)),
+        );
+    }
+    lines.extend(
+        hud.dug.iter().filter(|&(_, &m3)| m3 >= 0.05).map(|(material, m3)| format!("{material}: {m3:.1} m³")),
+    );
     lines.extend(hud.crystals.iter().map(|(mineral, count)| format!("{mineral}: {count} crystals")));
     write(inner.right_top(), Align2::RIGHT_TOP, &lines.join("\n"), 18.0);
 
@@ -108,7 +130,7 @@ fn draw(
     }
     hud.news.1 -= time.delta_secs();
     if hud.news.1 > 0.0 {
-        write(screen.lerp_inside([0.6, 0.2]), Align2::CENTER_CENTER, &hud.news.0, 20.0);
+        write(screen.lerp_inside([0.6, 0.68]), Align2::CENTER_CENTER, &hud.news.0, 20.0);
     }
     Ok(())
 }

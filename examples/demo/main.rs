@@ -8,6 +8,7 @@ mod breach;
 mod flares;
 mod gallery;
 mod hud;
+mod keys;
 mod player;
 mod prospector;
 mod quick_save;
@@ -20,8 +21,19 @@ use bevy_caves::{Cave, CavePlugin, Recipe};
 use bevy_caves_egui::WorkbenchPlugin;
 use bevy_rapier3d::prelude::{NoUserData, RapierPhysicsPlugin};
 
-const PRESETS: [&str; 10] =
-    ["grotto", "ice", "lava_tubes", "geode", "dungeon", "hillside", "seams", "mine", "walk", "endless"];
+const PRESETS: [&str; 11] = [
+    "grotto",
+    "ice",
+    "lava_tubes",
+    "geode",
+    "dungeon",
+    "hillside",
+    "seams",
+    "mine",
+    "mission",
+    "walk",
+    "endless",
+];
 
 fn preset_path(name: &str) -> String {
     format!("caves/{name}.cave.ron")
@@ -42,6 +54,7 @@ fn main() -> AppExit {
             player::plugin,
             tools::plugin,
             flares::plugin,
+            keys::plugin,
             prospector::plugin,
             atmosphere::plugin,
             breach::plugin,

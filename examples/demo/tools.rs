@@ -1,6 +1,6 @@
 //! What the player does to the cave: dig, mine, fill, paint, smooth, flatten, undo and redo.
 
-use std::fmt;
+use std::{fmt, hash::Hash};
 
 use bevy::prelude::*;
 use bevy_caves::{Brush, Cave, CaveHit, Caves, LoadedCave, StartAt};
@@ -49,6 +49,11 @@ impl fmt::Display for Kit {
     }
 }
 
+/// A tap that begins and ends within one frame counts too.
+fn is_held<T: Copy + Eq + Hash + Send + Sync>(input: &ButtonInput<T>, button: T) -> bool {
+    input.pressed(button) || input.just_pressed(button)
+}
+
 fn choose(mut kit: ResMut<Kit>, keys: Res<ButtonInput<KeyCode>>) {
     for key in keys.get_just_pressed() {
         match key {
@@ -80,14 +85,13 @@ fn rewind(
     player: Single<(Entity, &Transform), With<Player>>,
     keys: Res<ButtonInput<KeyCode>>,
 ) {
-    let is_held = |key| keys.pressed(key) || keys.just_pressed(key);
-    let result = match (is_held(KeyCode::KeyZ), is_held(KeyCode::KeyY)) {
+    let result = match (is_held(&keys, KeyCode::KeyZ), is_held(&keys, KeyCode::KeyY)) {
         (true, false) => caves.undo(*cave),
         (false, true) => caves.redo(*cave),
         _ => return,
     };
-    if let Err(error) = result {
-        hud.tell(error.to_string());
+    if result.is_err() {
+        hud.tell("Nothing more to undo or redo".into());
     } else if caves.region_at(player.1.translation).is_some_and(|region| !region.open) {
         // The cave round the player has been sealed again, and is no longer drawn.
         commands.entity(player.0).insert(StartAt::entrance());
@@ -102,15 +106,19 @@ fn use_beam(
     player: Single<(&Player, &GlobalTransform)>,
     camera: Single<&GlobalTransform, With<Camera3d>>,
     time: Res<Time>,
+    mut had_mouse: Local<bool>,
     mut stroke_start: Local<Option<CaveHit>>,
 ) {
     let hit = caves.raycast(camera.translation(), camera.forward(), REACH).filter(|_| player.0.has_mouse);
+    // The click that takes the mouse must not dig.
+    let hit = hit.filter(|_| *had_mouse);
+    *had_mouse = player.0.has_mouse;
     let power = POWERS[kit.power];
     kit.aimed_at = match hit.and_then(|hit| caves.material_of(hit)) {
         Some(rock) if rock.resists(power) => format!("{}: too hard", rock.name),
         rock => rock.map_or_else(String::new, |rock| rock.name.clone()),
     };
-    *stroke_start = stroke_start.or(hit).filter(|_| mouse.pressed(MouseButton::Left));
+    *stroke_start = stroke_start.or(hit).filter(|_| is_held(&mouse, MouseButton::Left));
     let Some(hit) = hit else { return };
 
     let ball = |center| Brush { power, ..Brush::sphere(center, BRUSH_RADIUS) };
@@ -129,7 +137,7 @@ fn use_beam(
         }
         // Never so near that the player is buried.
         (_, None)
-            if mouse.pressed(MouseButton::Right)
+            if is_held(&mouse, MouseButton::Right)
                 && hit.position.distance(player.1.translation()) > BRUSH_RADIUS + 1.2 =>
         {
             caves.fill_with(beam(hit.position), &kit.material)
