@@ -49,6 +49,7 @@ impl Cave {
 
 /// Where a cave's recipe comes from.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a cave has one, and games match on it")]
 pub enum CaveRecipe {
     /// From code.
     Value(Recipe),

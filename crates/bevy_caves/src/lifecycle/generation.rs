@@ -80,6 +80,7 @@ struct Work {
     purpose: Purpose,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a cave has at most one")]
 enum Purpose {
     Generate(Blueprint),
     Load { pipeline: Option<Arc<Pipeline>> },
