@@ -208,8 +208,8 @@ impl Places {
                 if place.is_firm()
                     && other.is_firm()
                     && rise <= body.grade
-// Floors are over a cell apart, so one this near cannot be another storey.
-&& (rise <= 1.0 || place.touches(other))
+                    // Floors are over a cell apart, so one this near cannot be another storey.
+                    && (rise <= 1.0 || place.touches(other))
                     && (body.is_gradual(rise, 1.0)
                         || body.can_cross(self.floor(ends[0]), self.floor(ends[1]), 0))
                 {
