@@ -4,7 +4,7 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    field::{BAND, Chunk, Field, SOLID, STEPS_PER_VOXEL, Voxels, distance_to_wall, row_of},
+    field::{BAND, Chunk, Field, SOLID, STEPS_PER_VOXEL, Voxels, distance_to_wall},
     space::{ChunkCoord, FACE_STEPS, GridBox},
 };
 
@@ -57,7 +57,7 @@ fn with_halo(field: &Field, cleared: &[IVec3]) -> Vec<IVec3> {
 
 pub(super) fn set(field: &mut Field, sample: IVec3, value: u8) {
     let index = field.chunk_box().index(ChunkCoord::of(sample).0).expect("the sample lies in the field");
-    field.chunks[index].dense_mut().set(row_of(sample), 1 << (sample.x & 31), value);
+    field.chunks[index].set(sample, value);
 }
 
 /// A field with air beyond its faces, so that they do not pass for walls.
