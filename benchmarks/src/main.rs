@@ -3,6 +3,8 @@
 mod caves;
 mod command;
 mod features;
+#[cfg(feature = "plugin")]
+mod flood;
 mod footprint;
 mod layouts;
 mod memory;
@@ -36,6 +38,8 @@ fn main() -> ExitCode {
         "command" => command::run(&mut report),
         #[cfg(feature = "plugin")]
         "plugin" => plugin::run(&mut report),
+        #[cfg(feature = "plugin")]
+        "flood" => flood::run(&mut report),
         #[cfg(feature = "peers")]
         "peers" => on_one_thread(peers::kernels::run, &mut report),
         #[cfg(feature = "peers")]

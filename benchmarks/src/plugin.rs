@@ -21,18 +21,26 @@ use crate::{
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 #[derive(Resource, Default)]
-struct Clock {
+pub struct Clock {
     /// When this frame's work began, by the clock and in the processor's time.
     started: Option<(Instant, Duration)>,
     wall_millis: Vec<f64>,
     /// This leaves out the turns of other threads.
-    processor_millis: Vec<f64>,
+    pub processor_millis: Vec<f64>,
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 struct Edits;
 
 fn app(recipe: &str) -> (App, Entity) {
+    let recipe = match recipe {
+        "default" => Recipe::default(),
+        name => preset(name),
+    };
+    app_with(Cave::new(fresh_seed()).with_recipe(recipe))
+}
+
+pub fn app_with(cave: impl Bundle) -> (App, Entity) {
     let mut app = App::new();
     let start =
         |mut clock: ResMut<Clock>| clock.started = Some((Instant::now(), ThreadTime::now().as_duration()));
@@ -55,11 +63,7 @@ fn app(recipe: &str) -> (App, Entity) {
         )
         .edit_schedule(PostUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .finish();
-    let recipe = match recipe {
-        "default" => Recipe::default(),
-        name => preset(name),
-    };
-    let cave = app.world_mut().spawn(Cave::new(fresh_seed()).with_recipe(recipe)).id();
+    let cave = app.world_mut().spawn(cave).id();
     (app, cave)
 }
 
@@ -67,7 +71,7 @@ fn progress(app: &App, cave: Entity) -> &CaveProgress {
     app.world().get(cave).unwrap()
 }
 
-fn settle(app: &mut App, cave: Entity) {
+pub fn settle(app: &mut App, cave: Entity) {
     app.update();
     while !progress(app, cave).is_done() {
         std::thread::sleep(Duration::from_millis(1));

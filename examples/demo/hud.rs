@@ -15,7 +15,7 @@ use bevy_egui::{
 use crate::{keys::is_held, player::Player, prospector::Prospector, tools::Kit};
 
 const CONTROLS: &str = "WASD move · Space/C up and down · Shift hurry · F walk or fly · mouse or arrows look\n\
-    Left use the tool · Right fill · 1 dig · 2 paint · 3 smooth · 4 flatten · M material · R power\n\
+    Left use the tool · Right fill · 1 dig · 2 paint · 3 smooth · 4 flatten · 5 water · 6 lava · M material · R power\n\
     Hold Z undo, Y redo · P find ore · G flare · F5 save · F9 load · Tab panel · Esc free the mouse";
 
 pub fn plugin(app: &mut App) {

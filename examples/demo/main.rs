@@ -21,8 +21,9 @@ use bevy_caves::{Cave, CavePlugin, Recipe};
 use bevy_caves_egui::WorkbenchPlugin;
 use bevy_rapier3d::prelude::{NoUserData, RapierPhysicsPlugin};
 
-const PRESETS: [&str; 11] = [
+const PRESETS: [&str; 12] = [
     "grotto",
+    "flooded",
     "ice",
     "lava_tubes",
     "geode",

@@ -1,4 +1,4 @@
-//! The camera: it flies, or walks on rapier's character controller.
+//! The camera: it flies, or walks and swims on rapier's character controller.
 
 use bevy::{
     input::mouse::AccumulatedMouseMotion,
@@ -13,6 +13,8 @@ use bevy_rapier3d::prelude::*;
 /// From the middle of the body up to the eyes, in metres.
 const EYES: f32 = 0.6;
 const GRAVITY: f32 = 18.0;
+/// In metres a second.
+const SWIM_SPEED: f32 = 2.2;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(
@@ -143,6 +145,7 @@ fn travel(
     camera: Single<&Transform, (With<Camera3d>, Without<Player>)>,
     keys: Res<ButtonInput<KeyCode>>,
     egui: Res<EguiWantsInput>,
+    caves: Caves,
     time: Res<Time>,
 ) {
     let (mut player, mut body, controller, contact) = body.into_inner();
@@ -152,7 +155,19 @@ fn travel(
         Vec3::new(axis(keys, KeyCode::KeyA, KeyCode::KeyD), 0.0, axis(keys, KeyCode::KeyW, KeyCode::KeyS))
             .normalize_or_zero();
     let haste = if keys.pressed(KeyCode::ShiftLeft) { 2.5 } else { 1.0 };
-    if let Some(mut controller) = controller {
+    let (heading, climb) =
+        (body.rotation * camera.rotation * wish, axis(keys, KeyCode::KeyC, KeyCode::Space));
+    let Some(mut controller) = controller else {
+        body.translation += (heading + Vec3::Y * climb) * 8.0 * haste * seconds;
+        return;
+    };
+    if let Some(water) = caves.liquid_at(body.translation) {
+        // With no key held it floats, with the eyes just clear of the water.
+        let float = if heading == Vec3::ZERO && climb == 0.0 { (water.depth - 0.3).min(0.6) } else { 0.0 };
+        player.rise.smooth_nudge(&((heading.y + climb) * SWIM_SPEED * haste + float), 4.0, seconds);
+        let stroke = (heading * SWIM_SPEED * haste).with_y(player.rise);
+        controller.translation = Some((stroke + water.current) * seconds);
+    } else {
         let grounded = contact.is_some_and(|contact| contact.grounded) && player.rise <= 0.0;
         player.rise = match grounded {
             true if keys.pressed(KeyCode::Space) => 6.5,
@@ -160,9 +175,5 @@ fn travel(
             false => (player.rise - GRAVITY * seconds).max(-40.0),
         };
         controller.translation = Some((body.rotation * wish * 3.5 * haste + Vec3::Y * player.rise) * seconds);
-    } else {
-        let velocity =
-            body.rotation * camera.rotation * wish + Vec3::Y * axis(keys, KeyCode::KeyC, KeyCode::Space);
-        body.translation += velocity * 8.0 * haste * seconds;
     }
 }

@@ -1,4 +1,4 @@
-//! What the player does to the cave: dig, mine, fill, paint, smooth, flatten, undo and redo.
+//! What the player does to the cave: dig, mine, fill, paint, smooth, flatten, pour, undo and redo.
 
 use std::{fmt, hash::Hash};
 
@@ -13,6 +13,8 @@ const REACH: f32 = 14.0;
 const BRUSH_RADIUS: f32 = 1.4;
 /// Metres a second, in rock of hardness 1.
 const MELT_RATE: f32 = 5.0;
+/// Cubic metres a second.
+const POUR_RATE: f32 = 15.0;
 /// The first digs all that can be dug.
 const POWERS: [Option<f32>; 4] = [None, Some(1.0), Some(2.0), Some(3.0)];
 
@@ -28,6 +30,8 @@ enum Tool {
     Paint,
     Smooth,
     Flatten,
+    Water,
+    Lava,
 }
 
 /// What the player has in hand. As text, it says so.
@@ -61,6 +65,8 @@ fn choose(mut kit: ResMut<Kit>, keys: Res<ButtonInput<KeyCode>>) {
             KeyCode::Digit2 => kit.tool = Tool::Paint,
             KeyCode::Digit3 => kit.tool = Tool::Smooth,
             KeyCode::Digit4 => kit.tool = Tool::Flatten,
+            KeyCode::Digit5 => kit.tool = Tool::Water,
+            KeyCode::Digit6 => kit.tool = Tool::Lava,
             KeyCode::KeyR => kit.power = (kit.power + 1) % POWERS.len(),
             _ => {}
         }
@@ -134,6 +140,12 @@ fn use_beam(
         (Tool::Flatten, Some(start)) => {
             let center = hit.position - (hit.position - start.position).project_onto(start.normal);
             caves.flatten(beam(center), start.normal)
+        }
+        (tool @ (Tool::Water | Tool::Lava), Some(_)) => {
+            let liquid = if matches!(tool, Tool::Lava) { "lava" } else { "water" };
+            caves
+                .pour(hit.position - camera.forward() * 0.3, liquid, POUR_RATE * time.delta_secs())
+                .map(|()| 0.0)
         }
         // Never so near that the player is buried.
         (_, None)

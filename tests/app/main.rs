@@ -7,6 +7,7 @@ mod digging;
 mod fixtures;
 mod harness;
 mod lifecycle;
+mod liquids;
 mod materials;
 mod missions;
 mod multiplayer;

@@ -14,8 +14,9 @@
 //! ```
 //!
 //! - [`Cave`] says what to generate, and [`CaveReady`] or [`CaveFailed`] how it went.
-//! - [`Caves`] digs, sculpts, mines, undoes, predicts, answers queries and saves.
+//! - [`Caves`] digs, sculpts, mines, pours, undoes, predicts, answers queries and saves.
 //! - [`CaveDebris`] says what becomes of rock that is cut free.
+//! - [`FeelsLiquid`] tells an entity when it is under water, and [`CaveFlow`] how fast that flows.
 //! - [`FromSave`] spawns a cave from a save.
 //! - [`CaveChanged`] lets a game's own renderer, physics or navmesh follow a cave.
 //! - [`CaveViewer`] marks where an endless or many-levelled cave should load.
@@ -35,6 +36,7 @@ mod changes;
 mod colliders;
 mod entities;
 mod lifecycle;
+mod liquids;
 mod plugin;
 #[cfg(feature = "render")]
 mod render;
@@ -48,10 +50,11 @@ pub use cave::{
 pub use caves_core::{self, Author, Brush, Edit, Recipe, Seed, Shape};
 pub use changes::{CaveChanged, Change};
 #[cfg(feature = "rapier")]
-pub use colliders::{CaveCollider, CavePhysics, NeedsColliders};
+pub use colliders::{Buoyant, CaveCollider, CavePhysics, NeedsColliders};
 pub use entities::{
     CaveChunk, CaveDebris, CaveProp, CaveVein, Debris, DebrisMotion, Dust, KeepDebris, Rooted, Uprooted,
 };
+pub use liquids::{CaveFlow, FeelsLiquid, InLiquid, Submerged, Surfaced};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
-pub use render::{CaveLook, MaterialLooks, RockExtension, RockLook, RockMaterial};
+pub use render::{CaveLiquid, CaveLook, DrawLiquids, MaterialLooks, RockExtension, RockLook, RockMaterial};

@@ -5,7 +5,7 @@ use bevy::{asset::AssetEventSystems, prelude::*};
 use crate::{
     access,
     cave::{CaveSettings, CaveSystems, RecipeAsset, RecipeLoader},
-    changes, entities, lifecycle, streaming,
+    changes, entities, lifecycle, liquids, streaming,
 };
 
 /// Generates, streams and draws every [`Cave`](crate::Cave).
@@ -27,6 +27,7 @@ impl Plugin for CavePlugin {
                 lifecycle::plugin,
                 streaming::plugin,
                 changes::plugin,
+                liquids::plugin,
                 entities::plugin,
                 access::plugin,
             ));

@@ -23,6 +23,7 @@ mod edit;
 mod field;
 mod generate;
 mod geology;
+mod liquid;
 mod material;
 mod mesh;
 mod mission;
@@ -39,6 +40,7 @@ mod simd;
 mod space;
 mod stages;
 mod store;
+mod surfaces;
 pub mod tools;
 mod view;
 mod world;
@@ -46,15 +48,17 @@ mod world;
 pub use caves_seed::{Rng, RonError, Seed};
 pub use draft::{Draft, Stage};
 pub use edit::{
-    Author, Brush, Edit, EditError, MAX_BRUSH_REACH, Mined, Opened, Outcome, Piece, WIDEST_PIECE,
+    Author, Breach, Brush, Edit, EditError, MAX_BRUSH_REACH, MAX_POUR_VOXELS, Mined, Opened, Outcome, Piece,
+    WIDEST_PIECE,
 };
 pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
 pub use glam;
+pub use liquid::TICKS_PER_SECOND;
 pub use material::{VertexMaterial, Volumes};
 pub use mesh::{Hit, Mesh};
 pub use mission::{Key, KeyId, Lock, MissionPlan, MissionRoom, Progress, Role, Way, WayKind};
 pub use navigate::Player;
-pub use query::Find;
+pub use query::{Find, Immersion, LiquidLedger, Medium, Pool, PoolId};
 pub use recipe::*;
 pub use sector::{
     Fixture, PlacedRoom, Portal, Prop, PropId, PropState, Route, Sector, Survey, Unmet, Vein, VeinId,
@@ -63,5 +67,6 @@ pub use sector::{
 pub use setting::RecipeError;
 pub use space::{CHUNK_SIZE, ChunkCoord, Grid, GridBox, MAX_REACH, Pose, SectorCoord, Shape};
 pub use store::{Changes, Region, RegionId};
+pub use surfaces::{LiquidMesh, Stream};
 pub use view::View;
 pub use world::CaveWorld;

@@ -180,7 +180,8 @@ fn every_edit_is_small_and_comes_back_exactly() {
         (0..2000).map(|_| random_edit(&cave, &mut rng)).chain([Edit::Mine { vein: far, damage: 0.1 }]);
     let mut longest = 0;
     for (edit, author) in edits.zip([0, 7, u64::MAX].map(Author).into_iter().cycle()) {
-        let message = SequencedEdit { sequence: u32::MAX - 1, check: 0xbeef, edit, author };
+        let message =
+            SequencedEdit { sequence: u32::MAX - 1, check: 0xbeef, edit, author, ticks: author.0 as u32 };
         let (bytes, through_serde) = (message.to_bytes(), postcard::to_stdvec(&message).unwrap());
         assert_eq!(SequencedEdit::from_bytes(&bytes), Ok(message));
         assert_eq!(postcard::from_bytes(&through_serde), Ok(message));

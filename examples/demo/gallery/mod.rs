@@ -1,5 +1,6 @@
 //! Takes pictures with no hand on the controls.
 
+mod lakes;
 mod scenes;
 
 use std::{path::PathBuf, time::Duration};
@@ -61,8 +62,26 @@ pub fn plugin(app: &mut App) {
             };
             let gate =
                 Shot { scene: scenes::gate, frames: &[120], ..shot("gate".into(), Some("mission"), 0) };
+            let wet = |name: &str, preset, scene| Shot { scene, ..shot(name.into(), preset, 0) };
+            let breach = Shot {
+                size: UVec2::new(400, 400),
+                frames: &[SETTLE, 70, 700, 3000],
+                ..wet("breach", Some("flooded"), lakes::breach)
+            };
+            let liquids = [
+                wet("lake", None, lakes::from_the_shore),
+                wet("under_water", Some("flooded"), lakes::from_beneath),
+                wet("lava", Some("lava_tubes"), lakes::from_the_shore),
+                breach,
+            ];
             let views = PRESETS.map(|preset| shot(preset.into(), Some(preset), 0));
-            [large("default")].into_iter().chain(views).chain(pages).chain([seam, stalactite, gate]).collect()
+            [large("default")]
+                .into_iter()
+                .chain(views)
+                .chain(pages)
+                .chain([seam, stalactite, gate])
+                .chain(liquids)
+                .collect()
         }
         "--random" => (100..120)
             .zip(presets().cycle())

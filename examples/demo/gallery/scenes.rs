@@ -19,7 +19,7 @@ impl From<Transform> for Scene {
 }
 
 /// Random places in the first sector, with level headings.
-fn places(cave: &LoadedCave, seed: Seed) -> impl Iterator<Item = Transform> {
+pub fn places(cave: &LoadedCave, seed: Seed) -> impl Iterator<Item = Transform> {
     let (mut rng, size) = (seed.rng(), cave.grid().sector_size());
     (0..400_000).map(move |_| {
         let position = Vec3::new(rng.unit(), -rng.unit(), rng.unit()) * size;
@@ -28,11 +28,11 @@ fn places(cave: &LoadedCave, seed: Seed) -> impl Iterator<Item = Transform> {
 }
 
 /// Whether `position` is in open air, at least `room` metres from any wall.
-fn has_room(cave: &LoadedCave, position: Vec3, room: f32) -> bool {
+pub fn has_room(cave: &LoadedCave, position: Vec3, room: f32) -> bool {
     cave.region_at(position).is_some_and(|region| region.open) && cave.distance_to_wall(position, 3.0) > room
 }
 
-fn best(scenes: impl Iterator<Item = (f32, Scene)>) -> Scene {
+pub fn best(scenes: impl Iterator<Item = (f32, Scene)>) -> Scene {
     scenes.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, scene)| scene).unwrap_or_else(|| {
         error!("this cave has no place for the picture: try another seed");
         default()
@@ -61,7 +61,7 @@ pub fn finest_view(cave: &LoadedCave, seed: Seed) -> Scene {
     best(roomy.take(400).map(|place| (interest(cave, place), place.into())))
 }
 
-fn interest(cave: &LoadedCave, place: Transform) -> f32 {
+pub fn interest(cave: &LoadedCave, place: Transform) -> f32 {
     let headings = (0..45)
         .map(|n| place.rotation * Vec3::new((n % 9 - 4) as f32 * 0.22, (n / 9 - 2) as f32 * 0.2, -1.0));
     let hits: Vec<_> = headings.map(|heading| cave.raycast(place.translation, heading, 45.0)).collect();

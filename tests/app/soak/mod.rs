@@ -1,4 +1,4 @@
-//! The whole of `Caves` in random order, on two caves, with bodies, debris and a replica that predicts. `SOAK_SECONDS` runs it
+//! The whole of `Caves` in random order, on two caves, with bodies, debris, liquids and a replica that predicts. `SOAK_SECONDS` runs it
 //! for that long, and `SOAK_SEED` picks another order.
 
 mod bodies;
@@ -28,7 +28,7 @@ const ROUNDS_PER_CHECK: usize = 40;
 
 /// Small, so that a run meets many of them. The last is endless.
 fn recipes() -> [Recipe; 4] {
-    let rock = r#"props: [(name: "chest", density: 0.05)], rock_falls: true,
+    let rock = r#"props: [(name: "chest", density: 0.05)], rock_falls: true, lakes: [(least_m3: 1)],
         geology: (deposits: [(material: "chert"), (material: "gold", form: Nodules(spacing: 6))])"#;
     let level = format!("(protected: [Walls(1), Floor(1), Top(1)], {rock})");
     let endless = format!("extent: Endless, levels: [({rock})]");
@@ -56,6 +56,7 @@ struct Soak {
     replica: Replica,
     falls: usize,
     undos: usize,
+    pours: usize,
 }
 
 impl Soak {
@@ -71,6 +72,7 @@ impl Soak {
             replica: Replica::new(&mut game),
             falls: 0,
             undos: 0,
+            pours: 0,
             game,
         };
         (0..2).for_each(|which| soak.respawn(which));
@@ -250,6 +252,36 @@ impl Soak {
         });
     }
 
+    /// A pour may well be in rock.
+    fn splash(&mut self, at: Vec3) {
+        let (liquid, m3) = (["water", "water", "lava"][self.rng.below(3)], self.rng.between(0.0, 60.0));
+        let (way, drains) = (self.point() - Vec3::new(16.0, -16.0, 16.0), self.rng.below(4) == 0);
+        self.pours += self.game.caves(move |caves| {
+            let Some(at) =
+                (0..32).map(|step| at - way * step as f32 / 32.0).find(|&at| caves.region_at(at).is_some())
+            else {
+                return 0;
+            };
+            assert!(caves.liquid_at(at).is_none_or(|found| found.depth > 0.0 && found.current.is_finite()));
+            if drains {
+                caves.drain(at, m3).map_or(0, |_| 0)
+            } else {
+                caves.pour(at, liquid, m3).map_or(0, |()| 1)
+            }
+        });
+    }
+
+    /// Whether any liquid was flowing. Until it rests, a replica's lava may have hardened sooner or later.
+    fn settle_liquids(&mut self) -> bool {
+        let caves = self.caves;
+        self.game.caves(move |all| {
+            let flowing: Vec<_> =
+                caves.into_iter().filter(|&cave| all.get(cave).is_some_and(|it| it.is_flowing())).collect();
+            flowing.iter().for_each(|&cave| _ = all.apply(cave, &Edit::Settle).unwrap());
+            !flowing.is_empty()
+        })
+    }
+
     fn tend_debris(&mut self, cave: Entity) {
         if let Some(&piece) = self.game.all::<Debris>().first() {
             self.game.world_mut().entity_mut(piece).insert(KeepDebris);
@@ -288,7 +320,7 @@ impl Soak {
         let target = self.bodies.position(&self.game, which).filter(|_| self.rng.below(3) == 0);
         let brush = Brush::sphere(target.unwrap_or(at), self.rng.between(0.1, 3.0));
         let brush = if self.rng.below(4) == 0 { brush.gradual(0.4) } else { brush };
-        match self.rng.below(58) {
+        match self.rng.below(62) {
             0 => self.respawn(which),
             1 | 2 => self.describe_anew(which),
             3..=9 => self.request(which, cave),
@@ -329,6 +361,7 @@ impl Soak {
                 self.replica.ask_for(swing, self.rng.below(4) > 0);
             }
             53 | 54 => self.unlock(cave),
+            55..=58 => self.splash(at),
             _ => (0..8).for_each(|_| {
                 std::thread::sleep(Duration::from_millis(1));
                 self.step();
@@ -349,7 +382,8 @@ impl Soak {
     /// Lets all that is under way finish, and then checks every promise.
     fn check(&mut self) {
         let (started, caves) = (Instant::now(), self.caves);
-        while !self.ledger.has_every_save(&mut self.game)
+        while self.settle_liquids()
+            || !self.ledger.has_every_save(&mut self.game)
             || self.game.caves(move |all| caves.iter().any(|&cave| all.is_generating(cave)))
             || !self.replica.has_caught_up()
         {
@@ -359,7 +393,8 @@ impl Soak {
         }
         self.game.caves(move |all| caves.map(|cave| all.preview(cave, None)));
         (0..4).for_each(|_| self.step());
-        if self.game.caves(move |all| caves.iter().any(|&cave| all.is_generating(cave)))
+        if self.settle_liquids()
+            || self.game.caves(move |all| caves.iter().any(|&cave| all.is_generating(cave)))
             || !self.replica.has_caught_up()
         {
             return self.check();
@@ -380,17 +415,18 @@ fn soak(game: Game, seed: u64) {
         soak.check();
         rounds += ROUNDS_PER_CHECK;
     }
-    let Soak { mut game, caves, viewer, bodies, ledger, replica, falls, undos, .. } = soak;
+    let Soak { mut game, caves, viewer, bodies, ledger, replica, falls, undos, pours, .. } = soak;
     let counts = [
         ledger.saves_checked,
         replica.edits_replayed,
         bodies.times_checked,
         falls,
         undos,
+        pours,
         replica.predictions_settled,
     ];
     println!(
-        "{rounds} rounds; saves, replays, body checks, falls, undos and settled predictions: {counts:?}"
+        "{rounds} rounds; saves, replays, body checks, falls, undos, pours and settled predictions: {counts:?}"
     );
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
     caves

@@ -8,8 +8,8 @@ use caves_core::{Author, Brush, Edit, Outcome, save::SequencedEdit};
 use super::Caves;
 use crate::{
     cave::{
-        CaveDug, CaveEdited, CaveOpened, CavePainted, CaveStruck, CaveUndone, CaveUnlocked, LoadedCave,
-        PropTaken, PropUnsupported, RockFell, VeinMined,
+        CaveDug, CaveEdited, CaveOpened, CavePainted, CaveStruck, CaveUndone, CaveUnlocked, LiquidBreached,
+        LoadedCave, PropTaken, PropUnsupported, RockFell, VeinMined,
     },
     entities::{Cause, Fall, FixtureEntities, FixtureId},
 };
@@ -149,6 +149,15 @@ impl Done<'_> {
         }
     }
 
+    fn tell_of_leaks(&self, events: &mut EditEvents, author: Author) {
+        let &Self { entity, cave, outcome, .. } = self;
+        for breach in &outcome.breaches {
+            let liquid = cave.liquids()[usize::from(breach.liquid.0)].name.clone();
+            let (position, depth) = (cave.to_world(breach.position), breach.depth * cave.frame.scale);
+            events.push(LiquidBreached { entity, author, liquid, position, depth });
+        }
+    }
+
     fn tell_of_fixtures(&self, events: &mut EditEvents, fixtures: &mut FixtureEntities) {
         let &Self { entity, cave, author, outcome, .. } = self;
         for mined in outcome.mined.iter().cloned() {
@@ -220,6 +229,7 @@ impl Caves<'_, '_> {
             let mut fixtures = self.fixtures.get_mut(entity).ok();
             done.tell_of_fixtures(events, fixtures.as_deref_mut().unwrap_or(&mut default()));
         }
+        done.tell_of_leaks(events, message.author);
         done.tell_of_fall(events);
     }
 

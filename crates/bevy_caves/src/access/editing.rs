@@ -90,6 +90,9 @@ impl Caves<'_, '_> {
         }
         match edit {
             Edit::Mine { vein, .. } => streaming.keep(vein.sector),
+            Edit::Pour { position, .. } | Edit::Drain { position, .. } => {
+                streaming.keep(loaded.grid().sector_at(*position))
+            }
             Edit::Take { prop } => streaming.keep(prop.sector),
             _ => {}
         }

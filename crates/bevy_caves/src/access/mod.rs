@@ -6,6 +6,7 @@ mod caves;
 mod edit_events;
 mod editing;
 mod from_save;
+mod liquids;
 mod materials;
 mod mission;
 mod predicting;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use caves_core::{
-    Placement, PropId, RecipeError, Region, Seed, VeinId,
+    Medium, Placement, PropId, RecipeError, Region, Seed, VeinId,
     navigate::{Agent, Budget, NoPath, Path, Spot},
 };
 
@@ -86,8 +86,20 @@ impl Caves<'_, '_> {
     /// A way for `agent` between two places in one cave, on the rock as it is now. The agent's sizes
     /// and its idea of up are in the cave's own frame.
     pub fn find_path(&self, from: Vec3, to: Vec3, agent: &Agent, budget: Budget) -> Result<Path, NoPath> {
+        self.find_path_through(Medium::default(), from, to, agent, budget)
+    }
+
+    /// As [`find_path`](Self::find_path), which keeps out of lava alone, but through any [`Medium`].
+    pub fn find_path_through(
+        &self,
+        medium: Medium,
+        from: Vec3,
+        to: Vec3,
+        agent: &Agent,
+        budget: Budget,
+    ) -> Result<Path, NoPath> {
         let (_, cave) = self.at(from).ok_or(NoPath::NoStart)?;
-        match cave.find_path(cave.to_cave(from), cave.to_cave(to), agent, budget) {
+        match cave.find_path_through(medium, cave.to_cave(from), cave.to_cave(to), agent, budget) {
             Ok(path) => {
                 Ok(Path { points: path.points.into_iter().map(|point| cave.to_world(point)).collect() })
             }

@@ -105,6 +105,22 @@ pub struct CaveDug {
     pub added: Amounts,
 }
 
+/// An edit let a pool out, into air that was there before.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct LiquidBreached {
+    /// The cave.
+    pub entity: Entity,
+    /// Who made the edit.
+    pub author: Author,
+    /// The name of the liquid.
+    pub liquid: String,
+    /// The lowest point of the hole.
+    pub position: Vec3,
+    /// How far that is beneath the pool's surface, in metres.
+    pub depth: f32,
+}
+
 /// A brush turned rock into another material.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]

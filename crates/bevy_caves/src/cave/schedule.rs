@@ -10,7 +10,7 @@ pub enum CaveSystems {
     Announce,
     /// Starts work for caves that changed, and swaps in those that are finished.
     Generate,
-    /// Loads and unloads sectors round viewers and bodies.
+    /// Lets liquids flow, and loads and unloads sectors round viewers and bodies.
     Stream,
     /// Moves what has [`StartAt`](crate::StartAt), writes [`CaveChanged`](crate::CaveChanged), and spawns
     /// and rebuilds chunks, veins and props.

@@ -11,7 +11,7 @@ mod surface;
 mod tiles;
 
 use bevy::prelude::*;
-pub use rapier::CavePhysics;
+pub use rapier::{Buoyant, CavePhysics};
 pub(crate) use rapier::{build, halt};
 
 /// On each collider of a cave, so that a hit or a contact can be told to be rock.

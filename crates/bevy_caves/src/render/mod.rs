@@ -5,6 +5,7 @@ mod crystals;
 mod culling;
 mod dressing;
 mod dust;
+mod liquids;
 mod looks;
 mod material;
 mod meshes;
@@ -17,6 +18,7 @@ use bevy::{
     prelude::*,
     shader::load_shader_library,
 };
+pub use liquids::{CaveLiquid, DrawLiquids};
 pub use looks::MaterialLooks;
 pub use material::{RockExtension, RockMaterial};
 
@@ -61,7 +63,7 @@ pub enum RockLook {
 }
 
 pub(crate) fn build(app: &mut App) {
-    app.register_required_components::<Cave, CaveLook>();
+    app.register_required_components::<Cave, CaveLook>().register_required_components::<Cave, DrawLiquids>();
     if !app.world().contains_resource::<Assets<Mesh>>() {
         return;
     }
@@ -81,6 +83,7 @@ pub(crate) fn build(app: &mut App) {
             CaveSystems::Cull.after(VisibilitySystems::CheckVisibility),
         ),
     );
+    liquids::add_meshes(app);
     if app.is_plugin_added::<PbrPlugin>() {
         add_materials(app);
     }
@@ -105,6 +108,7 @@ fn add_materials(app: &mut App) {
         .add_plugins((
             MaterialPlugin::<RockMaterial>::default(),
             MaterialPlugin::<dust::DustMaterial>::default(),
+            liquids::add_materials,
         ))
         .add_systems(PostUpdate, (dress, cull));
 }

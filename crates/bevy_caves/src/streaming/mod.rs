@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use caves_core::SectorCoord;
-pub(crate) use sectors::Streaming;
+pub(crate) use sectors::{Streaming, stream};
 
 use crate::cave::{Cave, CaveSystems, ShownChunks, keep_while_loaded};
 

@@ -121,7 +121,7 @@ impl Streaming {
     }
 }
 
-pub(super) fn stream(
+pub(crate) fn stream(
     settings: Res<CaveSettings>,
     time: Res<Time<Real>>,
     mut caves: Query<(

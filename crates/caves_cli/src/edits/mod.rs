@@ -9,7 +9,7 @@ use serde::Deserialize;
 /// Room for about half a million edits.
 pub const MAX_BYTES: usize = 32 << 20;
 
-/// An edit as it is written, with its material or its key still a name.
+/// An edit as it is written, with its material, key or liquid still a name.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Entry {
@@ -21,6 +21,10 @@ pub enum Entry {
     Undo {},
     Redo {},
     Unlock { key: String },
+    Pour { center: Vec3, liquid: String, volume_m3: f32 },
+    Drain { center: Vec3, volume_m3: f32 },
+    Spring { center: Vec3, liquid: String, m3_per_second: f32 },
+    Settle {},
     Mine { sector: [Whole; 3], vein: Whole, damage: f32 },
     Take { sector: [Whole; 3], prop: Whole },
 }
@@ -103,6 +107,14 @@ impl Entry {
             Self::Undo {} => Edit::Undo,
             Self::Redo {} => Edit::Redo,
             Self::Unlock { key } => Edit::Unlock { key: cave.key_id(&key)? },
+            Self::Pour { center, liquid, volume_m3 } => {
+                Edit::Pour { position: center, liquid: cave.liquid_id(&liquid)?, volume_m3 }
+            }
+            Self::Drain { center, volume_m3 } => Edit::Drain { position: center, volume_m3 },
+            Self::Spring { center, liquid, m3_per_second } => {
+                Edit::Spring { position: center, liquid: cave.liquid_id(&liquid)?, m3_per_second }
+            }
+            Self::Settle {} => Edit::Settle,
             Self::Mine { sector, vein, damage } => Edit::Mine {
                 vein: VeinId { sector: sector_coord(sector), index: vein.index("vein")? },
                 damage,
@@ -140,6 +152,10 @@ pub fn name_of(edit: &Edit) -> &'static str {
         Edit::Undo => "undo",
         Edit::Redo => "redo",
         Edit::Unlock { .. } => "unlock",
+        Edit::Pour { .. } => "pour",
+        Edit::Drain { .. } => "drain",
+        Edit::Spring { .. } => "spring",
+        Edit::Settle => "settle",
         Edit::Mine { .. } => "mine",
         Edit::Take { .. } => "take",
         _ => "edit",
@@ -158,6 +174,8 @@ mod tests {
             {"smooth": {"center": [9, -8, 9], "radius": 2}}, {"undo": {}}, {"redo": {}},
             {"flatten": {"center": [10, -9, 10], "radius": 2, "normal": [0, 1, 0]}},
             {"dig": {"center": [9, -9, 9], "half_size": [1, 2, 3], "rotation": [0, 1, 0]}},
+            {"pour": {"center": [10, -8, 10], "liquid": "water", "volume_m3": 2}}, {"settle": {}},
+            {"drain": {"center": [10, -9, 10], "volume_m3": 9}},
             {"mine": {"sector": [0, 0, 0], "vein": 3, "damage": 0.25}},
             {"take": {"sector": [0, 0, 0], "prop": 0}}]"#;
         const PIECES: [&str; 12] =

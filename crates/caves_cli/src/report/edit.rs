@@ -17,6 +17,9 @@ pub struct EditReport {
     crystals_mined: u32,
     taken: usize,
     unlocked: bool,
+    breaches: usize,
+    /// Negative for a drain.
+    poured_m3: f64,
 }
 
 /// Cubic metres, by the name of their material.
@@ -49,6 +52,8 @@ impl EditReport {
             crystals_mined: outcome.mined.iter().map(|mined| u32::from(mined.amount)).sum(),
             taken: outcome.taken.len(),
             unlocked: outcome.unlocked.is_some(),
+            breaches: outcome.breaches.len(),
+            poured_m3: outcome.liquid.map_or(0.0, |(_, m3)| m3),
         }
     }
 }

@@ -39,6 +39,18 @@ impl Draft<'_> {
         bounds.holes = Portal::holes(&survey.portals, field.grid, coord);
         let (bounds, survey) = (Arc::new(bounds), Arc::new(survey.with_reach(recipe, coord)));
         let traces = Traces::new(recipe, coord);
-        Sector { coord, field, regions, bounds, survey, fixtures, traces, touched: false, slept_at: None }
+        let lakes = self.lakes.iter().map(|lake| lake.moved(coord.0 * field.grid.sector_chunks)).collect();
+        Sector {
+            coord,
+            field,
+            regions,
+            bounds,
+            survey,
+            fixtures,
+            lakes,
+            traces,
+            touched: false,
+            slept_at: None,
+        }
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use additions::{Aim, Check, PlacedProp};
 use caves_seed::Seed;
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use links::links;
 pub(crate) use links::{End, Link};
 use portals::portals;
@@ -22,6 +22,7 @@ pub use stage::Stage;
 
 use crate::{
     field::{Field, Kept, Stroke, Voxels},
+    liquid::Body,
     mission::MissionPlan,
     navigate::Player,
     recipe::{Anchor, Bounds, ENTRANCE, Gauge, MOUTH, Recipe, TunnelRadii},
@@ -68,10 +69,21 @@ pub struct Draft<'a> {
     pub(crate) sky_percent: f32,
     pub(crate) unmet: Vec<Unmet>,
     pub(crate) fixtures: Fixtures,
+    pub(crate) lake_beds: Vec<LakeBed>,
+    pub(crate) lakes: Vec<Body>,
     pub(crate) checks: Vec<Check>,
     pub(crate) placed_props: Vec<PlacedProp>,
     pub(crate) rooms: Rooms,
     kept: Option<Kept>,
+}
+
+/// A hollow that was carved for a lake.
+#[derive(Clone, Copy)]
+pub(crate) struct LakeBed {
+    /// The place in the level's `lakes` of the rule that asked for it.
+    pub kind: usize,
+    /// A sample in the middle of its surface.
+    pub middle: IVec3,
 }
 
 /// The rooms that have been stamped into a draft.
@@ -161,6 +173,8 @@ impl<'a> Draft<'a> {
             sky_percent: 0.0,
             unmet: Vec::new(),
             fixtures: Fixtures::default(),
+            lake_beds: Vec::new(),
+            lakes: Vec::new(),
             checks: Vec::new(),
             placed_props: Vec::new(),
             rooms: Rooms::default(),

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::{
     mission::MissionPlan,
-    recipe::Materials,
+    recipe::{Liquid, Materials},
     sector::{PropId, VeinId},
     space::Shape,
 };
@@ -18,7 +18,7 @@ pub enum EditError {
     /// A position or a rotation is NaN, infinite or absurd.
     #[error("the brush is not at a finite place: {0:?}")]
     NotFinite(Shape),
-    /// A size, a strength, a power or a damage is negative, NaN or infinite.
+    /// A size, a strength, a power, a damage, a volume or a rate is negative, NaN or infinite.
     #[error("the {name} is {value}; it must be a finite number, 0 or more")]
     BadAmount {
         /// Which it is.
@@ -64,6 +64,41 @@ pub enum EditError {
         /// The names of those that there are.
         known: Vec<String>,
     },
+    /// The cave has no such liquid.
+    #[error("the cave has no liquid {asked}; it has {known:?}")]
+    NoSuchLiquid {
+        /// Its name in quotes, or its number.
+        asked: String,
+        /// The names of those that there are.
+        known: Vec<String>,
+    },
+    /// Liquid was to be put in rock or outside the cave, or a position is NaN or infinite.
+    #[error("there is no air at {0}: that is in rock, outside the cave, or not a finite place")]
+    InRock(Vec3),
+    /// A pour or a spring is over [`MAX_POUR_VOXELS`](crate::MAX_POUR_VOXELS).
+    #[error("the {name} is {value}; the limit is {limit}")]
+    TooMuch {
+        /// Which it is.
+        name: &'static str,
+        /// In cubic metres, or those in a second.
+        value: f32,
+        /// The same.
+        limit: f32,
+    },
+    /// A pour is more than all the air that it could run into.
+    #[error("{volume_m3} m³ was to be poured, and there is room for {room_m3} m³")]
+    NoRoom {
+        /// What was asked for.
+        volume_m3: f32,
+        /// What would fit.
+        room_m3: f32,
+    },
+    /// The cave has all the springs that it can.
+    #[error("the cave has {limit} springs, which is the limit")]
+    TooManySprings {
+        /// How many it may have.
+        limit: usize,
+    },
     /// An edit was to lay the material of protected rock.
     #[error("no edit can lay bedrock: give the recipe a material whose hardness is None")]
     Bedrock,
@@ -81,8 +116,10 @@ pub enum EditError {
     /// No undo has come since the last other edit, or all have been redone.
     #[error("there is nothing to redo")]
     NothingToRedo,
-    /// An undo or a redo was to be predicted.
-    #[error("an undo or a redo cannot be predicted, since it depends on the server's order")]
+    /// An undo, a redo or an edit of liquid was to be predicted.
+    #[error(
+        "an undo, a redo or an edit of liquid cannot be predicted, since it depends on the server's order"
+    )]
     Unpredictable,
     /// The server is too far behind.
     #[error("{limit} predictions are waiting for the server, which is the limit")]
@@ -96,6 +133,11 @@ impl EditError {
     pub(crate) fn no_such_key(asked: impl Debug, plan: Option<&MissionPlan>) -> Self {
         let known = plan.iter().flat_map(|plan| &plan.keys).map(|key| key.name.clone()).collect();
         Self::NoSuchKey { asked: format!("{asked:?}"), known }
+    }
+
+    pub(crate) fn no_such_liquid(asked: impl Debug, liquids: &[Liquid]) -> Self {
+        let known = liquids.iter().map(|liquid| liquid.name.clone()).collect();
+        Self::NoSuchLiquid { asked: format!("{asked:?}"), known }
     }
 
     pub(crate) fn no_such_material(asked: impl Debug, materials: &Materials) -> Self {

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use super::{Applied, Author, Edit, EditError, Outcome, Record};
+use super::{Applied, Author, Edit, EditError, Outcome, Record, liquids};
 use crate::{material::Volumes, store::Store};
 
 /// The most memory that the journal takes, in bytes. The latest edit is kept however large it is.
@@ -44,18 +44,21 @@ impl Journal {
         self.done.iter().map(Arc::as_ref)
     }
 
-    /// Applies any edit.
+    /// Applies any edit, and lets liquids follow it.
     pub fn apply(&mut self, store: &mut Store, entry: Entry) -> Result<Applied, EditError> {
-        match entry.edit {
-            Edit::Undo => self.undo(store),
+        let mut applied = match entry.edit {
+            Edit::Undo => self.undo(store)?,
             Edit::Redo => {
                 let applied =
                     self.make(store, *self.undone.last().ok_or(EditError::NothingToRedo)?, entry.number)?;
                 self.undone.pop();
-                Ok(applied)
+                applied
             }
-            _ => self.make(store, entry, entry.number).inspect(|_| self.undone.clear()),
-        }
+            edit if !edit.can_be_taken_back() => return liquids::apply(store, &edit),
+            _ => self.make(store, entry, entry.number).inspect(|_| self.undone.clear())?,
+        };
+        liquids::follow_rock(store, &mut applied);
+        Ok(applied)
     }
 
     /// Adds the latest edit, and forgets the oldest if there are then more than `steps`.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Brush;
 use crate::{
     mission::KeyId,
-    recipe::MaterialId,
+    recipe::{LiquidId, MaterialId},
     sector::{PropId, VeinId},
 };
 
@@ -62,6 +62,35 @@ pub enum Edit {
     Undo,
     /// Makes again the edit that the latest undo took back.
     Redo,
+    /// Adds liquid, which lands at once in the first hollow beneath. It is refused in rock, or if the air there
+    /// has no room for it. Like the next three it cannot be undone: an undo passes over it.
+    Pour {
+        /// Where, in metres.
+        position: Vec3,
+        /// What.
+        liquid: LiquidId,
+        /// How much in cubic metres, up to [`MAX_POUR_VOXELS`](crate::MAX_POUR_VOXELS).
+        volume_m3: f32,
+    },
+    /// Takes liquid from a pool, as a pump would: until that is dry at `position`.
+    Drain {
+        /// Where, in metres.
+        position: Vec3,
+        /// The most to take, in cubic metres.
+        volume_m3: f32,
+    },
+    /// Places a spring, or changes the one within a voxel of there. It runs while it is in dry air, so it
+    /// fills a cave to its own height and no further.
+    Spring {
+        /// Where, in metres.
+        position: Vec3,
+        /// What.
+        liquid: LiquidId,
+        /// How fast it runs. With 0 it is taken away.
+        m3_per_second: f32,
+    },
+    /// Runs liquids until they rest, or for an hour of game time.
+    Settle,
 }
 
 impl Edit {
@@ -74,8 +103,13 @@ impl Edit {
             | Self::FillWith { brush, .. }
             | Self::Paint { brush, .. }
             | Self::Flatten { brush, .. } => Some(brush),
-            Self::Mine { .. } | Self::Take { .. } | Self::Unlock { .. } | Self::Undo | Self::Redo => None,
+            _ => None,
         }
+    }
+
+    /// Whether it can be undone, and predicted. An undo, a redo and the edits of liquid cannot.
+    pub fn can_be_taken_back(&self) -> bool {
+        self.brush().is_some() || matches!(self, Self::Mine { .. } | Self::Take { .. } | Self::Unlock { .. })
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod breach;
 mod brush;
+mod crust;
 mod drawing;
 mod error;
 mod fixtures;
 mod hardness;
 mod journal;
 mod kinds;
+mod liquids;
 mod locks;
 mod loose;
 mod outcome;
@@ -25,15 +27,18 @@ pub(crate) use fixtures::holds;
 use glam::Vec3;
 pub(crate) use journal::{Done, Entry, Journal};
 pub use kinds::{Author, Edit};
+pub use liquids::MAX_POUR_VOXELS;
+pub(crate) use liquids::{cubic_metres, run_ticks};
 pub(crate) use locks::is_unlocked;
 pub use loose::WIDEST_PIECE;
-pub use outcome::{Mined, Opened, Outcome, Piece};
+pub use outcome::{Breach, Mined, Opened, Outcome, Piece};
 pub(crate) use record::{Former, Overwritten, Record, Step};
 use sculpting::Sculpting;
 use tool::Tool;
 pub(crate) use tool::sectors_under;
 
 use crate::{
+    field::Chunk,
     space::{ChunkCoord, GridBox},
     store::{Store, Uncovered},
 };
@@ -44,6 +49,8 @@ pub(crate) struct Applied {
     pub outcome: Outcome,
     /// The chunks whose samples or paint changed, in order.
     pub changed: Vec<ChunkCoord>,
+    /// The chunks whose air changed, as they were before each change.
+    pub reshaped: Vec<(ChunkCoord, Chunk)>,
     /// The box that holds those samples.
     pub reach: Option<GridBox>,
     /// For each sealed cave that it broke into, the breach and the air that has to be drawn.
@@ -52,7 +59,7 @@ pub(crate) struct Applied {
     pub record: Option<Record>,
 }
 
-/// Applies an edit other than an undo or a redo, first loading any sector it needs. `number` edits came before it.
+/// Applies an edit that [can be taken back](Edit::can_be_taken_back), to the rock alone, first loading any sector it needs. `number` edits came before it.
 pub(crate) fn apply(
     store: &mut Store,
     edit: &Edit,

@@ -6,6 +6,7 @@ use crate::{
     material::{VertexMaterial, Volumes},
     mesh::Mesh,
     mission::KeyId,
+    recipe::LiquidId,
     sector::{PropId, VeinId},
     space::GridBox,
     store::RegionId,
@@ -28,6 +29,10 @@ pub struct Outcome {
     pub fallen: Vec<Piece>,
     /// The sealed caves it broke into.
     pub opened: Vec<Opened>,
+    /// The pools that it let out.
+    pub breaches: Vec<Breach>,
+    /// The liquid that it poured, and its cubic metres. For a drain those are negative.
+    pub liquid: Option<(LiquidId, f64)>,
     /// The veins it damaged, or dug out of the wall.
     pub mined: Vec<Mined>,
     /// The props whose rock it dug away.
@@ -69,6 +74,18 @@ pub struct Opened {
     pub breach: Vec3,
     /// Its volume before the dig, in cubic metres.
     pub volume_m3: f32,
+}
+
+/// A hole that lets a pool out into air that was there before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Breach {
+    /// What comes out.
+    pub liquid: LiquidId,
+    /// The lowest point of the hole, in metres.
+    pub position: Vec3,
+    /// How far that is beneath the pool's level, in metres.
+    pub depth: f32,
 }
 
 /// Damage to a vein.

@@ -46,6 +46,7 @@ pub(super) fn replace_chunks(
             if chunk.before.dense().air() != chunk.after.dense().air() {
                 sector.traces.note_edit(index, &chunk.before, &chunk.after);
                 relabel.push((index, &chunk.before));
+                applied.reshaped.push((chunk.coord, chunk.before.clone()));
             }
         }
         if !relabel.is_empty() {

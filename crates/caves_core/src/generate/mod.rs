@@ -15,7 +15,7 @@ pub use pipeline::{Pipeline, UnknownStage};
 use crate::{
     geology::Strata,
     mission::MissionPlan,
-    recipe::{Anchor, Materials, Placed, Recipe},
+    recipe::{Anchor, Liquid, Materials, Placed, Recipe},
     sector::Sector,
     setting::RecipeError,
     space::{Grid, GridBox, SectorCoord},
@@ -27,6 +27,7 @@ pub struct Generator {
     seed: Seed,
     recipe: Arc<Recipe>,
     materials: Arc<Materials>,
+    liquids: Arc<[Liquid]>,
     /// What stages read.
     placed: Arc<Placed>,
     mission: Option<Arc<MissionPlan>>,
@@ -66,6 +67,7 @@ impl Generator {
             seed,
             placed: Arc::new(Placed::new(&recipe, seed)),
             mission: MissionPlan::new(&recipe, seed).map(Arc::new),
+            liquids: recipe.every_liquid().into(),
             recipe,
             materials,
             pipeline: BUILT_IN.clone(),
@@ -99,10 +101,11 @@ impl Generator {
 
     /// The same generator with the looks of `recipe`, if that is valid and differs in nothing else.
     pub(crate) fn restyled(&self, recipe: &Recipe) -> Option<Self> {
-        let Self { recipe, materials, placed, .. } = Self::new(recipe, self.seed).ok()?;
+        let Self { recipe, materials, liquids, placed, .. } = Self::new(recipe, self.seed).ok()?;
         (recipe.without_looks() == self.recipe.without_looks()).then(|| Self {
             recipe,
             materials,
+            liquids,
             placed,
             ..self.clone()
         })
@@ -126,6 +129,10 @@ impl Generator {
     /// Every material that the cave can have.
     pub fn materials(&self) -> &Materials {
         &self.materials
+    }
+
+    pub(crate) fn liquids(&self) -> &Arc<[Liquid]> {
+        &self.liquids
     }
 
     /// The plan of the cave's mission, if its recipe has one.

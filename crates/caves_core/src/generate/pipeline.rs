@@ -9,7 +9,7 @@ use crate::{
     stages,
 };
 
-/// The stages that shape a sector. Protection, regions, checks, veins and props always follow them, so no
+/// The stages that shape a sector. Protection, regions, checks, lakes, veins and props always follow them, so no
 /// stage can break a promise without it being reported.
 #[derive(Clone)]
 pub struct Pipeline {
@@ -65,13 +65,15 @@ impl Default for Pipeline {
             built_in(Role::Clearing, "anchors", stages::anchors).sparing_kept(),
             built_in(Role::Shaping, "worms", stages::worms).sparing_kept(),
             built_in(Role::Shaping, "mission ways", stages::mission_ways),
+            built_in(Role::Shaping, "lake beds", stages::lake_beds).sparing_kept(),
             built_in(Role::Shaping, "loose rock", stages::loose_rock).sparing_kept(),
             built_in(Role::Shaping, "dripstone", stages::dripstone).sparing_kept().checkpoint(),
             built_in(Role::Closing, "protection", stages::protection),
             built_in(Role::Closing, "ways back", stages::ways_back).sparing_kept(),
             built_in(Role::Closing, "regions", stages::regions),
             built_in(Role::Closing, "checks", stages::checks),
-            built_in(Role::Closing, "veins", stages::veins).checkpoint(),
+            built_in(Role::Closing, "lakes", stages::lakes).checkpoint(),
+            built_in(Role::Closing, "veins", stages::veins),
             built_in(Role::Closing, "props", stages::props),
         ];
         Self { slots }

@@ -12,6 +12,7 @@
 //! ```
 
 mod agent;
+mod barred;
 mod body;
 mod capsule;
 mod floor;
@@ -23,6 +24,7 @@ mod smooth;
 mod walker;
 
 pub use agent::{Agent, Player};
+use barred::Barred;
 pub(crate) use body::{Body, Footing, Judgement};
 pub(crate) use capsule::{Capsule, no_wall_within};
 pub(crate) use floor::{Column, grade_of};
@@ -36,13 +38,13 @@ use walker::Walker;
 use crate::{field::Voxels, setting};
 
 /// A short, smoothed way for `agent`. `region_at` names the region of a point, so that ends which no air
-/// joins take no search.
+/// joins take no search. `allows` says where the middle of the body may be, if that is not everywhere.
 pub(crate) fn find_path<Id: PartialEq>(
     voxels: &dyn Voxels,
     region_at: impl Fn(Vec3) -> Option<Id>,
-    from: Vec3,
-    to: Vec3,
+    [from, to]: [Vec3; 2],
     agent: &Agent,
+    allows: Option<&dyn Fn(Vec3) -> bool>,
     budget: Budget,
 ) -> Result<Path, NoPath> {
     let voxel = voxels.voxel_size();
@@ -59,7 +61,11 @@ pub(crate) fn find_path<Id: PartialEq>(
     if from.1 != to.1 {
         return Err(NoPath::Separate);
     }
+    let allows = allows.map(|allows| move |middle: Vec3| allows(middle * voxel));
     let mut graph = graph(&rock, agent, voxel, Judgement::Drawn);
+    if let Some(allows) = &allows {
+        graph = Box::new(Barred { graph, allows });
+    }
     let (start, goal) =
         (graph.enter(from.0).ok_or(NoPath::NoStart)?, graph.enter(to.0).ok_or(NoPath::NoGoal)?);
     let nodes = graph.shortest(start.node, goal.node, budget).map_err(|Stopped { nearest, exhausted }| {

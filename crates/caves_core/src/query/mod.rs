@@ -2,11 +2,16 @@
 
 mod anchors;
 mod entrance;
+pub(crate) mod liquids;
+mod paths;
 mod prospect;
 mod spots;
 
 pub(crate) use anchors::anchors;
 pub(crate) use entrance::entrance;
+pub use liquids::{Immersion, LiquidLedger, Pool, PoolId};
+pub use paths::Medium;
+pub(crate) use paths::find_path;
 pub use prospect::Find;
 pub(crate) use prospect::nearest;
 pub(crate) use spots::spots_among;

@@ -2,7 +2,7 @@
 
 use caves_seed::Seed;
 
-use super::anchors;
+use super::{anchors, liquids};
 use crate::{
     navigate::{Judgement, Spot, with_reach},
     recipe::Placement,
@@ -24,6 +24,9 @@ pub(crate) fn spots_among(
 ) -> Result<Vec<Spot>, RecipeError> {
     let (grid, anchor) = (store.grid, |name: &str| anchors(store).find(|anchor| anchor.name == name));
     place.validate(&Path::default(), grid.voxel_size, |name| anchor(name).is_some())?;
+    let (recipe, path) = (store.generator.recipe(), Path::default().field("under"));
+    place.under.iter().try_for_each(|name| recipe.require_liquid(&path, name))?;
+    let wanted = place.under.as_ref().and_then(|name| recipe.liquid_id(name));
     let from = place.reachable_from.as_deref().and_then(anchor).map(|anchor| anchor.position);
     let home = from.map(|from| store.region_at(from).map(|region| region.id));
     // For each sector, which of its parts may hold a spot.
@@ -57,8 +60,11 @@ pub(crate) fn spots_among(
             let fitting = tries.into_iter().filter_map(|(sector, point)| {
                 let (position, normal) =
                     (point.position + sector.origin(), point.suits(&sector.field, place)?);
-                (taken.is_free(position) && can_reach(position) && taken.claim(position))
-                    .then_some(Spot { position, normal })
+                (liquids::body_at(store, point.air + sector.offset()).map(|(_, body)| body.liquid) == wanted
+                    && taken.is_free(position)
+                    && can_reach(position)
+                    && taken.claim(position))
+                .then_some(Spot { position, normal })
             });
             spots.extend(fitting.take(count - spots.len()));
         }

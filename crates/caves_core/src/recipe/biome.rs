@@ -1,8 +1,8 @@
 //! What a place is like, as opposed to what is built there.
 
 use super::{
-    Automaton, Caverns, Dripstone, FlatFloors, Geology, Palette, Recipe, Scatter, SideTunnels, StageSettings,
-    Veins, Worms,
+    Automaton, Caverns, Dripstone, FlatFloors, Geology, Lakes, Palette, Recipe, Scatter, SideTunnels,
+    StageSettings, Veins, Worms,
 };
 use crate::space::SectorCoord;
 
@@ -29,6 +29,8 @@ pub struct Biome<'a> {
     pub worms: Worms,
     /// The materials in the rock.
     pub geology: Option<&'a Geology>,
+    /// Where there is liquid to begin with.
+    pub lakes: &'a [Lakes],
     /// Crystals on the walls.
     pub veins: &'a Veins,
     /// Things to scatter.
@@ -54,6 +56,7 @@ impl Recipe {
             volume_percent: level.volume_percent,
             worms: level.worms,
             geology: level.geology.as_ref(),
+            lakes: &level.lakes,
             veins: &level.veins,
             props: &level.props,
             palette: level.palette,

@@ -3,7 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Deserializer};
 
-use super::{Extent, Level, Material, Mission, Recipe, Room};
+use super::{Extent, Level, Liquid, Material, Mission, Recipe, Room};
 use crate::navigate::Player;
 
 impl Recipe {
@@ -36,6 +36,7 @@ pub(super) struct WrittenRecipe {
     #[serde(deserialize_with = "present")]
     undo_steps: Option<u32>,
     materials: Vec<Material>,
+    liquids: Vec<Liquid>,
     mission: Option<Mission>,
     #[serde(deserialize_with = "present")]
     levels: Option<Vec<Level>>,
@@ -78,6 +79,7 @@ impl From<WrittenRecipe> for Recipe {
             attempts: written.attempts.unwrap_or(default.attempts),
             undo_steps: written.undo_steps.unwrap_or(default.undo_steps),
             materials: written.materials,
+            liquids: written.liquids,
             levels: written.levels.unwrap_or(levels),
             mission: written.mission,
             rooms: written.rooms,

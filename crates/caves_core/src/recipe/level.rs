@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Anchor, Anywhere, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, Geology,
-    MOUTH, Palette, Protected, RoomPool, Scatter, SideTunnels, StageSettings, Terrain, Veins,
+    Lakes, MOUTH, Palette, Protected, RoomPool, Scatter, SideTunnels, StageSettings, Terrain, Veins,
 };
 use crate::setting::{Path, Verdict};
 
@@ -56,6 +56,9 @@ pub struct Level {
     pub protected: Option<Vec<Protected>>,
     /// The materials in the rock. With none it is all one stuff, `"rock"`, of hardness 1.
     pub geology: Option<Geology>,
+    /// Up to 16 rules for where it has liquid to begin with. A hollow goes to the first that fills it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lakes: Vec<Lakes>,
     /// Crystals on the walls.
     pub veins: Veins,
     /// Up to 64 kinds of thing to scatter.
@@ -89,6 +92,7 @@ impl Default for Level {
             worms: Worms::default(),
             protected: None,
             geology: None,
+            lakes: Vec::new(),
             veins: Veins::default(),
             props: Vec::new(),
             palette: Palette::default(),
@@ -144,6 +148,7 @@ impl Level {
             rock_falls: true,
             no_traps: true,
             geology: Some(Geology::showcase()),
+            lakes: vec![Lakes::showcase()],
             ..Self::default()
         }
     }

@@ -13,6 +13,7 @@ mod geography;
 mod geology;
 mod level;
 mod limits;
+mod liquids;
 mod looks;
 mod materials;
 mod mission;
@@ -42,6 +43,7 @@ pub(crate) use gauge::{Gauge, TunnelRadii};
 pub use geology::{Beds, Deposit, DepositForm, Geology, Nodules, Seams, Soil};
 use glam::UVec3;
 pub use level::{Level, Worms};
+pub use liquids::{Lakes, Liquid, LiquidId, LiquidLook};
 pub use materials::{Material, MaterialId, MaterialLook, Materials};
 pub use mission::Mission;
 pub(crate) use mission::{Cell, Lattice, SIDES, Scale};
@@ -85,6 +87,9 @@ pub struct Recipe {
     /// Up to 255 kinds of rock, for the levels' [`Geology`] and for edits. Resolving adds the
     /// [stock](Material::stock) ones that a level names.
     pub materials: Vec<Material>,
+    /// Up to 32 kinds of liquid. Every cave has `"water"` and `"lava"` too, unless it lists its own of those names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub liquids: Vec<Liquid>,
     /// Rooms, locks and keys that the seed plans over all the levels.
     pub mission: Option<Mission>,
     /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`], or one
@@ -106,6 +111,7 @@ impl Default for Recipe {
             attempts: 5,
             undo_steps: 32,
             materials: Vec::new(),
+            liquids: Vec::new(),
             mission: None,
             levels: vec![Level::showcase()],
             rooms: Vec::new(),

@@ -34,6 +34,9 @@ pub struct Placement {
     pub spacing: f32,
     /// The highest and lowest part of a level, from 0 at its top to 1 at its floor.
     pub depth: (f32, f32),
+    /// The liquid that must cover it. With none it must be dry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub under: Option<String>,
     /// An anchor that air must join it to.
     pub reachable_from: Option<String>,
     /// A body that must also have a path to it from that anchor.
@@ -47,6 +50,7 @@ impl Default for Placement {
             clearance: 0.5,
             spacing: 2.0,
             depth: (0.0, 1.0),
+            under: None,
             reachable_from: None,
             reachable_by: None,
         }

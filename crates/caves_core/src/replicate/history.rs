@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::Serialize;
 use twox_hash::XxHash3_64;
 
-use super::{ReplayError, SequencedEdit, recipe_hash::recipe_hash};
+use super::{Clock, ReplayError, SequencedEdit, recipe_hash::recipe_hash};
 use crate::{
     edit::{Applied, Author, Edit, EditError, Entry, Journal, Outcome},
     generate::Generator,
@@ -23,6 +23,7 @@ pub(crate) struct History {
     /// A fingerprint of each of the latest edits, oldest first.
     pub recent: VecDeque<u32>,
     pub journal: Journal,
+    pub clock: Clock,
 }
 
 impl History {
@@ -41,8 +42,14 @@ impl History {
     ) -> Result<(Applied, SequencedEdit), EditError> {
         let applied = self.journal.apply(store, Entry { edit, author, number: self.edit_count })?;
         self.hash_changes(store, &applied);
-        let message =
-            SequencedEdit { sequence: self.edit_count as u32, check: self.state_hash as u16, edit, author };
+        let ticks = std::mem::take(&mut self.clock).ticks();
+        let message = SequencedEdit {
+            sequence: self.edit_count as u32,
+            check: self.state_hash as u16,
+            edit,
+            author,
+            ticks,
+        };
         self.edit_count += 1;
         if self.recent.len() >= REMEMBERED {
             self.recent.pop_front();
@@ -71,6 +78,9 @@ impl History {
         let opened: Vec<_> = opened.iter().map(|it| (it.region, it.breach, it.volume_m3)).collect();
         let mined: Vec<_> = mined.iter().map(|it| (it.vein, &it.mineral, it.amount, it.integrity)).collect();
         self.hash(&(removed_m3, opened, mined, unsupported, taken));
+        if store.liquids.hash != 0 {
+            self.hash(&store.liquids.hash);
+        }
     }
 
     /// Whether `message` is the edit that comes next.

@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::{
     edit::{Author, Brush, Edit},
     mission::KeyId,
-    recipe::MaterialId,
+    recipe::{LiquidId, MaterialId},
     sector::{PropId, VeinId},
     space::{SectorCoord, Shape},
 };
 
-/// The longest that [`SequencedEdit::to_bytes`] can be. A dig or a fill with no power or author takes 47 at most.
-pub const MAX_EDIT_BYTES: usize = 75;
+/// The longest that [`SequencedEdit::to_bytes`] can be. A dig or a fill with no power or author takes 47
+/// at most, and five more if liquids have flowed since the last edit.
+pub const MAX_EDIT_BYTES: usize = 80;
 
 // The first byte. Saves hold edits that can be undone, so what these mean never changes.
 const SPHERE: u8 = 0;
@@ -24,7 +25,7 @@ const GRADUAL: u8 = 8;
 const TAKE: u8 = 16;
 const POWERED: u8 = 32;
 const AUTHORED: u8 = 64;
-/// A word names the edit, with any material or key in its second byte.
+/// A word names the edit, with any material, key or liquid in its second byte.
 const NAMED: u8 = 128;
 
 const FILL_WITH: u8 = 0;
@@ -34,6 +35,13 @@ const FLATTEN: u8 = 3;
 const UNDO: u8 = 4;
 const REDO: u8 = 5;
 const UNLOCK: u8 = 6;
+const POUR: u8 = 7;
+const DRAIN: u8 = 8;
+const SPRING: u8 = 9;
+const SETTLE: u8 = 10;
+
+/// An odd last byte, which says that the word before it is a count of ticks.
+const TICKED: u8 = b'T';
 
 /// An edit that one machine has applied, for the others to [replay](crate::CaveWorld::replay). Serde
 /// writes it as the list of its [bytes](Self::to_bytes).
@@ -48,6 +56,8 @@ pub struct SequencedEdit {
     pub edit: Edit,
     /// Who did it.
     pub author: Author,
+    /// For how many ticks the sender's liquids had [flowed](crate::CaveWorld::flow) since the edit before.
+    pub ticks: u32,
 }
 
 /// Bytes were not a [`SequencedEdit`].
@@ -66,8 +76,11 @@ impl SequencedEdit {
             kind |= AUTHORED;
             words.extend([self.author.0 as u32, (self.author.0 >> 32) as u32]);
         }
+        words.extend(Some(self.ticks).filter(|&ticks| ticks > 0));
         let head = [kind].into_iter().chain(self.sequence.to_le_bytes()).chain(self.check.to_le_bytes());
-        head.chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
+        head.chain(words.into_iter().flat_map(u32::to_le_bytes))
+            .chain((self.ticks > 0).then_some(TICKED))
+            .collect()
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes). The edit's numbers are checked when it is replayed.
@@ -77,7 +90,11 @@ impl SequencedEdit {
 
     fn parse(bytes: &[u8]) -> Option<Self> {
         let (&[kind, s0, s1, s2, s3, c0, c1], body) = bytes.split_first_chunk()?;
-        let (words, []) = body.as_chunks() else { return None };
+        let (words, ticks) = match body.as_chunks() {
+            (words, []) => (words, 0),
+            ([words @ .., ticks], [TICKED]) => (words, u32::from_le_bytes(*ticks)),
+            _ => return None,
+        };
         let mut words = words.iter().map(|&word| u32::from_le_bytes(word));
         let edit = parse_edit(kind & !AUTHORED, &mut words)?;
         let author = match kind & AUTHORED {
@@ -85,7 +102,7 @@ impl SequencedEdit {
             _ => Author(u64::from(words.next()?) | u64::from(words.next()?) << 32),
         };
         let (sequence, check) = (u32::from_le_bytes([s0, s1, s2, s3]), u16::from_le_bytes([c0, c1]));
-        words.next().is_none().then_some(Self { sequence, check, edit, author })
+        words.next().is_none().then_some(Self { sequence, check, edit, author, ticks })
     }
 }
 
@@ -109,6 +126,14 @@ fn edit_words(edit: Edit) -> (u8, Vec<u32>) {
         Edit::Unlock { key } => named(UNLOCK, key.0, &[]),
         Edit::Undo => named(UNDO, 0, &[]),
         Edit::Redo => named(REDO, 0, &[]),
+        Edit::Pour { position, liquid, volume_m3 } => {
+            named(POUR, liquid.0, position.extend(volume_m3).as_ref())
+        }
+        Edit::Drain { position, volume_m3 } => named(DRAIN, 0, position.extend(volume_m3).as_ref()),
+        Edit::Spring { position, liquid, m3_per_second } => {
+            named(SPRING, liquid.0, position.extend(m3_per_second).as_ref())
+        }
+        Edit::Settle => named(SETTLE, 0, &[]),
     }
 }
 
@@ -135,6 +160,20 @@ fn parse_edit(kind: u8, words: &mut dyn Iterator<Item = u32>) -> Option<Edit> {
         Some([UNLOCK, key, 0, 0]) if kind == NAMED => Edit::Unlock { key: KeyId(key) },
         Some([UNDO, 0, 0, 0]) if kind == NAMED => Edit::Undo,
         Some([REDO, 0, 0, 0]) if kind == NAMED => Edit::Redo,
+        Some([POUR, liquid, 0, 0]) if kind == NAMED => Edit::Pour {
+            position: parse_vector(numbers)?,
+            liquid: LiquidId(liquid),
+            volume_m3: numbers.next()?,
+        },
+        Some([DRAIN, 0, 0, 0]) if kind == NAMED => {
+            Edit::Drain { position: parse_vector(numbers)?, volume_m3: numbers.next()? }
+        }
+        Some([SPRING, liquid, 0, 0]) if kind == NAMED => Edit::Spring {
+            position: parse_vector(numbers)?,
+            liquid: LiquidId(liquid),
+            m3_per_second: numbers.next()?,
+        },
+        Some([SETTLE, 0, 0, 0]) if kind == NAMED => Edit::Settle,
         Some(_) => return None,
     })
 }

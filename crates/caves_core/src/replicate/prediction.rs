@@ -36,7 +36,7 @@ impl Predictions {
         author: Author,
         edit: Edit,
     ) -> Result<Applied, EditError> {
-        if matches!(edit, Edit::Undo | Edit::Redo) {
+        if !edit.can_be_taken_back() {
             return Err(EditError::Unpredictable);
         } else if self.0.len() >= MOST_PENDING {
             return Err(EditError::TooManyPredictions { limit: MOST_PENDING });

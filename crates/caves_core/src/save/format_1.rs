@@ -52,6 +52,7 @@ pub(super) fn read(body: &[u8]) -> Result<snapshot::Snapshot, Invalid> {
         recipe,
         history,
         journal: None,
+        liquids: None,
         sectors: sectors.into_iter().map(migrate).collect(),
     })
 }
@@ -70,6 +71,7 @@ fn migrate(Entry { coord, loaded, base, contents }: Entry) -> snapshot::Entry {
                 features: *features,
                 prop_names: Vec::new(),
                 rooms: None,
+                lakes: None,
                 progress: progress(old),
             };
             snapshot::Contents::Whole(Arc::new(whole))

@@ -18,6 +18,7 @@ const RECIPE: Tag = b"RECP";
 const HISTORY: Tag = b"HIST";
 const RECENT_EDITS: Tag = b"EDTS";
 const JOURNAL: Tag = b"UNDO";
+const LIQUIDS: Tag = b"FLOW";
 const SECTOR: Tag = b"SECT";
 
 // Within a sector.
@@ -28,6 +29,7 @@ const CHANGES: Tag = b"DIFF";
 const FEATURES: Tag = b"FEAT";
 const PROP_NAMES: Tag = b"NAME";
 const ROOMS: Tag = b"ROOM";
+const LAKES: Tag = b"LAKE";
 const OPEN: Tag = b"OPEN";
 const ENTERED: Tag = b"ENTR";
 const DAMAGED: Tag = b"MINE";
@@ -43,6 +45,7 @@ pub(super) fn write(snapshot: &Snapshot, bytes: &mut Vec<u8>) {
     out.value(HISTORY, &(history.edit_count, history.state_hash));
     out.list(RECENT_EDITS, &Vec::from(history.recent.clone()));
     snapshot.journal.iter().for_each(|journal| out.value(JOURNAL, journal));
+    snapshot.liquids.iter().for_each(|liquids| out.value(LIQUIDS, liquids));
     for entry in &snapshot.sectors {
         out.nest(SECTOR, |out| write_sector(entry, out));
     }
@@ -61,6 +64,7 @@ pub(super) fn read(body: &[u8]) -> Result<Snapshot, LoadError> {
             ..Default::default()
         },
         journal: sections.optional(JOURNAL)?,
+        liquids: sections.optional(LIQUIDS)?,
         sectors: sections.all(SECTOR).into_iter().map(read_sector).collect::<Result<_, _>>()?,
     };
     sections.finish()?;
@@ -76,6 +80,7 @@ fn write_sector(entry: &Entry, out: &mut Writer) {
             out.value(FEATURES, &whole.features);
             out.list(PROP_NAMES, &whole.prop_names);
             whole.rooms.iter().for_each(|rooms| out.value(ROOMS, rooms));
+            whole.lakes.iter().for_each(|lakes| out.value(LAKES, lakes));
             &whole.progress
         }
         Contents::Changes(delta, progress) => {
@@ -121,6 +126,7 @@ fn read_contents(sections: &mut Reader) -> Result<Contents, Invalid> {
             features: sections.value(FEATURES)?,
             prop_names: sections.list(PROP_NAMES)?,
             rooms: sections.optional(ROOMS)?,
+            lakes: sections.optional(LAKES)?,
             progress,
         })),
     })

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sections::decode;
 use crate::{
-    edit::{self, Edit, Journal, Record},
+    edit::{self, Journal, Record},
     field::ROWS,
     generate::Generator,
     material::Volumes,
@@ -92,12 +92,12 @@ pub(super) fn unpack(packed: &Bytes, generator: &Generator) -> Result<Journal, I
 
 impl Entry {
     fn of(&edit::Entry { edit, author, number }: &edit::Entry) -> Self {
-        Self { message: SequencedEdit { sequence: 0, check: 0, edit, author }.to_bytes(), number }
+        Self { message: SequencedEdit { sequence: 0, check: 0, edit, author, ticks: 0 }.to_bytes(), number }
     }
 
     fn read(self) -> Result<edit::Entry, Invalid> {
         let message = SequencedEdit::from_bytes(&self.message).ok();
-        let message = message.filter(|message| !matches!(message.edit, Edit::Undo | Edit::Redo));
+        let message = message.filter(|message| message.edit.can_be_taken_back());
         let SequencedEdit { edit, author, .. } =
             message.ok_or_else(|| Invalid::new("an edit in the undo history", format_args!("unreadable")))?;
         Ok(edit::Entry { edit, author, number: self.number })

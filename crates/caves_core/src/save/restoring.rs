@@ -13,12 +13,12 @@ use super::{
 };
 use crate::{
     generate::{Generator, Pipeline},
-    replicate::{History, REMEMBERED},
+    replicate::{Clock, History, REMEMBERED},
     sector::Sector,
     space::{FACE_STEPS, MAX_CHUNKS, SectorCoord},
     store::{
         Changes, Seam, Seams, Store,
-        codec::{Invalid, Whole, require},
+        codec::{Invalid, Whole, require, unpack_liquids},
     },
 };
 
@@ -37,7 +37,7 @@ enum State {
 
 impl Snapshot {
     pub fn restore(self, pipeline: Pipeline) -> Result<(Store, History), LoadError> {
-        let Self { seed, recipe, mut history, journal, sectors: mut entries } = self;
+        let Self { seed, recipe, mut history, journal, liquids, sectors: mut entries } = self;
         require(history.edit_count < 1 << 63, "the edit count", history.edit_count)?;
         require(history.recent.len() <= REMEMBERED, "the number of recent edits", history.recent.len())?;
         let recipe = recipe_text().from_str(&recipe);
@@ -66,6 +66,11 @@ impl Snapshot {
         let restored: Vec<Restored> = restored.collect::<Result<_, _>>()?;
 
         let (mut store, mut seams) = (Store::new(generator), BTreeMap::new());
+        if let Some(packed) = liquids {
+            let (liquids, ticks) =
+                unpack_liquids(&packed, store.generator.recipe(), store.generator.samples())?;
+            (store.liquids, history.clock) = (Arc::new(liquids), Clock::at(ticks));
+        }
         for Restored { coord, seam, state } in restored {
             seams.extend(seam.map(|seam| (coord, seam)));
             match state {

@@ -14,7 +14,7 @@ use crate::{
     store::{
         Store,
         codec::{
-            Progress, Whole,
+            Progress, Whole, pack_liquids,
             wire::{Bytes, Delta, Features, Rooms},
         },
     },
@@ -38,6 +38,7 @@ pub(super) struct Snapshot {
     /// With an empty journal, which cannot be checked until the recipe is known.
     pub history: History,
     pub journal: Option<Bytes>,
+    pub liquids: Option<Bytes>,
     /// By z, then y, then x.
     pub sectors: Vec<Entry>,
 }
@@ -65,8 +66,14 @@ impl Snapshot {
         Self {
             seed: store.generator.seed().0,
             recipe: recipe_text().to_string(store.generator.recipe()).expect("a recipe is plain data"),
-            history: History { journal: Default::default(), recent: history.recent.clone(), ..*history },
+            history: History {
+                journal: Default::default(),
+                clock: Default::default(),
+                recent: history.recent.clone(),
+                ..*history
+            },
             journal: journal::pack(&history.journal),
+            liquids: pack_liquids(&store.liquids, history.clock.ticks()),
             sectors: coords.into_par_iter().map(|coord| entry(store, coord, form)).collect(),
         }
     }
@@ -83,7 +90,8 @@ fn entry(store: &Store, coord: SectorCoord, form: Form) -> Entry {
             // A sector from a durable save that other stages made is no edit of this one.
             let is_edit = Features::of(&base) == Features::of(&sector)
                 && base.fixtures.prop_names == sector.fixtures.prop_names
-                && Rooms::of(&base) == Rooms::of(&sector);
+                && Rooms::of(&base) == Rooms::of(&sector)
+                && base.lakes == sector.lakes;
             let contents = match is_edit {
                 true => Contents::Changes(
                     Delta::between(&base.field, &sector.field),
@@ -110,6 +118,10 @@ pub(super) fn base_hash(sector: &Sector) -> u64 {
     }
     if let Some(rooms) = Rooms::of(sector) {
         hasher.write(&postcard::to_stdvec(&rooms).expect("it is plain data"));
+    }
+    for lake in sector.lakes.iter() {
+        let measures = (lake.liquid, lake.volume, lake.lowest(), lake.top());
+        hasher.write(&postcard::to_stdvec(&measures).expect("it is plain data"));
     }
     hasher.finish()
 }

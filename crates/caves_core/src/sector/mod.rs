@@ -24,6 +24,7 @@ pub use vein::{Vein, VeinId, VeinState};
 
 use crate::{
     field::Field,
+    liquid::Body,
     recipe::Bounds,
     regions::{Access, Regions},
     space::{ChunkCoord, SectorCoord},
@@ -39,6 +40,8 @@ pub struct Sector {
     pub(crate) bounds: Arc<Bounds>,
     pub(crate) survey: Arc<Survey>,
     pub(crate) fixtures: Fixtures,
+    /// As they were generated, in the cave's frame. Once play comes near them, the store's liquids hold instead.
+    pub(crate) lakes: Arc<[Body]>,
     pub(crate) traces: Traces,
     /// Whether it differs from what the generator would make of it, so that it must outlive unloading.
     pub(crate) touched: bool,

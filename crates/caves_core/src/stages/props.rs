@@ -92,12 +92,17 @@ fn candidates(draft: &Draft, kind: u8, scatter: &Scatter, from: Option<Vec3>) ->
     let is_inside = |at: Vec3| {
         faces.iter().all(|&face| draft.bounds.inset(face, at[face / 2]) > scatter.place.spacing / 2.0)
     };
+    let under = scatter.place.under.clone();
+    let wanted = draft.read(move |recipe, _| under.as_ref().and_then(|name| recipe.liquid_id(name)));
+    let liquid_at = |air| draft.lakes.iter().find(|lake| lake.cells.has(air)).map(|lake| lake.liquid);
     let chunks = (0..field.chunks.len()).into_par_iter().flat_map_iter(|index| {
         let chunk = field.coord(index).0 + draft.coord.0 * field.grid.sector_chunks;
         let mut rng = draft.world_seed.derive("props", chunk.extend(kind.into()).to_array()).rng();
         let mut points = wall_points(field, index, scatter.density, &mut rng);
         points.retain(|point| {
-            is_inside(point.position) && home.is_none_or(|home| home == regions.at(field, point.air))
+            is_inside(point.position)
+                && liquid_at(point.air) == wanted
+                && home.is_none_or(|home| home == regions.at(field, point.air))
         });
         rng.shuffle(&mut points);
         points.into_iter().filter_map(|point| {

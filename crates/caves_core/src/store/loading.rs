@@ -90,7 +90,7 @@ impl Store {
     /// The sectors that a save must hold.
     pub fn kept(&self) -> BTreeSet<SectorCoord> {
         let loaded = self.loaded.values().filter(|sector| sector.touched || self.is_bounded());
-        let unloaded = self.dormant.keys().chain(&self.freed).copied();
+        let unloaded = self.dormant.keys().chain(&self.freed).chain(&self.liquids.woken).copied();
         loaded.map(|sector| sector.coord).chain(unloaded).collect()
     }
 

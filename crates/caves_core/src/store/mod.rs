@@ -27,6 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     field::{Chunk, Voxels},
     generate::Generator,
+    liquid::Liquids,
     mesh,
     sector::Sector,
     space::{ChunkCoord, Grid, SectorCoord},
@@ -41,6 +42,7 @@ pub(crate) struct Store {
     pub changes: Changes,
     /// What new sectors must meet, if the cave came from a save.
     pub seams: Option<Arc<Seams>>,
+    pub liquids: Arc<Liquids>,
     loaded: FxHashMap<SectorCoord, Arc<Sector>>,
     /// Unloaded sectors that the generator could not make again.
     dormant: BTreeMap<SectorCoord, Dormant>,
@@ -58,6 +60,7 @@ impl Store {
             generator,
             changes: Changes::default(),
             seams: None,
+            liquids: Arc::default(),
             loaded: FxHashMap::default(),
             dormant: BTreeMap::new(),
             sleeps: 0,

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod editing;
+mod liquids;
 mod loading;
 mod materials;
 mod mission;
@@ -62,7 +63,7 @@ impl CaveWorld {
         self.store.grid
     }
 
-    /// Takes the palettes, the materials' looks and the minerals' colours of `recipe`, and keeps every edit. It gives false, and
+    /// Takes the palettes, the looks of materials and liquids, and the minerals' colours of `recipe`, and keeps every edit. It gives false, and
     /// does nothing, if `recipe` is invalid or differs from the cave's in anything else.
     pub fn restyle(&mut self, recipe: &Recipe) -> bool {
         self.generator().restyled(recipe).map(|generator| self.store.generator = generator).is_some()

@@ -7,8 +7,8 @@ use super::CaveWorld;
 use crate::{
     edit, field, material,
     mesh::{self, Hit},
-    navigate::{self, Agent, Budget, NoPath, Path, Spot},
-    query,
+    navigate::{Agent, Budget, NoPath, Path, Spot},
+    query::{self, Medium},
     recipe::{Anchor, Mineral, Placement},
     sector::{Prop, PropId, PropState, Vein, VeinId, VeinState},
     setting::RecipeError,
@@ -98,8 +98,20 @@ impl CaveWorld {
     /// The ends are in metres and need not be exact. A walker's drop to the floor beneath them, and
     /// an end too near a wall moves to the nearest place with room, up to three voxels further off.
     pub fn find_path(&self, from: Vec3, to: Vec3, agent: &Agent, budget: Budget) -> Result<Path, NoPath> {
-        let region_at = |position| self.region_at(position).map(|region| region.id);
-        navigate::find_path(&self.store, region_at, from, to, agent, budget)
+        self.find_path_through(Medium::default(), from, to, agent, budget)
+    }
+
+    /// As [`find_path`](Self::find_path), which keeps out of lava alone, but through any [`Medium`]. An agent
+    /// that starts outside it is led back in.
+    pub fn find_path_through(
+        &self,
+        medium: Medium,
+        from: Vec3,
+        to: Vec3,
+        agent: &Agent,
+        budget: Budget,
+    ) -> Result<Path, NoPath> {
+        query::find_path(&self.store, [from, to], agent, medium, budget)
     }
 
     /// Up to `count` places in the open regions of the loaded sectors, as they are now, in random order.

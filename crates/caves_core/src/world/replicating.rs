@@ -17,7 +17,18 @@ impl CaveWorld {
 
     /// As [`publish`](Self::publish), telling every machine who made the edit.
     pub fn publish_as(&mut self, author: Author, edit: &Edit) -> Result<(Outcome, SequencedEdit), EditError> {
+        self.publish_at(self.history.clock.ticks(), author, edit)
+    }
+
+    /// Makes an edit after so many `ticks` of flow since the last.
+    fn publish_at(
+        &mut self,
+        ticks: u32,
+        author: Author,
+        edit: &Edit,
+    ) -> Result<(Outcome, SequencedEdit), EditError> {
         self.beneath_predictions(|world, drawn| {
+            world.history.clock.set(&mut world.store, ticks);
             let (applied, message) = world.history.apply(&mut world.store, author, *edit)?;
             let was_predicted = world.predictions.settle(author, edit);
             Ok((Outcome { was_predicted, ..world.show(applied, drawn) }, message))
@@ -25,9 +36,10 @@ impl CaveWorld {
     }
 
     /// Applies an edit that another machine [published](Self::publish), with the outcome it had there.
+    /// Liquids are first put where they then were on that machine.
     pub fn replay(&mut self, message: &SequencedEdit) -> Result<Outcome, ReplayError> {
         self.history.expect(message)?;
-        let (outcome, own) = self.publish_as(message.author, &message.edit)?;
+        let (outcome, own) = self.publish_at(message.ticks, message.author, &message.edit)?;
         (own.check == message.check)
             .then_some(outcome)
             .ok_or(ReplayError::Desync { sequence: message.sequence })
@@ -65,7 +77,10 @@ impl CaveWorld {
     }
 
     /// Runs `work` on the confirmed cave. It is given the chunks of sealed caves that predictions had opened.
-    fn beneath_predictions<T>(&mut self, work: impl FnOnce(&mut Self, &BTreeSet<ChunkCoord>) -> T) -> T {
+    pub(super) fn beneath_predictions<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &BTreeSet<ChunkCoord>) -> T,
+    ) -> T {
         let drawn = self.predictions.take_back(&mut self.store);
         let result = work(self, &drawn);
         for applied in self.predictions.put_back(&mut self.store, self.history.edit_count) {

@@ -1,6 +1,7 @@
 //! Tiles and bodies in `bevy_rapier3d`.
 
 mod bodies;
+mod buoyancy;
 mod colliders;
 mod debris;
 mod keeping;
@@ -9,6 +10,7 @@ mod stand_ins;
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*, transform::systems::mark_dirty_trees};
 use bevy_rapier3d::{plugin::systems::update_character_controls, prelude::*};
+pub use buoyancy::Buoyant;
 pub(crate) use keeping::halt;
 
 use super::{NeedsColliders, residents::Sightings, tiles};
@@ -88,6 +90,7 @@ fn join_physics(mut commands: Commands, mut schedules: ResMut<Schedules>) {
         };
         let systems = (
             before_step,
+            buoyancy::buoy.run_if(any_with_component::<Buoyant>).before(PhysicsSet::SyncBackend),
             // Rapier propagates transforms without this. It would miss the move of any root that has
             // children, such as a cave, and write a body's old position back.
             mark_dirty_trees.after(update_character_controls).before(RapierTransformPropagateSet),

@@ -2,6 +2,7 @@
 
 mod delta;
 mod features;
+mod liquids;
 mod packing;
 mod progress;
 mod rooms;
@@ -12,6 +13,7 @@ pub(crate) mod wire;
 
 use std::fmt::Debug;
 
+pub(crate) use liquids::{pack_liquids, unpack_liquids};
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 pub(crate) use progress::Progress;
 pub(crate) use traces::require_paint;

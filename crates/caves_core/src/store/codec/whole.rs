@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{
-    Invalid, Progress, require,
+    Invalid, Progress,
+    liquids::{pack_lakes, unpack_lakes},
+    require,
     wire::{self, Features, Packed, Rooms},
 };
 use crate::{
@@ -22,6 +24,7 @@ pub(crate) struct Whole {
     /// The names of the props that stages placed.
     pub prop_names: Vec<String>,
     pub rooms: Option<Rooms>,
+    pub lakes: Option<wire::Bytes>,
     pub progress: Progress,
 }
 
@@ -38,6 +41,7 @@ impl Whole {
             features: Features::of(sector),
             prop_names,
             rooms: Rooms::of(sector),
+            lakes: pack_lakes(&sector.lakes),
             progress: Progress::of(sector, &sector.field),
         }
     }
@@ -60,6 +64,7 @@ impl Whole {
             bounds: Arc::new(bounds),
             survey: Arc::new(survey),
             fixtures,
+            lakes: unpack_lakes(self.lakes.as_ref(), recipe, coord)?,
             traces: Traces::new(recipe, coord),
             touched: true,
             slept_at: None,

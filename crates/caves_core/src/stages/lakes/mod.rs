@@ -1,0 +1,66 @@
+//! Fills some of the hollows that can hold liquid.
+
+mod beds;
+mod hollows;
+
+pub(crate) use beds::lake_beds;
+use caves_seed::Rng;
+use hollows::Hollow;
+
+use crate::{
+    draft::Draft,
+    liquid::{Basin, Body, Cells, UNIT},
+    recipe::Lakes,
+};
+
+/// How full a lake's top layer is, in units of height. Its surface is then a little under the samples of
+/// that layer, so no lower than the rock of any sill there.
+const FILL: i64 = UNIT * 7 / 16;
+
+pub(crate) fn lakes(draft: &mut Draft) {
+    let kinds = draft.biome(|biome| biome.lakes.to_vec());
+    if kinds.is_empty() {
+        return;
+    }
+    let names: Vec<String> = kinds.iter().map(|lakes| lakes.liquid.clone()).collect();
+    let liquids =
+        draft.read(move |recipe, _| names.iter().map(|name| recipe.liquid_id(name)).collect::<Vec<_>>());
+    let mut rng = draft.seed().derive("lakes", []).rng();
+    for hollow in hollows::find(draft) {
+        // A bed is kept for the liquid that it was made for. Any other hollow goes to the first that wants it.
+        let bed = draft.lake_beds.iter().find(|bed| hollow.cells.has(bed.middle));
+        let wanted = (0..kinds.len()).filter(|&kind| bed.is_none_or(|bed| bed.kind == kind));
+        let mut filled = wanted.map(|kind| (kind, basins(draft, &hollow, kind, &kinds[kind], &mut rng)));
+        let Some((kind, basins)) = filled.find(|(_, basins)| !basins.is_empty()) else { continue };
+        for basin in basins {
+            let is_flooded = hollow.is_sealed && basin.cells == hollow.cells;
+            let volume = if is_flooded { basin.capacity() } else { basin.under * UNIT + basin.area * FILL };
+            draft.lakes.push(Body::new(
+                liquids[kind].expect("the recipe is within its limits"),
+                basin,
+                volume,
+            ));
+        }
+    }
+}
+
+/// The lakes that one of the level's `lakes`, with this place in the list, puts in a hollow.
+fn basins(draft: &Draft, hollow: &Hollow, kind: usize, lakes: &Lakes, rng: &mut Rng) -> Vec<Basin> {
+    let (grid, bottom) = (draft.field.grid, hollow.bottom);
+    let layer = |depth: f32| (-depth * grid.sector_size().y / grid.voxel_size).round() as i32;
+    let (has_lake, is_flooded) =
+        (rng.chance(lakes.percent / 100.0), rng.chance(lakes.sealed_percent / 100.0));
+    let own = match (layer(lakes.depth.1)..=layer(lakes.depth.0)).contains(&bottom) {
+        true if hollow.is_sealed && is_flooded => Some(0),
+        true if has_lake => Some(bottom + (lakes.deepest / grid.voxel_size) as i32 - 1),
+        _ => None,
+    };
+    let mut wet = own.max(lakes.table.map(layer)).map_or_else(Cells::default, |top| hollow.cells.up_to(top));
+    for bed in draft.lake_beds.iter().filter(|bed| bed.kind == kind && hollow.cells.has(bed.middle)) {
+        let under_level = hollow.cells.up_to(bed.middle.y);
+        wet = wet.with(&Cells::of(bed.middle).flooded(|key| under_level.tile(key)));
+    }
+    let least = lakes.least_m3 / (grid.voxel_size * grid.voxel_size * grid.voxel_size);
+    let basins = wet.pieces().into_iter().filter_map(Basin::new);
+    basins.filter(|basin| basin.under > 0 && (basin.under + basin.area) as f32 >= least).collect()
+}
