@@ -3,5 +3,6 @@
 #![cfg_attr(doctest, doc = include_str!("../README.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/plugin.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/digging.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/liquids.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/physics.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/look.md"))]

@@ -1,7 +1,7 @@
 //! The same bytes on every platform. The first hash of each line is of players' caves, and never changes.
 //! The second changes only with what an edit does, which replicas of two releases cannot share.
 
-use caves_core::{Brush, CaveWorld, Edit, Recipe, Shape, glam::Vec3};
+use caves_core::{Brush, CaveWorld, Edit, LiquidId, Recipe, Shape, glam::Vec3};
 
 /// Resolved recipes, since presets may change.
 macro_rules! resolved {
@@ -46,6 +46,23 @@ fn hashes_with_materials(recipe: &str) -> String {
     format!("{generated:016x} {:016x}", cave.state_hash())
 }
 
+/// The samples and lakes as generated; and then the state after a breach, lava, a spring and a long flood.
+fn hashes_with_liquids(recipe: &str) -> String {
+    let mut cave = CaveWorld::generate(&Recipe::from_ron(recipe).unwrap(), "moria").unwrap();
+    let figures = cave.pools().flat_map(|pool| [pool.volume_m3.to_bits(), pool.sample_count]);
+    let generated = figures.fold(cave.sample_hash(), |hash, figure| hash.wrapping_mul(257) ^ figure);
+    let (position, lakes) = (cave.entrance().unwrap(), cave.pools().collect::<Vec<_>>());
+    cave.apply(&Edit::Spring { position, liquid: LiquidId(0), m3_per_second: 0.7 }).unwrap();
+    cave.pour(position, LiquidId(1), 31.3).unwrap();
+    for lake in lakes {
+        cave.dig(Brush::capsule(lake.point, lake.point + Vec3::new(3.1, -19.0, 2.2), 0.9)).unwrap();
+        cave.flow(37);
+    }
+    cave.flow(2000);
+    cave.fill(Brush::sphere(position, 2.0)).unwrap();
+    format!("{generated:016x} {:016x}", cave.state_hash())
+}
+
 pub(crate) fn pinned() -> Vec<&'static str> {
     include_str!("fixtures/hashes.txt").lines().collect()
 }
@@ -53,7 +70,13 @@ pub(crate) fn pinned() -> Vec<&'static str> {
 pub(crate) fn all_hashes() -> Vec<String> {
     let first = resolved!("release_0_1": "default", "mine", "endless", "walk", "dungeon", "hillside");
     let second = resolved!("edition_2": "default", "seams", "mission");
-    first.map(hashes).into_iter().chain(second.map(hashes_with_materials)).collect()
+    let wet = resolved!("edition_2": "flooded");
+    first
+        .map(hashes)
+        .into_iter()
+        .chain(second.map(hashes_with_materials))
+        .chain(wet.map(hashes_with_liquids))
+        .collect()
 }
 
 #[test]

@@ -1,12 +1,18 @@
 //! Where to stand for a picture of a lake, and how to breach one.
 
 use bevy::prelude::*;
-use bevy_caves::{Brush, LoadedCave, Seed, caves_core::Pool};
+use bevy_caves::{
+    Brush, LoadedCave, Seed,
+    caves_core::{CaveWorld, Pool},
+};
 
 use super::scenes::{Scene, best, has_room, interest, places};
 
 /// From the player's middle up to their eyes, in metres.
 const EYES: Vec3 = Vec3::new(0.0, 0.6, 0.0);
+
+/// So that a flood takes few frames.
+pub const FLOW_SPEED: f32 = 15.0;
 
 /// Random places round the pools that are in the open, each with its pool.
 fn near_pools(cave: &LoadedCave, seed: Seed) -> impl Iterator<Item = (Pool, Transform)> {
@@ -24,7 +30,7 @@ fn near_pools(cave: &LoadedCave, seed: Seed) -> impl Iterator<Item = (Pool, Tran
 }
 
 /// How many of some rays into the lower half of the view end under liquid.
-fn wet_rays(cave: &LoadedCave, eye: Transform) -> f32 {
+fn wet_rays(cave: &CaveWorld, eye: Transform) -> f32 {
     let headings =
         (0..27).map(|n| eye.rotation * Vec3::new((n % 9 - 4) as f32 * 0.2, (n / 9) as f32 * -0.17, -1.0));
     let hits = headings.filter_map(|heading| cave.raycast(eye.translation, heading, 30.0));
@@ -51,7 +57,7 @@ pub fn from_beneath(cave: &LoadedCave, seed: Seed) -> Scene {
 
 /// A dry cavern beneath a lake, and a hole from the one to the other.
 pub fn breach(cave: &LoadedCave, seed: Seed) -> Scene {
-    let scenes = near_pools(cave, seed).filter_map(|(pool, place)| {
+    let holes = near_pools(cave, seed).filter_map(|(pool, place)| {
         let (bottom, outlet) = (pool.point + Vec3::Y * 0.3, place.translation - Vec3::Y * 5.0);
         let is_dry = |at: Vec3| cave.liquid_at(at).is_none();
         if outlet.y > bottom.y - 2.0 || cave.is_solid(outlet) {
@@ -64,14 +70,19 @@ pub fn breach(cave: &LoadedCave, seed: Seed) -> Scene {
         let is_seen = |at: Vec3| cave.raycast(eye, at - eye, eye.distance(at) - 0.8).is_none();
         let view = Transform::from_translation(eye).looking_at(middle, Vec3::Y);
         let low = floor + Vec3::Y * 0.3;
-        (has_room(cave, eye, 1.0) && is_dry(low) && [hole, middle, low].into_iter().all(is_seen)).then(|| {
-            // The flood stays in sight if the floor there is the lowest round about.
-            let round = (0..8).map(|n| low + Quat::from_rotation_y(n as f32 * 0.785) * Vec3::X * 5.0);
-            let falls: f32 =
-                round.filter_map(|at| cave.raycast(at, Vec3::NEG_Y, 9.0)).map(|hit| hit.distance).sum();
-            let digs = vec![Brush::capsule(bottom, outlet, 0.7)];
-            (height.min(6.0) - falls - 0.3 * hole.distance(bottom), Scene { digs, ..seen_by(view) })
-        })
+        (has_room(cave, eye, 1.0) && is_dry(low) && [hole, middle, low].into_iter().all(is_seen))
+            .then(|| (height, view, Brush::capsule(bottom, outlet, 0.7)))
     });
-    best(scenes)
+    // The only way to know whether the flood will stay in sight is to let it run.
+    best(holes.take(400).filter_map(|(height, view, hole)| {
+        let mut flooded = CaveWorld::clone(cave);
+        flooded.dig(hole).ok()?;
+        flooded.flow(40);
+        let rate = flooded.streams().map(|stream| stream.m3_per_second).fold(0.0, f32::max);
+        flooded.flow(1500);
+        let flood = wet_rays(&flooded, view) - 2.0 * wet_rays(cave, view);
+        let is_seen = flooded.liquid_at(view.translation).is_none();
+        is_seen
+            .then(|| (flood + rate.min(8.0) + height.min(6.0), Scene { digs: vec![hole], ..seen_by(view) }))
+    }))
 }

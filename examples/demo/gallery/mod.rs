@@ -13,8 +13,8 @@ use bevy::{
     time::TimeUpdateStrategy,
 };
 use bevy_caves::{
-    Brush, Cave, CaveProgress, CaveRecipe, CaveSettings, CaveView, Caves, LoadedCave, RecipeAsset, Seed,
-    StartAt,
+    Brush, Cave, CaveFlow, CaveProgress, CaveRecipe, CaveSettings, CaveView, Caves, LoadedCave, RecipeAsset,
+    Seed, StartAt,
 };
 use bevy_caves_egui::{Page, Workbench};
 use scenes::Scene;
@@ -65,7 +65,7 @@ pub fn plugin(app: &mut App) {
             let wet = |name: &str, preset, scene| Shot { scene, ..shot(name.into(), preset, 0) };
             let breach = Shot {
                 size: UVec2::new(400, 400),
-                frames: &[SETTLE, 70, 700, 3000],
+                frames: &[SETTLE, 14, 60, 300],
                 ..wet("breach", Some("flooded"), lakes::breach)
             };
             let liquids = [
@@ -110,7 +110,8 @@ pub fn plugin(app: &mut App) {
         strip: Vec::new(),
     })
     .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
-    .add_systems(Update, shoot);
+    .add_systems(Update, shoot)
+    .add_systems(Update, |mut flow: Single<&mut CaveFlow>| flow.speed = lakes::FLOW_SPEED);
     // On the GPU, lights are missing for a few frames while its buffers grow.
     app.add_systems(Startup, |mut lights: ResMut<GlobalClusterSettings>| lights.gpu_clustering = None);
 }

@@ -7,8 +7,8 @@ use bevy::math::{Vec3, Vec3Swizzles};
 use bevy_caves::{
     Recipe,
     caves_core::{
-        Anchor, Door, Geology, Level, Material, MaterialLook, Mission, Room, RoomPool, RoomShape, Scatter,
-        Shape, navigate::Agent,
+        Anchor, Door, Geology, Level, Liquid, Material, MaterialLook, Mission, Room, RoomPool, RoomShape,
+        Scatter, Shape, navigate::Agent,
     },
 };
 use serde_json::{Value, json};
@@ -105,6 +105,15 @@ impl<'a> Hints<'a> {
             (&["mission.spacing"], "m", Slider(8.0..=48.0)),
             (&["hardness", "mission.power"], "", Slider(0.1..=10.0)),
             (&["glow"], "", Slider(0.0..=10.0)),
+            (&["liquids.item.flow"], "", Slider(0.001..=1.0)),
+            (&["liquids.item.density"], "kg/m³", Slider(500.0..=3000.0)),
+            (&["clarity", "deepest", "bed_radius"], "m", Slider(0.05..=16.0)),
+            (&["lakes.item.percent", "sealed_percent"], "", Slider(0.0..=100.0)),
+            (&["lakes.item.depth"], "", Span(0.0..=1.0)),
+            (&["table"], "", Slider(0.0..=1.0)),
+            (&["least_m3"], "", Slider(0.0..=100.0)),
+            (&["lakes.item.beds"], "", Slider(0.0..=8.0)),
+            (&["look.shallow", "look.deep"], "", Color),
             (&["texture_size"], "m", Slider(0.25..=16.0)),
             (&["geology.tilt"], "°", Slider(0.0..=90.0)),
             (&["geology.fold"], "m", Slider(0.0..=20.0)),
@@ -160,6 +169,10 @@ impl<'a> Hints<'a> {
             let stock =
                 Material::stock().into_iter().filter(|stock| own.iter().all(|own| own.name != stock.name));
             Some(own.iter().cloned().chain(stock).map(|material| material.name).collect())
+        } else if is("crust") {
+            Some(self.recipe.materials.iter().map(|material| material.name.clone()).collect())
+        } else if is("lakes.item.liquid") || is("place.under") {
+            Some(self.recipe.every_liquid().into_iter().map(|liquid| liquid.name).collect())
         } else if is("pool.item") {
             Some(self.recipe.rooms.iter().map(|room| room.name.clone()).collect())
         } else {
@@ -211,6 +224,13 @@ impl<'a> Hints<'a> {
                     unused("material", self.recipe.materials.iter().map(|material| material.name.as_str()));
                 json!(Material { name, look: Some(MaterialLook::default()), ..Material::default() })
             }
+            "liquids" => {
+                let name = unused("liquid", self.recipe.liquids.iter().map(|liquid| liquid.name.as_str()));
+                json!(Liquid { name, ..Liquid::default() })
+            }
+            "under" => json!(Liquid::default().name),
+            "crust" => json!(self.recipe.materials.first()?.name),
+            "table" => json!(0.8),
             "accent" => json!([0.3, 0.3, 0.3]),
             "texture" => json!("rock.png"),
             "geology" => json!(Geology::showcase()),

@@ -1,5 +1,6 @@
-//! A cave as coloured models: its rock, and the crystals of its veins.
+//! A cave as coloured models: its rock, its pools, and the crystals of its veins.
 
+mod pools;
 mod rock;
 
 use std::collections::BTreeMap;
@@ -72,6 +73,7 @@ pub fn models(cave: &CaveWorld, meshes: Vec<(ChunkCoord, Mesh)>, open_only: bool
             });
         }
     }
+    models.extend(pools::models(cave, open_only));
     models.extend(clusters.into_values());
     models
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use additions::{Aim, Check, PlacedProp};
 use caves_seed::Seed;
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use links::links;
 pub(crate) use links::{End, Link};
 use portals::portals;
@@ -28,7 +28,7 @@ use crate::{
     recipe::{Anchor, Bounds, ENTRANCE, Gauge, MOUTH, Recipe, TunnelRadii},
     regions::Regions,
     sector::{Fixtures, PlacedRoom, Portal, Route, Unmet},
-    space::{Grid, RoundedBox, SectorCoord, Shape},
+    space::{Grid, GridBox, RoundedBox, SectorCoord, Shape},
 };
 
 /// One attempt at a sector, which each [`Stage`](crate::Stage) works on in turn.
@@ -82,8 +82,8 @@ pub struct Draft<'a> {
 pub(crate) struct LakeBed {
     /// The place in the level's `lakes` of the rule that asked for it.
     pub kind: usize,
-    /// A sample in the middle of its surface.
-    pub middle: IVec3,
+    /// Samples in the middle of it, from its bottom to its surface.
+    pub core: GridBox,
 }
 
 /// The rooms that have been stamped into a draft.

@@ -27,16 +27,12 @@ pub(crate) enum Target {
 
 /// A hole or a spill that leads to dry air, or a face that two pools of one liquid share.
 pub(crate) struct Outlet {
-    /// The samples just outside the pool.
-    pub mouth: Cells,
-    /// The mean of those.
+    /// The middle of its mouth, in samples.
     pub middle: Vec3,
     pub stream: Stream,
     pub is_shared_face: bool,
-    /// How many of those samples each layer has, lowest first.
+    /// How many samples each layer of its narrowest part has, lowest first, and starting at the mouth's lowest.
     layers: Vec<(i32, f64)>,
-    /// The narrowest section behind the mouth, as a share of the mouth.
-    throat: f64,
 }
 
 pub(super) struct Outlets {
@@ -49,16 +45,17 @@ pub(super) struct Outlets {
 }
 
 impl Outlet {
-    fn new(mouth: Cells, stream: Stream, is_shared_face: bool, throat: f64) -> Self {
-        let mut layers: Vec<(i32, f64)> = Vec::new();
-        for (key, tile) in mouth.tiles() {
+    fn new(mouth: &Cells, throat: &Cells, stream: Stream, is_shared_face: bool) -> Self {
+        let lowest = |cells: &Cells| cells.tiles().next().map_or(0, |(key, _)| key.y);
+        let (rise, mut layers) = (lowest(mouth) - lowest(throat), Vec::<(i32, f64)>::new());
+        for (key, tile) in throat.tiles() {
             match layers.last_mut() {
-                Some((y, count)) if *y == key.y => *count += tile.count() as f64,
-                _ => layers.push((key.y, tile.count() as f64)),
+                Some((y, count)) if *y == key.y + rise => *count += tile.count() as f64,
+                _ => layers.push((key.y + rise, tile.count() as f64)),
             }
         }
         let sum = mouth.samples().map(|sample| sample.as_dvec3()).sum::<DVec3>();
-        Self { middle: (sum / mouth.count() as f64).as_vec3(), mouth, stream, is_shared_face, layers, throat }
+        Self { middle: (sum / mouth.count() as f64).as_vec3(), stream, is_shared_face, layers }
     }
 
     /// Its lowest layer.
@@ -66,7 +63,7 @@ impl Outlet {
         self.layers[0].0
     }
 
-    /// Samples in its mouth.
+    /// Samples in its narrowest part.
     pub fn area(&self) -> f32 {
         self.layers.iter().map(|(_, count)| *count as f32).sum()
     }
@@ -91,8 +88,7 @@ impl Outlet {
             let head = level - backwater.max(f64::from(y) + wetted / 2.0);
             sum += count * wetted.max(SHALLOWEST) * head.max(SHALLOWEST).sqrt();
         }
-        let voxels_a_second =
-            sum * self.throat * f64::from(kind.flow) * (2.0 * GRAVITY / f64::from(voxel_size)).sqrt();
+        let voxels_a_second = sum * f64::from(kind.flow) * (2.0 * GRAVITY / f64::from(voxel_size)).sqrt();
         let rate = (voxels_a_second * UNIT as f64 / f64::from(TICKS_PER_SECOND)).ceil();
         // Any more than what levels the two would slosh back.
         let levelling = other.map_or(f64::MAX, |other| {
@@ -131,7 +127,7 @@ impl Flow<'_> {
             let theirs = self.body(other).liquid;
             if theirs == liquid {
                 let stream = Stream { course: vec![middle_of_sill(&face)], to: Target::Pool(other) };
-                list.push(Outlet::new(face, stream, true, 1.0));
+                list.push(Outlet::new(&face, &face, stream, true));
             } else if self.kind(theirs).molten && !self.kind(liquid).molten {
                 molten.get_or_insert(other);
             }
@@ -141,30 +137,30 @@ impl Flow<'_> {
         for piece in leaks.grown().masked(|key| self.air(key)).pieces() {
             let mouth = piece.and(&leaks);
             let (stream, throat) = (self.trace(middle_of_sill(&mouth), liquid), self.throat(&mouth, top));
-            list.push(Outlet::new(mouth, stream, false, throat));
+            list.push(Outlet::new(&mouth, &throat, stream, false));
         }
         list.sort_by_key(Outlet::sill);
         (list, molten)
     }
 
-    /// The narrowest section of the dry air behind `mouth`, as a share of it. Each shell of a search cuts the
-    /// passage right across, so no more can pass than through the smallest.
-    fn throat(&mut self, mouth: &Cells, top: i32) -> f64 {
-        if mouth.layers(i32::MIN, top - 1).next().is_none() {
-            return 1.0;
-        }
-        let (mut last, mut shell, mut sizes) = (Cells::default(), mouth.clone(), vec![mouth.count()]);
-        while sizes.len() < THROAT_DEPTH + HOLLOW_DEPTH && shell.count() <= WIDEST_THROAT {
+    /// The narrowest section of the dry air at or behind `mouth`. Each shell of a search cuts the passage right
+    /// across, so no more can pass than through the smallest.
+    fn throat(&mut self, mouth: &Cells, top: i32) -> Cells {
+        let (is_spill, mut shells) = (mouth.up_to(top - 1).is_empty(), vec![mouth.clone()]);
+        while let [.., shell] = &shells[..]
+            && !is_spill
+            && shells.len() < THROAT_DEPTH + HOLLOW_DEPTH
+            && shell.count() <= WIDEST_THROAT
+        {
+            let last = &shells[shells.len().saturating_sub(2)];
             let next =
                 shell.grown().up_to(top).masked(|key| self.dry(key) & !(shell.tile(key) | last.tile(key)));
             if next.is_empty() {
-                return 1.0;
+                return mouth.clone();
             }
-            sizes.push(next.count());
-            last = std::mem::replace(&mut shell, next);
+            shells.push(next);
         }
-        sizes.iter().take(THROAT_DEPTH).fold(sizes[0], |least, &size| least.min(size)) as f64
-            / sizes[0] as f64
+        shells.into_iter().take(THROAT_DEPTH).min_by_key(Cells::count).expect("the mouth is among them")
     }
 }
 

@@ -65,7 +65,7 @@ impl Flow<'_> {
             let brim = self.body(id).brim();
             let higher = neighbors.find(|&other| self.body(other).head() >= brim);
             let leaks = outlets.list.iter().filter(|outlet| !outlet.is_shared_face);
-            match (higher.filter(|_| self.is_covered(id)), leaks.max_by_key(|outlet| outlet.mouth.count())) {
+            match (higher.filter(|_| self.is_covered(id)), leaks.max_by_key(|outlet| outlet.area() as u64)) {
                 // It is full to its roof, and so bears the other's head.
                 (Some(other), _) => self.join(id, other),
                 (None, Some(widest)) => self.pass(id, widest, self.body(id).excess()),

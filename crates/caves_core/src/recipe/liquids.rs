@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Materials, Recipe, materials::BEDROCK};
+use super::{Material, Recipe, materials::BEDROCK};
 use crate::setting::{Path, Verdict};
 
 const WATER: &str = "water";
@@ -57,7 +57,7 @@ pub struct LiquidLook {
 
 impl Default for LiquidLook {
     fn default() -> Self {
-        Self { shallow: (0.3, 0.62, 0.6), deep: (0.03, 0.2, 0.27), clarity: 8.0, glow: 0.0 }
+        Self { shallow: (0.16, 0.55, 0.55), deep: (0.02, 0.19, 0.27), clarity: 6.0, glow: 0.0 }
     }
 }
 
@@ -73,12 +73,12 @@ impl Liquid {
         Self { name: LAVA.into(), flow: 0.05, density: 2600.0, molten: true, crust: None, look }
     }
 
-    fn check_limits(&self, path: &Path, materials: &Materials) -> Verdict {
+    fn check_limits(&self, path: &Path, materials: &[Material]) -> Verdict {
         path.field("name").name(&self.name)?;
         path.field("flow").within(self.flow, 0.001..=1.0)?;
         path.field("density").within(self.density, 1.0..=1e5)?;
         if let Some(crust) = &self.crust {
-            let is_listed = materials.id(crust).is_some() && crust != BEDROCK;
+            let is_listed = materials.iter().any(|material| material.name == *crust) && crust != BEDROCK;
             path.field("crust").require(
                 is_listed,
                 crust,
@@ -154,8 +154,9 @@ impl Lakes {
 }
 
 impl Recipe {
-    /// Its own liquids, and then water and lava unless it lists them. Saves depend on how those two flow.
-    pub(crate) fn every_liquid(&self) -> Vec<Liquid> {
+    /// Its own liquids, and then water and lava unless it lists them.
+    // Saves depend on how those two flow.
+    pub fn every_liquid(&self) -> Vec<Liquid> {
         let is_unlisted = |stock: &Liquid| self.liquids.iter().all(|liquid| liquid.name != stock.name);
         self.liquids
             .iter()
@@ -173,11 +174,10 @@ impl Recipe {
         path.require(known.iter().any(|known| known == name), name, format_args!("the liquids are {known:?}"))
     }
 
-    /// The materials must be within their limits.
     pub(super) fn check_liquids(&self) -> Verdict {
         let liquids = Path::default().field("liquids").items(&self.liquids, MAX_LIQUIDS)?;
         for (number, (path, liquid)) in liquids.iter().enumerate() {
-            liquid.check_limits(path, &Materials::of(self))?;
+            liquid.check_limits(path, &self.materials)?;
             let is_new = self.liquids[..number].iter().all(|other| other.name != liquid.name);
             path.field("name").require(is_new, &liquid.name, "another liquid has that name")?;
         }

@@ -1,6 +1,7 @@
 //! What is drawn of liquids: the surfaces of pools, their wet shores, and falling streams.
 
 mod pool;
+mod shallows;
 mod shore;
 mod stream;
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use glam::{FloatExt, IVec3, Vec3};
 
-use super::LiquidMesh;
+use super::{LiquidMesh, shallows::with_shallows};
 use crate::{
     field::{Patch, SOLID, decode, set_bits},
-    liquid::{Body, TileKey},
+    liquid::{Body, Cells, TileKey},
     query::liquids::body_at,
     space::GridBox,
     store::Store,
@@ -22,18 +22,19 @@ const SIDE: usize = 33;
 
 pub(crate) fn pool_surface(store: &Store, body: &Body) -> LiquidMesh {
     let mut mesh = LiquidMesh::at(store.grid.position(body.bounds.min));
-    let tiles = body.cells.layers(body.top(), body.top());
-    let round =
-        tiles.flat_map(|(key, _)| [(0, 0), (-1, 0), (0, -1), (-1, -1)].map(|(x, z)| key.moved(x, 0, z)));
+    let covered = with_shallows(store, body);
+    let round = covered
+        .tiles()
+        .flat_map(|(key, _)| [(0, 0), (-1, 0), (0, -1), (-1, -1)].map(|(x, z)| key.moved(x, 0, z)));
     for key in round.collect::<BTreeSet<TileKey>>() {
-        add_tile(store, body, key, &mut mesh);
+        add_tile(store, body, &covered, key, &mut mesh);
     }
     mesh
 }
 
 /// Adds a square for each cell of a tile that has a wet corner.
-fn add_tile(store: &Store, body: &Body, key: TileKey, mesh: &mut LiquidMesh) {
-    let tiles = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, z)| body.cells.tile(key.moved(x, 0, z)));
+fn add_tile(store: &Store, body: &Body, covered: &Cells, key: TileKey, mesh: &mut LiquidMesh) {
+    let tiles = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, z)| covered.tile(key.moved(x, 0, z)));
     let row = |z: usize| {
         u64::from(tiles[z / 32 * 2].0[z % 32]) | u64::from(tiles[z / 32 * 2 + 1].0[z % 32] & 1) << 32
     };
@@ -76,10 +77,10 @@ impl Column<'_> {
         decode(self.value(low).lerp(self.value(low + 1), height - low as f32))
     }
 
-    /// The height of the first floor beneath its top sample, which is air.
+    /// The height of the first floor beneath the air at its top sample, or just above that.
     fn floor(&self) -> f32 {
         let lowest = self.rock.area.min.y;
-        let floor = (lowest..self.top.y).rev().find(|&y| self.value(y) >= f32::from(SOLID));
+        let floor = (lowest..=self.top.y).rev().find(|&y| self.value(y) >= f32::from(SOLID));
         floor.map_or(lowest as f32, |y| {
             y as f32 + (self.value(y) - 127.5) / (self.value(y) - self.value(y + 1))
         })
@@ -98,7 +99,7 @@ impl Column<'_> {
         } else if is_wet {
             (level, level - self.floor())
         } else if self.depth(own) > 0.0 {
-            // The bank is lower than the water here, or overhangs it. Its sample is sure to be in rock.
+            // The bank overhangs here, or the shallows have ended. Its sample is sure to be in rock.
             (own, 0.0)
         } else if !touches() {
             (level, -1.0)

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::LiquidMesh;
+use super::{LiquidMesh, shallows::with_shallows};
 use crate::{
     liquid::Body,
     mesh::Mesh,
@@ -16,7 +16,9 @@ const BAND: i32 = 2;
 const LIFT: f32 = 0.03;
 
 pub(crate) fn shore(scene: Scene, body: &Body) -> LiquidMesh {
-    let (grid, top, round) = (scene.store.grid, body.top(), body.bounds.grown(1));
+    let (grid, top, covered) = (scene.store.grid, body.top(), with_shallows(scene.store, body));
+    let round = covered.bounds().expect("a pool has a top layer").grown(2);
+    let near = covered.grown();
     let (mut shore, mut rock) = (LiquidMesh::at(grid.position(body.bounds.min)), Mesh::default());
     let cells = GridBox { min: round.min.with_y(top - BAND), max: round.max.with_y(top + BAND) };
     let level = (body.surface() - body.bounds.min.y as f32) * grid.voxel_size;
@@ -28,7 +30,7 @@ pub(crate) fn shore(scene: Scene, body: &Body) -> LiquidMesh {
         let faces_pool = |n: u32| {
             let (position, normal) = vertex(n);
             let air = body.bounds.min + grid.cell(position + (0.6 * normal + 0.5) * grid.voxel_size);
-            body.cells.has(air.with_y(air.y.min(top)))
+            if air.y < top { body.cells.has(air) } else { near.has(air.with_y(top)) }
         };
         let is_wet: Vec<bool> = (0..rock.positions.len() as u32).map(faces_pool).collect();
         let mut copies = vec![None; is_wet.len()];

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{IVec3, Vec3};
 
 use super::LiquidMesh;
-use crate::{edit::cubic_metres, liquid::TICKS_PER_SECOND, recipe::LiquidId, store::Store};
+use crate::{edit::cubic_metres, liquid::TICKS_PER_SECOND, recipe::LiquidId, sector::Route, store::Store};
 
 /// How fast a stream of water is drawn to run, in metres a second. With its rate, that gives its girth.
 const SPEED: f32 = 5.0;
@@ -53,7 +53,7 @@ impl Stream {
     pub fn mesh(&self) -> LiquidMesh {
         let mut mesh = LiquidMesh::at(self.course.first().copied().unwrap_or_default());
         let line: Vec<Vec3> = self.course.iter().map(|point| point - mesh.origin).collect();
-        let line = (0..2).fold(line, |line, _| rounded(&line, self.radius.max(0.3)));
+        let line = rounded(&line, (0.7 * self.radius).max(0.2));
         let mut side = Vec3::X;
         for (ring, &center) in line.iter().enumerate() {
             let along = (line[(ring + 1).min(line.len() - 1)] - line[ring.saturating_sub(1)])
@@ -79,11 +79,14 @@ impl Stream {
     }
 }
 
-/// The line with each corner cut off, by no more than `most` metres along each leg.
-fn rounded(line: &[Vec3], most: f32) -> Vec<Vec3> {
-    let cuts = line.windows(2).flat_map(|leg| {
-        let cut = (leg[0].distance(leg[1]) / 4.0).min(most);
-        [leg[0].move_towards(leg[1], cut), leg[1].move_towards(leg[0], cut)]
-    });
-    line.first().copied().into_iter().chain(cuts).chain(line.last().copied()).collect()
+/// Points along a line, about `gap` metres apart, with its bends made wider than that.
+fn rounded(line: &[Vec3], gap: f32) -> Vec<Vec3> {
+    let mut points: Vec<Vec3> = Route::steps(line, gap).collect();
+    points.dedup_by(|next, last| next.distance(*last) < gap / 2.0);
+    for _ in 0..5 {
+        let eased: Vec<Vec3> =
+            points.windows(3).map(|three| (three[0] + three[2]) / 4.0 + three[1] / 2.0).collect();
+        points.iter_mut().skip(1).zip(eased).for_each(|(point, eased)| *point = eased);
+    }
+    points
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::TooManySamples;
 use crate::{
     material,
+    query::liquids,
     recipe::{Material, MaterialId},
     sector::VeinId,
     space::{CHUNK_SIZE, GridBox, MAX_CHUNKS},
@@ -28,7 +29,7 @@ const THICKNESS: f32 = 1.5;
 
 /// A picture of a horizontal cut, seen from above with x to the right and z downwards.
 ///
-/// Each open region has a bright colour, and each closed one a dim, hatched one. Protected rock is
+/// Each open region has a bright colour, and each closed one a dim, hatched one. Liquid is striped. Protected rock is
 /// red, ore is bright and other rock dim, anchors are yellow rings, routes are white where they cross this height and grey elsewhere,
 /// and veins are dots in their mineral's colour.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,6 +112,7 @@ impl CaveWorld {
             legend: Vec::new(),
         };
         self.mark_rock_and_air(&mut slice, area);
+        self.mark_liquids(&mut slice, area);
         self.mark_features(&mut slice);
         Ok(slice)
     }
@@ -146,6 +148,17 @@ impl CaveWorld {
         }
         let shown = (0..=u8::MAX).zip(rock).filter(|&(id, _)| appears[usize::from(id)]);
         slice.legend = shown.map(|(id, color)| SliceMaterial { material: MaterialId(id), color }).collect();
+    }
+
+    fn mark_liquids(&self, slice: &mut Slice, area: GridBox) {
+        for (_, body) in liquids::bodies(&self.store) {
+            let look = self.liquids()[usize::from(body.liquid.0)].look;
+            let samples = body.cells.layers(area.min.y, area.min.y).flat_map(|(key, tile)| tile.samples(key));
+            for (sample, index) in samples.filter_map(|sample| Some((sample, area.index(sample)?))) {
+                let color = if sample.z & 1 == 0 { look.shallow } else { look.deep };
+                slice.pixels[index] = <[f32; 3]>::from(color).map(|channel| (channel * 255.0) as u8);
+            }
+        }
     }
 
     fn mark_features(&self, slice: &mut Slice) {

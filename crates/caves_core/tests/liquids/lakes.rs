@@ -85,6 +85,28 @@ fn a_surface_meets_the_rock_with_no_gap() {
 }
 
 #[test]
+fn the_shoreline_is_where_the_level_meets_a_gentle_bank() {
+    for volume_m3 in [20.0, 30.0, 40.0, 50.0, 60.0] {
+        let (center, radius) = (Vec3::new(16.0, -2.0, 16.0), 14.0);
+        let mut cave = dug(&[Brush::sphere(center, radius)]);
+        cave.pour(center, WATER, volume_m3).unwrap();
+        let pool = cave.pools().next().unwrap();
+        let LiquidMesh { origin, mesh, .. } = cave.pool_surface(pool.id);
+        assert!(mesh.positions.iter().all(|position| (origin.y + position[1] - pool.level).abs() < 1e-4));
+    }
+}
+
+#[test]
+fn the_manuals_recipes_work() {
+    let blocks = include_str!("../../../../docs/liquids.md")
+        .split("```")
+        .filter_map(|block| block.strip_prefix("ron"));
+    let caves: Vec<_> =
+        blocks.map(|text| CaveWorld::generate(&Recipe::from_ron(text).unwrap(), 1).unwrap()).collect();
+    assert!(held(&caves[0], WATER) > 100.0 && caves[1].liquid_id("lava") == Ok(LiquidId(3)));
+}
+
+#[test]
 fn a_bad_recipe_is_refused_by_name() {
     for (recipe, field) in [
         (

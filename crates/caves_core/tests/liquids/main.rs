@@ -2,6 +2,7 @@
 
 mod flowing;
 mod lakes;
+mod scratch;
 mod sharing;
 mod using;
 

@@ -43,7 +43,8 @@ fn streaks(point: vec3<f32>, current: vec3<f32>) -> f32 {
     for (var copy = 0.0; copy < 2.0; copy += 1.0) {
         let age = fract(globals.time * 1.6 + copy * 0.5);
         let moved = point - current * (age - 0.5) / 1.6 + copy * 17.0;
-        let drawn = moved * vec3(1.0, 0.22, 1.0);
+        // Drawn out along whichever axes the current follows.
+        let drawn = moved * select(vec3(0.5, 1.0, 0.5), vec3(1.0, 0.2, 1.0), abs(current.y) > 0.5 * length(current));
         sum += (noise(drawn * 4.5).w + 0.6 * noise(drawn * 13.0).w) * (1.0 - abs(2.0 * age - 1.0));
     }
     return sum;
@@ -55,28 +56,28 @@ fn glow(point: vec3<f32>, stirred: f32) -> vec3<f32> {
     let warp = noise(point * 1.7 - drift);
     let seam = abs(noise(TWIST * point * 0.8 + warp.xyz * 0.1 + drift).w + 0.25 * warp.w);
     let heat = saturate(fade(seam, 0.0, 0.42) + 0.12 * noise(point * 7.0).w + stirred);
-    return mix(liquid.deep.rgb * (0.04 + 0.9 * heat * heat), liquid.shallow.rgb, pow(heat, 6.0) * 0.7) * liquid.glow;
+    return mix(liquid.deep.rgb * (0.006 + 0.9 * heat * heat), liquid.shallow.rgb, pow(heat, 6.0) * 0.7) * liquid.glow;
 }
 
 fn shore(point: vec3<f32>, normal: vec3<f32>, depth: f32) -> Look {
     let height = -depth + 0.07 * noise(point * 3.0).w;
     let wet = fade(height, 0.16, 0.36) * fade(depth, 0.1, 0.6);
     let lit = liquid.deep.rgb * liquid.glow * pow(fade(height, -0.2, 0.75), 2.0) * step(depth, 0.2);
-    return Look(liquid.deep.rgb * 0.1, 0.5 * wet, normal, 0.3, lit * 0.5);
+    return Look(liquid.deep.rgb * 0.1, 0.6 * wet, normal, 0.3, lit * 0.35);
 }
 
 fn surface(point: vec3<f32>, normal: vec3<f32>, toward_eye: vec3<f32>, current: vec3<f32>, depth: f32, pixel: f32) -> Look {
     let waves = ripples(point, pixel);
-    let bent = normalize(normal - 0.07 * (waves.xyz - normal * dot(waves.xyz, normal)));
+    let bent = normalize(normal - 0.09 * (waves.xyz - normal * dot(waves.xyz, normal)));
     let facing = abs(dot(bent, toward_eye));
     // Light goes down to the bed, and comes back along the slant.
     let murk = 1.0 - exp(-1.6 * max(depth, 0.0) * (1.0 + 1.0 / max(facing, 0.2)) / liquid.clarity);
     let mirror = pow(1.0 - facing, 4.0);
-    var color = mix(liquid.shallow.rgb * 0.45, liquid.deep.rgb, sqrt(murk));
+    var color = mix(liquid.shallow.rgb * 0.35, liquid.deep.rgb, sqrt(murk));
     // Stands in for the roof that it would mirror.
-    color += mix(liquid.shallow.rgb, vec3(0.6), 0.5) * 0.45 * mirror * smoothstep(-0.6, 0.9, waves.w);
+    color += mix(liquid.shallow.rgb, vec3(0.6), 0.35) * (0.035 + 0.4 * mirror) * smoothstep(-0.2, 1.0, waves.w);
     let lap = fade(depth + 0.025 * waves.w, 0.02, 0.07);
-    var cover = max(0.16 + 0.84 * murk, max(mirror, 0.3 * lap));
+    var cover = max(0.25 + 0.75 * murk, max(mirror, 0.3 * lap));
 
     let rush = smoothstep(0.0, 2.0 * liquid.pace, length(current));
     var foam = 0.35 * lap;

@@ -1,4 +1,4 @@
-//! What names a material: each level's geology, and the mission.
+//! What names a material: each level's geology, the crusts of liquids, and the mission.
 
 use bevy_caves::{
     Recipe,
@@ -24,6 +24,7 @@ pub(super) fn follow(recipe: &mut Recipe, before: &[Material]) {
             geology.deposits.retain_mut(|deposit| lost.update(&mut deposit.material));
             update_or(&mut geology.rock, Geology::default().rock);
         }
+        recipe.liquids.iter_mut().for_each(|liquid| _ = liquid.crust.take_if(|name| !lost.update(name)));
         if let Some(mission) = &mut recipe.mission {
             update_or(&mut mission.shell, Mission::default().shell);
             update_or(&mut mission.gate, Mission::default().gate);

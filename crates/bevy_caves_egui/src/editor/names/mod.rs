@@ -1,6 +1,7 @@
-//! Keeps whatever names an anchor, a material or a room true when that is renamed or removed.
+//! Keeps whatever names an anchor, a material, a liquid or a room true when that is renamed or removed.
 
 mod anchors;
+mod liquids;
 mod materials;
 mod rooms;
 
@@ -12,6 +13,7 @@ use bevy_caves::Recipe;
 pub(super) fn follow(recipe: &mut Recipe, number: usize, before: &Recipe) {
     anchors::follow(recipe, number, before.levels[number].anchors());
     materials::follow(recipe, &before.materials);
+    liquids::follow(recipe, &before.liquids);
     rooms::follow(recipe, &before.rooms);
 }
 

@@ -10,6 +10,7 @@ use crate::{
     field::Voxels,
     navigate::grade_of,
     recipe::Lakes,
+    space::GridBox,
 };
 
 /// How many places are tried for each bed.
@@ -52,8 +53,13 @@ pub(crate) fn lake_beds(draft: &mut Draft) {
             let costs = free.map(|(bowl, viewer)| (bowl.cost(draft, viewer), bowl));
             let Some((_, bowl)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
             bowl.carve(draft);
-            let middle = draft.field.grid.cell(bowl.center + draft.voxel_size / 2.0);
-            draft.lake_beds.push(LakeBed { kind, middle });
+            let (grid, surface) = (draft.field.grid, bowl.center + draft.voxel_size / 2.0);
+            let out = Vec3::new(0.3, 0.0, 0.3) * bowl.radius;
+            let core = GridBox {
+                min: grid.cell(surface - out - Vec3::Y * bowl.depth),
+                max: grid.cell(surface + out),
+            };
+            draft.lake_beds.push(LakeBed { kind, core });
             made.push(bowl);
         }
     }

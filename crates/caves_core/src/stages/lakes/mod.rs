@@ -11,6 +11,7 @@ use crate::{
     draft::Draft,
     liquid::{Basin, Body, Cells, UNIT},
     recipe::Lakes,
+    space::Grid,
 };
 
 /// How full a lake's top layer is, in units of height. Its surface is then a little under the samples of
@@ -26,11 +27,15 @@ pub(crate) fn lakes(draft: &mut Draft) {
     let liquids =
         draft.read(move |recipe, _| names.iter().map(|name| recipe.liquid_id(name)).collect::<Vec<_>>());
     let mut rng = draft.seed().derive("lakes", []).rng();
+    let beds: Vec<(usize, Cells)> =
+        draft.lake_beds.iter().map(|bed| (bed.kind, bed.core.iter().collect())).collect();
     for hollow in hollows::find(draft) {
+        let beds: Vec<_> = beds.iter().filter(|(_, core)| !core.and(&hollow.cells).is_empty()).collect();
         // A bed is kept for the liquid that it was made for. Any other hollow goes to the first that wants it.
-        let bed = draft.lake_beds.iter().find(|bed| hollow.cells.has(bed.middle));
-        let wanted = (0..kinds.len()).filter(|&kind| bed.is_none_or(|bed| bed.kind == kind));
-        let mut filled = wanted.map(|kind| (kind, basins(draft, &hollow, kind, &kinds[kind], &mut rng)));
+        let wanted = (0..kinds.len()).filter(|&kind| beds.first().is_none_or(|bed| bed.0 == kind));
+        let cores = || beds.iter().map(|(_, core)| core);
+        let mut filled =
+            wanted.map(|kind| (kind, basins(draft.field.grid, &hollow, cores(), &kinds[kind], &mut rng)));
         let Some((kind, basins)) = filled.find(|(_, basins)| !basins.is_empty()) else { continue };
         for basin in basins {
             let is_flooded = hollow.is_sealed && basin.cells == hollow.cells;
@@ -44,9 +49,15 @@ pub(crate) fn lakes(draft: &mut Draft) {
     }
 }
 
-/// The lakes that one of the level's `lakes`, with this place in the list, puts in a hollow.
-fn basins(draft: &Draft, hollow: &Hollow, kind: usize, lakes: &Lakes, rng: &mut Rng) -> Vec<Basin> {
-    let (grid, bottom) = (draft.field.grid, hollow.bottom);
+/// The lakes that one rule puts in a hollow, given the cores of the `beds` that lie in it.
+fn basins<'a>(
+    grid: Grid,
+    hollow: &Hollow,
+    beds: impl Iterator<Item = &'a Cells>,
+    lakes: &Lakes,
+    rng: &mut Rng,
+) -> Vec<Basin> {
+    let bottom = hollow.bottom;
     let layer = |depth: f32| (-depth * grid.sector_size().y / grid.voxel_size).round() as i32;
     let (has_lake, is_flooded) =
         (rng.chance(lakes.percent / 100.0), rng.chance(lakes.sealed_percent / 100.0));
@@ -56,9 +67,9 @@ fn basins(draft: &Draft, hollow: &Hollow, kind: usize, lakes: &Lakes, rng: &mut 
         _ => None,
     };
     let mut wet = own.max(lakes.table.map(layer)).map_or_else(Cells::default, |top| hollow.cells.up_to(top));
-    for bed in draft.lake_beds.iter().filter(|bed| bed.kind == kind && hollow.cells.has(bed.middle)) {
-        let under_level = hollow.cells.up_to(bed.middle.y);
-        wet = wet.with(&Cells::of(bed.middle).flooded(|key| under_level.tile(key)));
+    for core in beds {
+        let under_level = hollow.cells.up_to(core.bounds().expect("a core has samples").max.y);
+        wet = wet.with(&core.clone().flooded(|key| under_level.tile(key)));
     }
     let least = lakes.least_m3 / (grid.voxel_size * grid.voxel_size * grid.voxel_size);
     let basins = wet.pieces().into_iter().filter_map(Basin::new);
