@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_caves::{
     Brush, LoadedCave, Seed,
-    caves_core::{CaveWorld, Pool},
+    caves_core::{CaveWorld, Pool, navigate::Path},
 };
 
 use super::scenes::{Scene, best, has_room, interest, places};
@@ -55,34 +55,40 @@ pub fn from_beneath(cave: &LoadedCave, seed: Seed) -> Scene {
     best(eyes.map(|eye| (interest(cave, eye), seen_by(eye))))
 }
 
-/// A dry cavern beneath a lake, and a hole from the one to the other.
+/// A shaft from the bottom of a lake, and a place beneath from which the fall and the flood are both seen.
 pub fn breach(cave: &LoadedCave, seed: Seed) -> Scene {
-    let holes = near_pools(cave, seed).filter_map(|(pool, place)| {
-        let (bottom, outlet) = (pool.point + Vec3::Y * 0.3, place.translation - Vec3::Y * 5.0);
-        let is_dry = |at: Vec3| cave.liquid_at(at).is_none();
-        if outlet.y > bottom.y - 2.0 || cave.is_solid(outlet) {
-            return None;
-        }
-        let hole = cave.raycast(outlet, bottom - outlet, 2.0)?.position;
-        let floor = cave.raycast(outlet, Vec3::NEG_Y, 9.0).filter(|hit| hit.distance > 2.5)?.position;
-        let (middle, height) = (hole.midpoint(floor), hole.distance(floor));
-        let eye = middle + place.back() * (height + 2.5) + Vec3::Y;
-        let is_seen = |at: Vec3| cave.raycast(eye, at - eye, eye.distance(at) - 0.8).is_none();
-        let view = Transform::from_translation(eye).looking_at(middle, Vec3::Y);
-        let low = floor + Vec3::Y * 0.3;
-        (has_room(cave, eye, 1.0) && is_dry(low) && [hole, middle, low].into_iter().all(is_seen))
-            .then(|| (height, view, Brush::capsule(bottom, outlet, 0.7)))
+    let shafts = cave.pools().filter(|pool| pool.volume_m3 > 250.0).flat_map(|pool| {
+        let feet =
+            (0..9).map(move |n| pool.point + Vec3::new((n % 3 - 1) as f32, -3.0, (n / 3 - 1) as f32) * 3.0);
+        feet.map(move |foot| Brush::capsule(pool.point + Vec3::Y, foot, 0.7))
     });
-    // The only way to know whether the flood will stay in sight is to let it run.
-    best(holes.take(400).filter_map(|(height, view, hole)| {
+    let scenes = shafts.filter_map(|shaft| {
         let mut flooded = CaveWorld::clone(cave);
-        flooded.dig(hole).ok()?;
+        flooded.dig(shaft).ok()?;
         flooded.flow(40);
-        let rate = flooded.streams().map(|stream| stream.m3_per_second).fold(0.0, f32::max);
+        let course = flooded.streams().max_by(|a, b| a.m3_per_second.total_cmp(&b.m3_per_second))?.course;
         flooded.flow(1500);
-        let flood = wet_rays(&flooded, view) - 2.0 * wet_rays(cave, view);
-        let is_seen = flooded.liquid_at(view.translation).is_none();
-        is_seen
-            .then(|| (flood + rate.min(8.0) + height.min(6.0), Scene { digs: vec![hole], ..seen_by(view) }))
-    }))
+        let (foot, fall) = (*course.last()?, Path { points: course });
+        let eyes = places(cave, seed).take(400).filter_map(|place| {
+            let at = foot
+                + place.back() * (7.0 + place.translation.x / 10.0)
+                + Vec3::Y * (2.0 - place.translation.y / 8.0);
+            let is_free =
+                flooded.distance_to_wall(at, 1.0) > 0.9 && flooded.liquid_at(at - Vec3::Y).is_none();
+            is_free.then(|| Transform::from_translation(at).looking_at(foot + Vec3::Y * 3.0, Vec3::Y))
+        });
+        let views = eyes.map(|eye| {
+            let is_seen = |at: &Vec3| {
+                let way = at - eye.translation;
+                way.normalize().dot(*eye.forward()) > 0.88
+                    && flooded.raycast(eye.translation, way, way.length() - 0.5).is_none()
+            };
+            let heights =
+                (0..60).filter_map(|step| fall.point_at(step as f32)).filter(is_seen).map(|at| at.y - foot.y);
+            let flood = wet_rays(&flooded, eye) - 2.0 * wet_rays(cave, eye);
+            (flood.min(14.0) + 2.0 * heights.fold(0.0, f32::max), Scene { digs: vec![shaft], ..seen_by(eye) })
+        });
+        views.max_by(|a, b| a.0.total_cmp(&b.0))
+    });
+    best(scenes)
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod folder;
 mod levels;
+mod liquids;
 mod materials;
 mod outputs;
 mod saves;

@@ -172,6 +172,12 @@ pub enum Unmet {
         /// One such place, in metres in the cave's frame.
         at: Vec3,
     },
+    /// A way that was made after a lake's bed has cut through its shore.
+    #[error("the lake bed at {at:.1} does not hold its lake: allow more attempts, or lower bed_radius")]
+    Leaky {
+        /// The middle of its surface, in metres in the cave's frame.
+        at: Vec3,
+    },
     /// The seed found no place for an anchor that is all that its `anywhere` asks. It lies at the nearest found.
     #[error(
         "there is no place for anchor {anchor:?}: widen its box and depth, or loosen `near` and `far_from`"

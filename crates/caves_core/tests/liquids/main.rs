@@ -2,7 +2,6 @@
 
 mod flowing;
 mod lakes;
-mod scratch;
 mod sharing;
 mod using;
 

@@ -85,8 +85,9 @@ impl Bowl {
         let depth = lakes.deepest.min(0.28 * radius * grade_of(draft.player.max_slope));
         let lobes = [(); 2].map(|()| direction(rng.between(0.0, TAU)));
         let bowl = Self { center, radius, depth, headroom: draft.player.height + 0.25 * radius, lobes };
-        let is_deep_enough = (lakes.depth.0..=lakes.depth.1).contains(&((depth - level) / size.y));
-        (is_deep_enough && draft.room(center - Vec3::Y * depth / 2.0) > 0.0).then_some((bowl, viewer))
+        let is_in_range = (lakes.depth.0..=lakes.depth.1).contains(&((depth - level) / size.y));
+        (is_in_range && depth >= 2.0 * voxel && draft.room(center - Vec3::Y * depth / 2.0) > 0.0)
+            .then_some((bowl, viewer))
     }
 
     /// How far out `position` lies: 1 at the water's edge.

@@ -11,6 +11,7 @@ use crate::{
     draft::Draft,
     liquid::{Basin, Body, Cells, UNIT},
     recipe::Lakes,
+    sector::Unmet,
     space::Grid,
 };
 
@@ -47,6 +48,15 @@ pub(crate) fn lakes(draft: &mut Draft) {
             ));
         }
     }
+    for bed in &draft.lake_beds {
+        // One layer may be lost to a way along the shore.
+        let holds =
+            |lake: &Body| lake.top() >= bed.core.max.y - 1 && bed.core.iter().any(|at| lake.cells.has(at));
+        if !draft.lakes.iter().any(holds) {
+            let at = draft.field.grid.position(((bed.core.min + bed.core.max) / 2).with_y(bed.core.max.y));
+            draft.unmet.push(Unmet::Leaky { at: at + draft.origin() });
+        }
+    }
 }
 
 /// The lakes that one rule puts in a hollow, given the cores of the `beds` that lie in it.
@@ -66,12 +76,13 @@ fn basins<'a>(
         true if has_lake => Some(bottom + (lakes.deepest / grid.voxel_size) as i32 - 1),
         _ => None,
     };
+    let mut least = lakes.least_m3 / (grid.voxel_size * grid.voxel_size * grid.voxel_size);
     let mut wet = own.max(lakes.table.map(layer)).map_or_else(Cells::default, |top| hollow.cells.up_to(top));
     for core in beds {
+        least = 0.0;
         let under_level = hollow.cells.up_to(core.bounds().expect("a core has samples").max.y);
         wet = wet.with(&core.clone().flooded(|key| under_level.tile(key)));
     }
-    let least = lakes.least_m3 / (grid.voxel_size * grid.voxel_size * grid.voxel_size);
     let basins = wet.pieces().into_iter().filter_map(Basin::new);
     basins.filter(|basin| basin.under > 0 && (basin.under + basin.area) as f32 >= least).collect()
 }
