@@ -22,7 +22,7 @@ impl Draft<'_> {
     }
 
     pub(crate) fn keep_solid(&mut self, solid: RoundedBox) {
-        self.kept.get_or_insert_with(|| Kept::nothing(self.field.grid)).add(solid);
+        self.kept.get_or_insert_with(|| Kept::nothing(&self.field)).add(&self.field, solid);
         self.bounds.kept.push(solid);
     }
 

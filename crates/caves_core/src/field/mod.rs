@@ -1,6 +1,7 @@
 //! The voxel field: storage, reading and sculpting.
 
 mod chunk;
+mod columns;
 mod keeping;
 mod layer;
 mod patch;
@@ -12,6 +13,7 @@ mod wall;
 pub(crate) use chunk::{
     CHUNK_SAMPLES, Chunk, Dense, Mask, ROWS, Rows, bit_span, offset_of, row_bits, row_box, row_of, set_bits,
 };
+pub(crate) use columns::Columns;
 use glam::IVec3;
 pub(crate) use keeping::Kept;
 pub(crate) use layer::{Layer, Masks};
@@ -19,7 +21,7 @@ pub(crate) use patch::Patch;
 pub(crate) use probe::Voxels;
 pub use sample::SOLID;
 pub(crate) use sample::{BAND, STEPS_PER_VOXEL, decode, encode_row};
-pub(crate) use sculpt::{PARALLEL_SAMPLES, Stroke};
+pub(crate) use sculpt::{PARALLEL_SAMPLES, Stroke, lanes_of};
 pub(crate) use wall::distance_to_wall;
 
 use crate::space::{ChunkCoord, Grid, GridBox, SectorCoord};

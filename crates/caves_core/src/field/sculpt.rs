@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, f32x16, prelude::*, u8x32};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::{BAND, Chunk, Field, STEPS_PER_VOXEL, bit_span, encode_row, row_of};
+use super::{BAND, Chunk, Dense, Field, STEPS_PER_VOXEL, bit_span, encode_row, row_of};
 use crate::{
     simd,
     space::{ChunkCoord, GridBox, Shape},
@@ -25,6 +25,42 @@ pub(crate) struct Stroke {
 impl Stroke {
     pub const CARVE: Self = Self { fill: false, limit: u8::MAX };
     pub const FILL: Self = Self { fill: true, limit: u8::MAX };
+
+    /// Steps of depth in rock for each metre outside the shape.
+    #[inline(always)]
+    pub(super) fn scale(self, voxel_size: f32) -> f32 {
+        (if self.fill { -STEPS_PER_VOXEL } else { STEPS_PER_VOXEL }) / voxel_size
+    }
+
+    /// Whether the samples of `row` that are `inside` are as far as it can take them.
+    #[inline(always)]
+    pub(super) fn has_settled<S: Simd>(self, row: u8x32<S>, inside: Lanes<S>) -> bool {
+        (row.simd_ne(if self.fill { u8::MAX } else { 0 }) & inside).all_false()
+    }
+
+    /// What it makes of an `old` row, given the samples of the `shape` alone.
+    #[inline(always)]
+    pub(super) fn apply<S: Simd>(self, old: u8x32<S>, shape: u8x32<S>) -> u8x32<S> {
+        if self.fill {
+            old.max(shape.min(old.saturating_add(self.limit)))
+        } else {
+            old.min(shape.max(old.saturating_sub(self.limit)))
+        }
+    }
+}
+
+/// Some of the samples of a row.
+type Lanes<S> = <u8x32<S> as SimdBase<S>>::Mask;
+
+#[inline(always)]
+pub(super) fn lanes<S: Simd>(simd: S, bits: u32) -> Lanes<S> {
+    Lanes::<S>::from_bitmask(simd, bits.into())
+}
+
+/// Those of `part`, which lies in one chunk.
+#[inline(always)]
+pub(crate) fn lanes_of<S: Simd>(simd: S, part: GridBox) -> Lanes<S> {
+    lanes(simd, bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32))
 }
 
 impl Field {
@@ -67,40 +103,40 @@ impl Chunk {
         voxel_size: f32,
         distance: &impl Fn(Vec3) -> f32,
     ) {
-        let settled = if stroke.fill { Self::Rock } else { Self::Air };
-        if samples.count() > 0 && *self != settled {
-            dispatch!(simd::level(), simd => sculpt_chunk(simd, self, stroke, samples, voxel_size, distance));
+        if samples.count() > 0
+            && let Some(dense) = self.unless_settled(stroke)
+        {
+            dispatch!(simd::level(), simd => sculpt_chunk(simd, dense, stroke, samples, voxel_size, distance));
         }
+    }
+
+    /// Its samples, unless `stroke` can change none of them.
+    pub(super) fn unless_settled(&mut self, stroke: Stroke) -> Option<&mut Dense> {
+        let settled = if stroke.fill { Self::Rock } else { Self::Air };
+        (*self != settled).then(|| self.dense_mut())
     }
 }
 
 #[inline(always)]
 fn sculpt_chunk<S: Simd>(
     simd: S,
-    chunk: &mut Chunk,
+    dense: &mut Dense,
     stroke: Stroke,
     part: GridBox,
     voxel_size: f32,
     distance: &impl Fn(Vec3) -> f32,
 ) {
-    let lanes = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
     // A narrow shape needs half a row. Its window is slid to wherever the shape is.
     let narrow = part.size().x <= 16;
     let start = if narrow { (part.min.x & 31).min(16) } else { 0 };
-    let first = (part.min.x & !31) + start;
-    let xs: [[f32; 16]; 2] = std::array::from_fn(|half| {
-        std::array::from_fn(|n| (first + (half * 16 + n) as i32) as f32 * voxel_size)
-    });
-    let inside = <u8x32<S> as SimdBase<S>>::Mask::from_bitmask(simd, lanes.into());
+    let (xs, inside) = (half_row_xs((part.min.x & !31) + start, voxel_size), lanes_of(simd, part));
     let slide = u8x32::from_fn(simd, |n| (n as u8).wrapping_sub(start as u8) & 15);
-    let scale = (if stroke.fill { -STEPS_PER_VOXEL } else { STEPS_PER_VOXEL }) / voxel_size;
-    let settled = if stroke.fill { u8::MAX } else { 0 };
-    let dense = chunk.dense_mut();
+    let scale = stroke.scale(voxel_size);
     for z in part.min.z..part.max.z + 1 {
         for y in part.min.y..part.max.y + 1 {
             let row = row_of(IVec3::new(0, y, z));
             let old = dense.row(simd, row);
-            if (old.simd_ne(settled) & inside).all_false() {
+            if stroke.has_settled(old, inside) {
                 continue;
             }
             let (y, z) = (y as f32 * voxel_size, z as f32 * voxel_size);
@@ -110,19 +146,25 @@ fn sculpt_chunk<S: Simd>(
             } else {
                 encode_row(low, half_row(simd, &xs[1], y, z, distance) * scale)
             };
-            let new = if stroke.fill {
-                old.max(shape.min(old.saturating_add(stroke.limit)))
-            } else {
-                old.min(shape.max(old.saturating_sub(stroke.limit)))
-            };
-            let new = inside.select(new, old);
-            dense.set_row(row, new);
+            dense.set_row(row, inside.select(stroke.apply(old, shape), old));
         }
     }
 }
 
+/// The x of 32 samples from `first` on, in metres.
 #[inline(always)]
-fn half_row<S: Simd>(simd: S, xs: &[f32; 16], y: f32, z: f32, distance: &impl Fn(Vec3) -> f32) -> f32x16<S> {
+pub(super) fn half_row_xs(first: i32, voxel_size: f32) -> [[f32; 16]; 2] {
+    std::array::from_fn(|half| std::array::from_fn(|n| (first + (half * 16 + n) as i32) as f32 * voxel_size))
+}
+
+#[inline(always)]
+pub(super) fn half_row<S: Simd>(
+    simd: S,
+    xs: &[f32; 16],
+    y: f32,
+    z: f32,
+    distance: &impl Fn(Vec3) -> f32,
+) -> f32x16<S> {
     let mut distances = [0.0; 16];
     for (out, &x) in distances.iter_mut().zip(xs) {
         *out = distance(Vec3::new(x, y, z));

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec2, Vec3};
 
-use super::Player;
+use super::{Player, rockiest::Rockiest};
 use crate::{
     field::{Chunk, Voxels, bit_span, decode, row_of, set_bits},
     space::GridBox,
@@ -64,6 +64,8 @@ pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) ->
 pub(crate) struct Capsule {
     /// Rings from the sole up, each with its middle's height, its radius and its points.
     rings: Vec<(f32, f32, Vec<Vec3>)>,
+    /// Of a box round them.
+    half_size: Vec3,
     voxel_size: f32,
 }
 
@@ -87,13 +89,17 @@ impl Capsule {
             let ring = (0..count).map(|n| turn(n as f32 / count as f32) * radius);
             (y, radius, ring.map(|at| Vec3::new(at.x, y, at.y)).collect())
         });
-        Self { rings: rings.collect(), voxel_size }
+        Self { rings: rings.collect(), half_size: Vec3::new(radius, spine + radius, radius), voxel_size }
     }
 
     /// Whether it is all in air when its middle is at `center`, ignoring what lies outside the corners `known`.
     pub fn fits_within(&self, voxels: &impl Voxels, center: Vec3, known: (Vec3, Vec3)) -> bool {
         let depth = |point: Vec3| (point.clamp(known.0, known.1) == point).then(|| voxels.depth(point));
-        self.rings.iter().all(|(y, radius, points)| {
+        let voxel = voxels.voxel_size();
+        let rockiest =
+            Rockiest::new(voxels, (center - self.half_size) / voxel, (center + self.half_size) / voxel);
+        let mut doubtful = self.rings.iter().filter(|(y, ..)| !rockiest.is_air_at((center.y + y) / voxel));
+        doubtful.all(|(y, radius, points)| {
             // Samples are distances, if rough ones: a ring with most of a voxel to spare needs no closer look.
             let spare = depth(center + Vec3::Y * y).map_or(0.0, |depth| -depth - radius);
             spare > 0.75 * self.voxel_size

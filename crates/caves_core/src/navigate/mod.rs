@@ -18,6 +18,7 @@ mod floor;
 mod flyer;
 mod nearby;
 mod path;
+mod rockiest;
 mod search;
 mod smooth;
 mod walker;

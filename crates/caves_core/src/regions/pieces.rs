@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use crate::{
-    field::{Mask, ROWS, set_bits},
+    field::{CHUNK_SAMPLES, Chunk, Mask, ROWS, set_bits},
     simd,
 };
 
@@ -19,6 +19,15 @@ pub(super) struct Piece {
     pub first: u16,
     /// The chunk's faces that it touches, a bit each in the order of `FACE_STEPS`.
     pub faces: u8,
+}
+
+impl Piece {
+    /// Counts in some `bits` of a row that lies on `faces` of the chunk.
+    #[inline(always)]
+    fn add(&mut self, bits: u32, faces: u8) {
+        self.samples += bits.count_ones() as u16;
+        self.faces |= faces | (bits & 1) as u8 | (bits >> 31 << 1) as u8;
+    }
 }
 
 /// The labels of a chunk. They mean something only beside the air mask they were made from.
@@ -50,6 +59,13 @@ fn runs(mut row: u32) -> impl Iterator<Item = u32> {
             (run != 0).then_some(run)
         },
     )
+}
+
+/// Whether each run of `row` has one of `bits`.
+#[inline(always)]
+fn each_run_has(row: u32, bits: u32) -> bool {
+    // Adding its first bit carries out of a run that is left whole.
+    (u64::from(row & !bits) + u64::from(starts(row))) & !u64::from(row) == 0
 }
 
 /// Which run of `row`, counted from zero, holds bit `x`.
@@ -88,9 +104,17 @@ pub(super) fn number_sets(parents: &mut [u32]) -> usize {
 
 impl Pieces {
     pub fn label(air: &Mask) -> Self {
-        dispatch!(simd::level(), _ => Self::label_runs(air))
+        if air == Chunk::Rock.dense().air() {
+            Self::default()
+        } else if air == Chunk::Air.dense().air() {
+            let whole = Piece { samples: CHUNK_SAMPLES as u16, first: 0, faces: 0b11_1111 };
+            Self { list: vec![whole], ..Self::default() }
+        } else {
+            dispatch!(simd::level(), _ => Self::label_runs(air))
+        }
     }
 
+    /// `air` must have a bit set.
     #[inline(always)]
     fn label_runs(air: &Mask) -> Self {
         let (mut before, mut occupied) = ([0u16; ROWS], [0u16; ROWS]);
@@ -105,6 +129,8 @@ impl Pieces {
         // Most runs lie on exactly one earlier piece, so they copy its label and join nothing.
         let mut labels = vec![0u16; usize::from(run_count)];
         let (mut parents, mut parts) = (Vec::new(), Vec::<Piece>::new());
+        // The runs that are known to have label zero. A row that touches no others is taken all at once.
+        let (mut in_first, mut whole_rows) = ([0u32; ROWS], Piece::default());
         for &row in &occupied[..row_count] {
             let row = usize::from(row) % ROWS;
             let (y, z) = (row % 32, row / 32);
@@ -115,7 +141,14 @@ impl Pieces {
                 | u8::from(y == 31) << 3
                 | u8::from(z == 0) << 4
                 | u8::from(z == 31) << 5;
-            for (n, run) in runs(air[row]).enumerate() {
+            let (bits, [(_, under), (_, back)]) = (air[row], earlier);
+            let others = under & !in_first[below] | back & !in_first[behind];
+            if bits & others == 0 && each_run_has(bits, under | back) {
+                in_first[row] = bits;
+                whole_rows.add(bits, faces);
+                continue;
+            }
+            for (n, run) in runs(bits).enumerate() {
                 let label_at = |(row, bits): (usize, u32), x| {
                     usize::from(labels[usize::from(before[row]) + run_at(bits, x)])
                 };
@@ -145,10 +178,12 @@ impl Pieces {
                     root(&mut parents, label)
                 };
                 labels[usize::from(before[row]) + n] = label as u16;
-                parts[label].samples += run.count_ones() as u16;
-                parts[label].faces |= faces | (run & 1) as u8 | (run >> 31 << 1) as u8;
+                parts[label].add(run, faces);
+                in_first[row] |= if label == 0 { run } else { 0 };
             }
         }
+        parts[0].samples += whole_rows.samples;
+        parts[0].faces |= whole_rows.faces;
 
         let mut list = vec![Piece::default(); number_sets(&mut parents)];
         for (part, &piece) in parts.iter().zip(&parents).rev() {

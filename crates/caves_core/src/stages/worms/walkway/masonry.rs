@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use super::Gauge;
 use crate::{
     draft::Draft,
-    field::{Field, Stroke},
+    field::{Columns, Field, Stroke},
     navigate::Column,
     space::greater,
     stages::worms::Sway,
@@ -63,40 +63,81 @@ pub(super) fn natural_posts(draft: &Draft, gauge: &Gauge, floors: &[Vec3], seed:
 /// Adds the rock under a walkway.
 pub(in crate::stages) fn support(field: &mut Field, posts: &[Post]) {
     let verge = 0.8 * field.grid.voxel_size;
-    for span in spans(posts) {
-        let flare = move |half_width: f32, keel: f32| half_width + verge + 0.3 * (keel - half_width).max(0.0);
-        let (half_width, keel) = (span.greatest(|post| post.half_width), span.greatest(|post| post.keel));
-        field.sculpt(
-            Stroke::FILL,
-            field.reach(span.bounds(flare(half_width, keel), keel, 0.0)),
-            #[inline(always)]
-            move |point| {
-                let at = span.at(point);
-                let radii = Vec2::new(flare(at.half_width, at.keel), at.keel);
-                let hull = (Vec2::new(at.aside, at.above) / radii).length() - 1.0;
-                let hull = hull * -greater(-radii.x, -radii.y);
-                greater(rounded(hull, at.above * span.upright, 0.5 * at.half_width), at.beyond)
-            },
-        );
-    }
+    let flare = move |half_width: f32, keel: f32| half_width + verge + 0.3 * (keel - half_width).max(0.0);
+    let columns = columns(
+        field,
+        posts,
+        |post| post.keel,
+        |span| {
+            let keel = span.greatest(|post| post.keel);
+            span.bounds(flare(span.greatest(|post| post.half_width), keel), keel, 0.0)
+        },
+    );
+    columns.sculpt(
+        field,
+        Stroke::FILL,
+        #[inline(always)]
+        move |[aside, floor, upright, half_width, keel], y| {
+            let (above, radii) = (y - floor, Vec2::new(flare(half_width, keel), keel));
+            let hull = (Vec2::new(aside, above) / radii).length() - 1.0;
+            rounded(hull * -greater(-radii.x, -radii.y), above * upright, 0.5 * half_width)
+        },
+    );
 }
 
 /// Clears the air over a walkway.
 pub(in crate::stages) fn clear(field: &mut Field, posts: &[Post]) {
+    let columns = columns(
+        field,
+        posts,
+        |post| post.spring,
+        |span| {
+            let half_width = span.greatest(|post| post.half_width);
+            span.bounds(half_width, 0.0, span.greatest(|post| post.spring) + half_width)
+        },
+    );
+    columns.sculpt(
+        field,
+        Stroke::CARVE,
+        #[inline(always)]
+        |[aside, floor, upright, half_width, spring], y| {
+            let above = y - floor;
+            let arch = Vec2::new(aside, greater(above - spring, 0.0)).length() - half_width;
+            // The floor curves up into the walls.
+            rounded(arch, -above * upright, 0.4 * half_width)
+        },
+    );
+}
+
+/// The columns of each span within its `bounds`. Each has its distance aside, the height of the floor, the
+/// cosine of its slope, the half-width, and the `height` that the posts give.
+fn columns(
+    field: &Field,
+    posts: &[Post],
+    height: fn(&Post) -> f32,
+    bounds: impl Fn(&Span) -> (Vec3, Vec3),
+) -> Columns<5> {
+    let mut columns = Columns::new(field);
     for span in spans(posts) {
-        let half_width = span.greatest(|post| post.half_width);
-        field.sculpt(
-            Stroke::CARVE,
-            field.reach(span.bounds(half_width, 0.0, span.greatest(|post| post.spring) + half_width)),
+        let ([start, end], heights) = (span.ends, span.ends.each_ref().map(height));
+        columns.add(
+            field.reach(bounds(&span)),
             #[inline(always)]
-            move |point| {
-                let at = span.at(point);
-                let arch = Vec2::new(at.aside, greater(at.above - at.spring, 0.0)).length() - at.half_width;
-                // The floor curves up into the walls.
-                greater(rounded(arch, -at.above * span.upright, 0.4 * at.half_width), at.beyond)
+            move |column| span.owns(column),
+            #[inline(always)]
+            move |column| {
+                let share = span.share(column);
+                [
+                    span.aside(column),
+                    f32::lerp(start.floor.y, end.floor.y, share),
+                    span.upright,
+                    f32::lerp(start.half_width, end.half_width, share),
+                    f32::lerp(heights[0], heights[1], share),
+                ]
             },
         );
     }
+    columns
 }
 
 /// The distance to where two solids overlap, with the edge between them rounded off by `radius`.
@@ -118,17 +159,6 @@ struct Span {
     per_metre: Vec2,
     /// The cosine of its slope.
     upright: f32,
-}
-
-/// A point as a [`Span`] sees it.
-struct Place {
-    aside: f32,
-    above: f32,
-    half_width: f32,
-    spring: f32,
-    keel: f32,
-    /// Huge if the point belongs to another span, and hugely negative if not.
-    beyond: f32,
 }
 
 /// A single post makes a round room.
@@ -160,23 +190,34 @@ impl Span {
         (start.min(end) - Vec3::new(aside, below, aside), start.max(end) + Vec3::new(aside, above, aside))
     }
 
+    /// How far a column is past the first mitre, and short of the second.
     #[inline(always)]
-    fn at(&self, point: Vec3) -> Place {
+    fn between(&self, column: Vec2) -> (f32, f32) {
         let [start, end] = &self.ends;
-        let (from_start, to_end) = (point.xz() - start.floor.xz(), end.floor.xz() - point.xz());
-        let (past, short) = (from_start.dot(self.mitres[0]), to_end.dot(self.mitres[1]));
-        let unit = |share: f32| -greater(-greater(share, 0.0), -1.0);
-        let share = unit(past / greater(past + short, 1e-6));
-        let mix = |start: f32, end: f32| glam::FloatExt::lerp(start, end, share);
-        let owned = (past >= -self.overhangs[0]) & (short >= -self.overhangs[1]);
-        Place {
-            aside: from_start
-                .distance((end.floor.xz() - start.floor.xz()) * unit(from_start.dot(self.per_metre))),
-            above: point.y - mix(start.floor.y, end.floor.y),
-            half_width: mix(start.half_width, end.half_width),
-            spring: mix(start.spring, end.spring),
-            keel: mix(start.keel, end.keel),
-            beyond: if owned { -1e6 } else { 1e6 },
-        }
+        ((column - start.floor.xz()).dot(self.mitres[0]), (end.floor.xz() - column).dot(self.mitres[1]))
     }
+
+    #[inline(always)]
+    fn owns(&self, column: Vec2) -> bool {
+        let (past, short) = self.between(column);
+        (past >= -self.overhangs[0]) & (short >= -self.overhangs[1])
+    }
+
+    /// How far a column is from the first post to the second, from 0 to 1.
+    #[inline(always)]
+    fn share(&self, column: Vec2) -> f32 {
+        let (past, short) = self.between(column);
+        unit(past / greater(past + short, 1e-6))
+    }
+
+    #[inline(always)]
+    fn aside(&self, column: Vec2) -> f32 {
+        let (start, end) = (self.ends[0].floor.xz(), self.ends[1].floor.xz());
+        (column - start).distance((end - start) * unit((column - start).dot(self.per_metre)))
+    }
+}
+
+#[inline(always)]
+fn unit(share: f32) -> f32 {
+    -greater(-greater(share, 0.0), -1.0)
 }
