@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, IVec3, Vec3};
 
-use super::{Chunk, SOLID, decode, row_of};
+use super::{Chunk, Dense, SOLID, decode, row_of};
 use crate::space::{ChunkCoord, GridBox, split};
 
 /// Anything made of chunks. Where it has none, there is rock.
@@ -14,6 +14,29 @@ pub(crate) trait Voxels {
     #[inline]
     fn value(&self, sample: IVec3) -> u8 {
         self.chunk(ChunkCoord::of(sample)).map_or(u8::MAX, |chunk| chunk.get(sample))
+    }
+
+    /// Whether `test` holds for each chunk's part of `samples`, which must not be empty. It has plain loops,
+    /// since for a small box `GridBox::chunks` costs more than the work.
+    #[inline(always)]
+    fn all_parts(&self, samples: GridBox, mut test: impl FnMut(&Dense, GridBox) -> bool) -> bool
+    where
+        Self: Sized,
+    {
+        let (min, max) = (ChunkCoord::of(samples.min).0, ChunkCoord::of(samples.max).0);
+        for z in min.z..max.z + 1 {
+            for y in min.y..max.y + 1 {
+                for coord in (min.x..max.x + 1).map(|x| ChunkCoord::new(x, y, z)) {
+                    if !test(
+                        self.chunk(coord).unwrap_or(&Chunk::Rock).dense(),
+                        samples.overlap(coord.samples()),
+                    ) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
     }
 
     /// The samples at the corners of `cell`, x fastest.

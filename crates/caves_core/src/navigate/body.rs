@@ -6,9 +6,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{
     Column, Nearby, Player,
-    capsule::{BLEND_ERROR, KNOWN_REACH, THINNEST, ball_fits},
+    capsule::{BLEND_ERROR, KNOWN_REACH, THINNEST, balls_fit},
     floor::{Floor, is_steeper},
     grade_of,
+    rockiest::Rockiest,
 };
 use crate::{
     field::Voxels,
@@ -147,7 +148,11 @@ impl<'a> Body<'a> {
 
     #[inline(never)]
     fn toes_are_clear(&self, foot: Vec3) -> bool {
-        self.toes.iter().all(|&toe| self.rock.depth(foot + toe) < 0.0)
+        // The toes are a level ring, and the first is straight out along x.
+        let (middle, out) =
+            (foot.with_y(foot.y + self.toes[0].y), Vec3::new(1.0, 0.0, 1.0) * self.toes[0].x.abs());
+        Rockiest::new(self.rock, middle - out, middle + out).is_air_at(middle.y)
+            || self.toes.iter().all(|&toe| self.rock.depth(foot + toe) < 0.0)
     }
 
     #[inline(never)]
@@ -168,14 +173,7 @@ impl<'a> Body<'a> {
         let top = bottom.max(self.head_height(foot) + headroom);
         let deepest = column.deepest(bottom, top);
         deepest <= -self.radius && self.radius <= KNOWN_REACH
-            || deepest < 0.0 && self.balls_fit(foot, bottom, top)
-    }
-
-    /// Whether balls fit all the way from one height to another.
-    fn balls_fit(&self, point: Vec3, bottom: f32, top: f32) -> bool {
-        let balls = ((top - bottom) / self.radius.max(2.0) * 2.0) as u32 + 1;
-        let height = |ball: u32| bottom + (top - bottom) * ball as f32 / balls as f32;
-        (0..=balls).all(|ball| ball_fits(self.rock, point.with_y(height(ball)), self.radius))
+            || deepest < 0.0 && balls_fit(self.rock, foot, (bottom, top), self.radius)
     }
 
     /// Whether the floor falls away too near to `sole`.

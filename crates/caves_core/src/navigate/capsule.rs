@@ -4,8 +4,8 @@ use glam::{IVec3, Vec2, Vec3};
 
 use super::{Player, rockiest::Rockiest};
 use crate::{
-    field::{Chunk, Voxels, bit_span, decode, row_of, set_bits},
-    space::GridBox,
+    field::{Voxels, bit_span, decode, row_of, set_bits},
+    space::{GridBox, split},
 };
 
 /// How far from a wall a sample can be trusted to give the distance, in voxels.
@@ -23,20 +23,48 @@ pub(crate) fn ball_fits(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool
         || no_wall_within(voxels, center, radius)
 }
 
+/// Whether [`ball_fits`] all the way from one height to another, on the upright line through `point`.
+/// All are in voxels. The rock round them is read once, and a ball with none near it needs no closer look.
+pub(super) fn balls_fit(voxels: &impl Voxels, point: Vec3, (bottom, top): (f32, f32), radius: f32) -> bool {
+    let near = |height: f32| samples_within(point.with_y(height), padded(radius) + 1.0);
+    // Rounding may put the last ball a little over the top.
+    let all = near(bottom).union(near(top + 0.5));
+    // A bit for each height that has rock. The last stands for all above it.
+    let (bit, mut rocky) = (|y: i32| (y - all.min.y).min(31) as u32, 0);
+    voxels.all_parts(all, |dense, part| {
+        let span = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
+        for y in part.min.y..part.max.y + 1 {
+            let rows = (part.min.z..part.max.z + 1).map(|z| dense.air()[row_of(IVec3::new(0, y, z))]);
+            rocky |= u32::from(rows.fold(span, |air, row| air & row) != span) << bit(y);
+        }
+        true
+    });
+    let steps = ((top - bottom) / radius.max(2.0) * 2.0) as u32 + 1;
+    (0..steps + 1).map(|step| bottom + (top - bottom) * step as f32 / steps as f32).all(|height| {
+        let GridBox { min, max } = near(height);
+        rocky & bit_span(bit(min.y), bit(max.y)) == 0 || ball_fits(voxels, point.with_y(height), radius)
+    })
+}
+
+/// The nearest part of a wall may lie between samples, so a ball must clear them by more than its radius.
+#[inline(always)]
+fn padded(radius: f32) -> f32 {
+    radius + (0.25 / radius).min(0.3)
+}
+
+#[inline(always)]
+fn samples_within(center: Vec3, reach: f32) -> GridBox {
+    GridBox { min: -split(-(center - reach)).0, max: split(center + reach).0 }
+}
+
 /// As [`ball_fits`], by looking at all the rock near it. Each sample says how far short of it the wall lies.
 pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
     if voxels.depth(center) >= 0.0 {
         return false;
     }
-    let (center, radius) = (center / voxels.voxel_size(), radius / voxels.voxel_size());
-    // The nearest part of the wall may lie between samples.
-    let radius = radius + (0.25 / radius).min(0.3);
+    let (center, radius) = (center / voxels.voxel_size(), padded(radius / voxels.voxel_size()));
     let reach = radius + 1.0;
-    let samples =
-        GridBox { min: (center - reach).ceil().as_ivec3(), max: (center + reach).floor().as_ivec3() };
-    for coord in samples.chunks() {
-        let (dense, part) =
-            (voxels.chunk(coord).unwrap_or(&Chunk::Rock).dense(), samples.overlap(coord.samples()));
+    voxels.all_parts(samples_within(center, reach), |dense, part| {
         let span = bit_span((part.min.x & 31) as u32, (part.max.x & 31) as u32);
         // Plain loops, since `GridBox::rows` costs more than a row with no rock does.
         for z in part.min.z..part.max.z + 1 {
@@ -56,8 +84,8 @@ pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) ->
                 }
             }
         }
-    }
-    true
+        true
+    })
 }
 
 /// Points on the surface of a capsule, close enough that no rock the field can hold passes between them.
@@ -105,5 +133,28 @@ impl Capsule {
             spare > 0.75 * self.voxel_size
                 || points.iter().all(|&point| depth(center + point).is_none_or(|depth| depth < 0.0))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use caves_seed::Seed;
+
+    use super::*;
+    use crate::navigate::rockiest::tests::caverns;
+
+    #[test]
+    fn a_stack_of_balls_fits_where_each_does() {
+        let (field, mut rng, mut fitted) = (caverns(), Seed(1).rng(), 0);
+        for _ in 0..5000 {
+            let point = Vec3::new(rng.unit(), -rng.unit(), rng.unit()) * 64.0;
+            let (radius, length) = (rng.between(0.3, 2.0), rng.between(0.0, 36.0) * rng.unit());
+            let steps = length as u32 + 1;
+            let mut centers = (0..=steps).map(|step| point + Vec3::Y * length * step as f32 / steps as f32);
+            let fits = centers.all(|center| ball_fits(&field, center, radius));
+            assert_eq!(balls_fit(&field, point, (point.y, point.y + length), radius), fits, "{point}");
+            fitted += usize::from(fits);
+        }
+        assert!(fitted > 500, "{fitted}");
     }
 }

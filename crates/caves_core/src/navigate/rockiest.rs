@@ -3,8 +3,8 @@
 use glam::{FloatExt, IVec3, Vec3};
 
 use crate::{
-    field::{Chunk, SOLID, Voxels, row_of},
-    space::{ChunkCoord, split},
+    field::{SOLID, Voxels, row_of},
+    space::{GridBox, split},
 };
 
 /// How many heights are read. Nothing is known above them.
@@ -21,27 +21,22 @@ impl Rockiest {
     #[inline]
     pub fn new(voxels: &impl Voxels, min: Vec3, max: Vec3) -> Self {
         let (min, max) = (split(min).0, split(max).0 + 1);
-        let count = ((max.y - min.y + 1) as usize).min(LAYERS);
-        let mut layers = [u8::MAX; LAYERS];
-        layers[..count].fill(0);
-        let (lower, upper) = layers[..count].split_at_mut(count.min(32 - (min.y & 31) as usize));
-        for (y, layers) in [(min.y + lower.len() as i32, upper), (min.y, lower)] {
-            if layers.is_empty() {
-                continue;
-            }
-            for z in min.z..max.z + 1 {
-                for word in min.x >> 5..(max.x >> 5) + 1 {
-                    let first = IVec3::new(min.x.max(word << 5), y, z);
-                    let dense = voxels.chunk(ChunkCoord::of(first)).unwrap_or(&Chunk::Rock).dense();
-                    let rows = &dense.samples()[row_of(first)..];
-                    for x in first.x..max.x.min(word << 5 | 31) + 1 {
-                        for (greatest, row) in layers.iter_mut().zip(rows) {
-                            *greatest = row[(x & 31) as usize].max(*greatest);
-                        }
+        let (top, mut layers) = (max.y.min(min.y + LAYERS as i32 - 1), [u8::MAX; LAYERS]);
+        layers[..(top - min.y + 1) as usize].fill(0);
+        voxels.all_parts(GridBox { min, max: max.with_y(top) }, |dense, part| {
+            for y in part.min.y..part.max.y + 1 {
+                let greatest = &mut layers[(y - min.y) as usize];
+                let mut most = *greatest;
+                for z in part.min.z..part.max.z + 1 {
+                    let row = &dense.samples()[row_of(IVec3::new(0, y, z))];
+                    for x in part.min.x..part.max.x + 1 {
+                        most = most.max(row[(x & 31) as usize]);
                     }
                 }
+                *greatest = most;
             }
-        }
+            true
+        });
         Self { lowest: min.y, layers }
     }
 
@@ -56,7 +51,7 @@ impl Rockiest {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use caves_seed::Seed;
 
     use super::*;
@@ -65,18 +60,24 @@ mod tests {
         space::{Grid, Shape},
     };
 
-    #[test]
-    fn what_it_takes_for_air_is_air() {
+    /// Overlapping balls of air, in a cube of 64 voxels.
+    pub fn caverns() -> Field {
         let mut field = Field::solid(Grid { voxel_size: 1.0, sector_chunks: IVec3::splat(2) });
         let mut rng = Seed(8).rng();
-        let mut unit = || Vec3::new(rng.unit(), rng.unit(), rng.unit());
-        let place = |unit: Vec3| (unit - Vec3::Y) * 64.0;
         for _ in 0..30 {
-            field.sculpt_shape(Stroke::CARVE, &Shape::Sphere { center: place(unit()), radius: 13.0 });
+            let center = Vec3::new(rng.unit(), -rng.unit(), rng.unit()) * 64.0;
+            field.sculpt_shape(Stroke::CARVE, &Shape::Sphere { center, radius: 13.0 });
         }
+        field
+    }
+
+    #[test]
+    fn what_it_takes_for_air_is_air() {
+        let (field, mut rng) = (caverns(), Seed(9).rng());
+        let mut unit = || Vec3::new(rng.unit(), rng.unit(), rng.unit());
         let mut spared = 0;
         for _ in 0..5000 {
-            let (min, size) = (place(unit()), unit() * Vec3::new(4.0, 24.0, 4.0));
+            let (min, size) = ((unit() - Vec3::Y) * 64.0, unit() * Vec3::new(4.0, 24.0, 4.0));
             let rockiest = Rockiest::new(&field, min, min + size);
             for point in (0..20).map(|_| min + size * unit()).filter(|point| rockiest.is_air_at(point.y)) {
                 assert!(field.depth(point) < 0.0, "{point}");

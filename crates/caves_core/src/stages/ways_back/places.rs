@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     measures::Measures,
-    shafts::{Shaft, Shafts, Strip},
+    shafts::{STRIPS_A_TASK, Shaft, Shafts, Strip},
 };
 use crate::{
     field::{Field, bit_span, set_bits},
@@ -23,6 +23,8 @@ const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// The share of the player's steepest grade that is counted on off firm floor. Blended samples make a short
 /// bank look gentler than its triangles are.
 const SURE_GRADE: f32 = 0.7;
+/// Fewer are not worth handing to another thread.
+const PLACES_A_TASK: usize = 1024;
 
 /// The foot of a [`Shaft`].
 #[derive(Clone, Copy)]
@@ -40,6 +42,8 @@ pub(super) struct Place {
     pub is_rim: bool,
     /// The places that the walker steps to on each side, or [`NONE`].
     pub walks: [u32; 4],
+    /// Where its contacts start and end in `rim_contacts`, if it is on a rim.
+    contacts: [u32; 2],
 }
 
 /// What `find_path`'s walker makes of a place.
@@ -69,6 +73,8 @@ pub(super) struct Places {
     current: Vec<u32>,
     /// The places of each column, lowest first. There is an empty column beyond each side.
     columns: Vec<Range<u32>>,
+    /// Every verdict floods through the rims, so their contacts are found once.
+    rim_contacts: Vec<u32>,
     size: IVec3,
     shafts: Shafts,
     stale: Vec<Stale>,
@@ -82,6 +88,7 @@ impl Places {
             all: Vec::new(),
             current: Vec::new(),
             columns: vec![0..0; ((size.x + 2) * (size.z + 2)) as usize],
+            rim_contacts: Vec::new(),
             size,
             shafts: Shafts::new(field, &measures.player),
             stale: vec![FRESH; (size.x / 32 * size.z) as usize],
@@ -115,15 +122,15 @@ impl Places {
     }
 
     pub fn refresh(&mut self, field: &Field) {
-        let words = self.size.x / 32;
-        let strips = (0..).zip(&mut self.stale).filter(|(_, stale)| stale.columns != 0);
-        let strips: Vec<(Strip, Stale)> = strips
-            .map(|(n, stale)| (Strip { word: n % words, z: n / words }, std::mem::replace(stale, FRESH)))
-            .collect();
-        let rock = Nearby::new(field);
-        strips.iter().for_each(|&(strip, stale)| self.shafts.read(&rock, strip, stale.lowest, stale.highest));
-        strips.iter().for_each(|&(strip, _)| self.shafts.correct(strip));
-        let found: Vec<Vec<Place>> = strips.par_chunks(32).map(|strips| self.survey(field, strips)).collect();
+        self.shafts.refresh(field, |strip| {
+            let stale = self.stale[strip];
+            (stale.columns != 0).then_some((stale.lowest, stale.highest))
+        });
+        let strips = self.stale.iter_mut().enumerate().filter(|(_, stale)| stale.columns != 0);
+        let strips: Vec<(Strip, Stale)> =
+            strips.map(|(n, stale)| (self.shafts.strip(n), std::mem::replace(stale, FRESH))).collect();
+        let found: Vec<Vec<Place>> =
+            strips.par_chunks(STRIPS_A_TASK).map(|strips| self.survey(field, strips)).collect();
         let mut touched = Vec::new();
         for (strip, stale) in strips {
             for x in set_bits(stale.columns) {
@@ -150,8 +157,31 @@ impl Places {
             relinked.sort_unstable();
             relinked.dedup();
         }
-        let body = self.body(&rock);
-        relinked.into_iter().chain(first..self.all.len() as u32).for_each(|place| self.link(place, &body));
+        relinked.extend(first..self.all.len() as u32);
+        self.link(field, &relinked);
+    }
+
+    fn link(&mut self, field: &Field, places: &[u32]) {
+        let found = places.par_chunks(PLACES_A_TASK).map(|places| {
+            let rock = Nearby::new(field);
+            let (body, mut contacts) = (self.body(&rock), Vec::new());
+            let linked = places.iter().map(|&number| {
+                let (place, start) = (self.linked(number, &body), contacts.len() as u32);
+                if place.is_rim {
+                    self.contacts_of(&place, |next, _| contacts.push(next));
+                }
+                Place { contacts: [start, contacts.len() as u32], ..place }
+            });
+            (linked.collect(), contacts)
+        });
+        let found: Vec<(Vec<Place>, Vec<u32>)> = found.collect();
+        for (places, (linked, contacts)) in places.chunks(PLACES_A_TASK).zip(found) {
+            let before = self.rim_contacts.len() as u32;
+            for (&number, place) in places.iter().zip(linked) {
+                self.all[number as usize] = Place { contacts: place.contacts.map(|at| before + at), ..place };
+            }
+            self.rim_contacts.extend(contacts);
+        }
     }
 
     fn body<'a>(&self, rock: &'a Nearby<'a>) -> Body<'a> {
@@ -190,13 +220,15 @@ impl Places {
                     holds: false,
                     is_rim: false,
                     walks: [NONE; 4],
+                    contacts: [0; 2],
                 });
             }
         }
         places
     }
 
-    fn link(&mut self, number: u32, body: &Body) {
+    /// A place, with what it makes of those beside it.
+    fn linked(&self, number: u32, body: &Body) -> Place {
         let place = self.all[number as usize];
         let (mut walks, mut falls, mut is_rim) = ([NONE; 4], Vec2::ZERO, false);
         for (side, others) in self.beside(place.column).into_iter().enumerate() {
@@ -221,7 +253,7 @@ impl Places {
             }
         }
         let holds = place.is_firm() || falls.length() <= SURE_GRADE * body.grade;
-        self.all[number as usize] = Place { walks, holds, is_rim, ..place };
+        Place { walks, holds, is_rim, ..place }
     }
 
     #[inline(always)]
@@ -270,8 +302,18 @@ impl Places {
 
     /// Calls `visit` with each place that the body can pass to from `place`, if it climbs or drops far enough.
     #[inline(always)]
-    pub fn contacts(&self, place: u32, mut visit: impl FnMut(u32, &Place)) {
-        let place = &self.all[place as usize];
+    pub fn contacts(&self, place: u32, visit: impl FnMut(u32, &Place)) {
+        self.contacts_of(&self.all[place as usize], visit);
+    }
+
+    /// The [`contacts`](Self::contacts) of a place on a rim.
+    #[inline(always)]
+    pub fn rim_contacts(&self, place: &Place) -> &[u32] {
+        &self.rim_contacts[place.contacts[0] as usize..place.contacts[1] as usize]
+    }
+
+    #[inline(always)]
+    fn contacts_of(&self, place: &Place, mut visit: impl FnMut(u32, &Place)) {
         for (others, walk) in self.beside(place.column).into_iter().zip(place.walks) {
             for next in others {
                 let other = &self.all[next as usize];

@@ -1,16 +1,21 @@
 //! Where the middle of the player's foot can be: a bit for each height of each column of cells, read as
 //! upright runs. Lengths are in voxels.
 
+use fearless_simd::dispatch;
 use glam::{IVec2, IVec3};
+use rayon::prelude::*;
 
 use crate::{
     field::{Chunk, Field, STEPS_PER_VOXEL, Voxels, row_of, set_bits},
     navigate::Player,
+    simd,
     space::ChunkCoord,
 };
 
 /// How thick a remembered wall can be.
 const LONGEST_NECK: usize = 3;
+/// Fewer are not worth handing to another thread.
+pub(super) const STRIPS_A_TASK: usize = 32;
 
 /// A run of one column, through which the body can fall.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,9 +73,40 @@ impl Shafts {
             .then(|| ((z * words + word) * self.size.y) as usize)
     }
 
-    /// Reads `strip` again between two heights. Once all are read, each must be [corrected](Self::correct).
-    pub fn read(&mut self, field: &impl Voxels, strip: Strip, lowest: i32, highest: i32) {
-        let Some(start) = self.start_of(strip) else { return };
+    /// The strip that has `number` before it.
+    pub fn strip(&self, number: usize) -> Strip {
+        let (number, words) = (number as i32, self.size.x / 32);
+        Strip { word: number % words, z: number / words }
+    }
+
+    /// Reads each strip again between the heights that `stale` gives for its number, if it gives any.
+    pub fn refresh(&mut self, field: &Field, stale: impl Fn(usize) -> Option<(i32, i32)> + Sync) {
+        let (mut sampled, mut open) = (std::mem::take(&mut self.sampled), std::mem::take(&mut self.open));
+        let height = self.size.y as usize;
+        let strips = sampled.par_chunks_mut(height).zip(open.par_chunks_mut(height)).enumerate();
+        strips.with_min_len(STRIPS_A_TASK).for_each(|(number, (sampled, open))| {
+            if let Some(heights) = stale(number) {
+                dispatch!(simd::level(), _ => self.read(field, self.strip(number), heights, sampled, open));
+            }
+        });
+        (self.sampled, self.open) = (sampled, open);
+        let mut clear = std::mem::take(&mut self.clear);
+        let strips = clear.par_chunks_mut(height).enumerate().with_min_len(STRIPS_A_TASK);
+        strips
+            .filter(|&(number, _)| stale(number).is_some())
+            .for_each(|(number, clear)| self.correct(self.strip(number), clear));
+        self.clear = clear;
+    }
+
+    #[inline(always)]
+    fn read(
+        &self,
+        field: &Field,
+        strip: Strip,
+        (lowest, highest): (i32, i32),
+        sampled: &mut [u32],
+        open: &mut [u32],
+    ) {
         let most = (4.0 * (127.5 - self.skin * STEPS_PER_VOXEL)) as u16;
         let (lowest, highest) = (lowest.max(-self.size.y), highest.min(-1));
         for layer in lowest >> 5..=highest >> 5 {
@@ -99,23 +135,22 @@ impl Shafts {
                             << (8 * n);
                     }
                 }
-                let at = start + (y + self.size.y) as usize;
-                self.sampled[at] = bits;
-                self.open[at] = air & (air >> 1 | (near_next.air()[a] & far_next.air()[b]) << 31);
+                let at = (y + self.size.y) as usize;
+                sampled[at] = bits;
+                open[at] = air & (air >> 1 | (near_next.air()[a] & far_next.air()[b]) << 31);
             }
         }
     }
 
     /// Where two hollows barely overlap, samples remember a wall that is gone, and would hide a hole that the
     /// player can fall through. So a cell is clear too if air is all round it, or if it is in a thin neck.
-    pub fn correct(&mut self, strip: Strip) {
+    fn correct(&self, strip: Strip, clear: &mut [u32]) {
         let Some(start) = self.start_of(strip) else { return };
         let height = self.size.y as usize;
         let beside =
             [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(east, south)| self.start_of(strip.moved(east, south)));
         let [west, east, north, south] = beside.map(|start| Some(&self.open[start?..][..height]));
         let (sampled, open) = (&self.sampled[start..][..height], &self.open[start..][..height]);
-        let clear = &mut self.clear[start..][..height];
         clear.copy_from_slice(sampled);
         for y in (1..height - 1).filter(|&y| open[y] & !sampled[y] != 0) {
             let at = |side: Option<&[u32]>| side.map_or(0, |open| open[y]);

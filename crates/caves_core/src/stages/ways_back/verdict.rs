@@ -146,13 +146,13 @@ impl Verdict {
     ) {
         while let Some(patch) = open.pop() {
             for rim in self.patches[patch].rim.clone() {
-                let place = self.rims[rim as usize];
-                places.contacts(place, |next, other| {
+                let place = &places.all[self.rims[rim as usize] as usize];
+                for &next in places.rim_contacts(place) {
                     let number = self.patch_of[next as usize] as usize;
-                    if enter(&places.all[place as usize], other, &mut self.patches[number]) {
+                    if enter(place, &places.all[next as usize], &mut self.patches[number]) {
                         open.push(number);
                     }
-                });
+                }
             }
         }
     }

@@ -4,10 +4,12 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use glam::{IVec3, Vec3};
+use rayon::prelude::*;
 
 use super::lie::Lie;
 use crate::{
     draft::Draft,
+    field::set_bits,
     space::{GridBox, split},
 };
 
@@ -76,7 +78,11 @@ impl Prospect {
             let lie = Lie::at(draft, floor);
             lie.toll(draft, lie.ground.filter(|ground| (ground - floor.y).abs() <= half).unwrap_or(floor.y))
         };
-        self.cells.iter().map(toll).collect()
+        (0..self.cells.count())
+            .into_par_iter()
+            .with_min_len(256)
+            .map(|index| toll(self.cells.at(index)))
+            .collect()
     }
 
     /// Dijkstra's algorithm, outwards from the goal.
@@ -94,19 +100,23 @@ impl Prospect {
         self.costs = vec![f32::MAX; tolls.len()];
         self.costs[goal] = 0.0;
         // The bits of a positive float sort as it does.
-        let mut open = BinaryHeap::from([Reverse((0, goal as u32))]);
-        while let Some(Reverse((bits, index))) = open.pop() {
-            let (cost, index) = (f32::from_bits(bits), index as usize);
+        let mut open = BinaryHeap::from([Reverse(goal as u64)]);
+        while let Some(Reverse(key)) = open.pop() {
+            let (cost, index) = (f32::from_bits((key >> 32) as u32), key as u32 as usize);
             if cost > self.costs[index] {
                 continue;
             }
-            for &(offset, length) in &steps {
+            // Which neighbours gain cannot be predicted, so they are noted with no branch.
+            let (mut offers, mut gains, toll) = ([0.0; 24], 0, tolls[index]);
+            for (n, (offer, &(offset, length))) in offers.iter_mut().zip(&steps).enumerate() {
                 let next = index.wrapping_add_signed(offset);
-                let cost = cost + length * (1.0 + tolls[index].midpoint(tolls[next]));
-                if cost < self.costs[next] {
-                    self.costs[next] = cost;
-                    open.push(Reverse((cost.to_bits(), next as u32)));
-                }
+                *offer = cost + length * (1.0 + 0.5 * (toll + tolls[next]));
+                gains |= u32::from(*offer < self.costs[next]) << n;
+            }
+            for n in set_bits(gains).map(|n| n as usize) {
+                let next = index.wrapping_add_signed(steps[n].0);
+                self.costs[next] = offers[n];
+                open.push(Reverse(u64::from(offers[n].to_bits()) << 32 | next as u64));
             }
         }
     }
