@@ -51,7 +51,16 @@ fn every_seed_plans_what_was_asked_for_and_needs_every_key_in_order() {
     let large =
         "(mission: (rooms: 100, loops: 8, dead_ends: 15, secrets: 8, locks: 10), levels: [(), (), (), ()])";
     let least = "(mission: (rooms: 2, loops: 0, dead_ends: 0, secrets: 0, locks: 0))";
-    for (recipe, seeds) in [(preset(), 300), (small(), 300), (recipe(least), 20), (recipe(large), 20)] {
+    // Each has the fewest rooms that are allowed for its counts.
+    let crowded = [
+        "(mission: (rooms: 201, loops: 0, dead_ends: 100, secrets: 0, locks: 2))",
+        "(mission: (rooms: 127, loops: 0, dead_ends: 63, secrets: 0, locks: 60))",
+        "(mission: (rooms: 204, loops: 100, dead_ends: 0, secrets: 0, locks: 2))",
+        "(mission: (rooms: 232, loops: 100, dead_ends: 0, secrets: 0, locks: 30), levels: [(), (), (), ()])",
+        "(mission: (rooms: 241, loops: 60, dead_ends: 60, secrets: 0, locks: 10))",
+    ];
+    let usual = [(preset(), 300), (small(), 300), (recipe(least), 20), (recipe(large), 20)];
+    for (recipe, seeds) in usual.into_iter().chain(crowded.map(|text| (recipe(text), 2))) {
         let (asked, first) = (recipe.mission.clone().unwrap(), Generator::new(&recipe, 0).unwrap());
         for seed in 0..seeds {
             let generator = first.clone().with_seed(seed);

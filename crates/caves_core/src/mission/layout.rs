@@ -1,6 +1,9 @@
 //! Lays a mission's graph on the lattice: the way to the goal, its locks, and then dead ends, loops and secrets.
 //!
 //! Each step does what it can. A sketch that lacks something is tried again, and the best is kept.
+//! If no [free](Manner::Free) try has everything, [careful](Manner::Careful) ones follow.
+
+use std::ops::RangeInclusive;
 
 use caves_seed::{Rng, Seed};
 use glam::IVec3;
@@ -13,17 +16,27 @@ use super::{
 };
 use crate::recipe::{Cell, Mission, SIDES};
 
-/// How many rooms may be laid out, in all tries together. A large mission seldom needs a second.
+/// How many rooms may be laid out, in all the tries of one manner. A large mission seldom needs a second.
 const EFFORT: u32 = 40_000;
 /// The most rooms that a loop adds.
 const LONGEST_LOOP: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Free,
+    /// For a mission that is mostly dead ends or loops, and would box itself in. The way to the goal keeps away
+    /// from itself, side ways fork, and loops use up the rooms that were kept for them.
+    Careful,
+}
 
 /// The best sketch for a seed, and what it lacks, in words. `blank` must have a free cell on its top level.
 pub(super) fn best<'a>(blank: &Sketch<'a>, mission: &Mission, seed: Seed) -> (Sketch<'a>, Vec<String>) {
     let mut best: Option<(Sketch, Vec<Lack>)> = None;
     let missing = |lacks: &[Lack]| lacks.iter().map(|lack| lack.asked - lack.found).sum::<usize>();
-    for tried in 0..(EFFORT / mission.rooms).min(400) as i32 {
-        let sketch = lay_out(blank.clone(), mission, &mut seed.derive("layout", [tried]).rng());
+    let count = (EFFORT / mission.rooms).min(400) as i32;
+    for tried in 0..2 * count {
+        let manner = if tried < count { Manner::Free } else { Manner::Careful };
+        let sketch = lay_out(blank.clone(), mission, manner, &mut seed.derive("layout", [tried]).rng());
         let lacks = lacks(&sketch, mission);
         if best.as_ref().is_none_or(|best| missing(&lacks) < missing(&best.1))
             && best.insert((sketch, lacks)).1.is_empty()
@@ -60,34 +73,46 @@ fn rooms(sketch: &Sketch) -> usize {
     (0..sketch.nodes.len()).filter(|&node| sketch.can_branch(node)).count()
 }
 
-fn lay_out<'a>(mut sketch: Sketch<'a>, mission: &Mission, rng: &mut Rng) -> Sketch<'a> {
+fn lay_out<'a>(mut sketch: Sketch<'a>, mission: &Mission, manner: Manner, rng: &mut Rng) -> Sketch<'a> {
     let (levels, [locks, dead_ends, loops]) = (
         sketch.lattice.cells.size().y as usize,
         [mission.locks, mission.dead_ends, mission.loops].map(|it| it as usize),
     );
     // Some rooms are kept back, to make side ways longer.
     let most = (mission.main_rooms() as usize).max(2);
-    let main = (most - rng.below(most / 4 + 1)).max((locks + 2).max(2 * levels).min(most));
-    walk_to_goal(&mut sketch, main, rng);
+    let is_careful = manner == Manner::Careful;
+    let kept_back = rng.below(if is_careful { dead_ends.min(most) } else { most / 4 } + 1);
+    walk_to_goal(&mut sketch, (most - kept_back).max((locks + 2).max(2 * levels).min(most)), manner, rng);
+    let rooms_left = |sketch: &Sketch| (mission.rooms as usize).saturating_sub(rooms(sketch));
 
     // A lock on a side way guards the key to the next.
-    let side_locks = rng.below(dead_ends.min(locks / 3) + 1);
+    let side_locks = if is_careful { 0 } else { rng.below(dead_ends.min(locks / 3) + 1) };
     let zones = lock_main_way(&mut sketch, locks - side_locks, rng);
     for number in 0..dead_ends {
         match number.checked_sub(side_locks) {
+            Some(_) if is_careful => {
+                let spare = rooms_left(&sketch).saturating_sub(dead_ends - number);
+                fork(&mut sketch, number % zones, spare, rng);
+            }
             Some(number) => {
-                _ = add_dead_end(&mut sketch, number % zones, rng)
-                    .or_else(|| add_dead_end(&mut sketch, rng.below(zones), rng))
+                _ = add_dead_end(&mut sketch, Some(number % zones), rng)
+                    .or_else(|| add_dead_end(&mut sketch, Some(rng.below(zones)), rng))
             }
             None if zones > 1 => add_vault(&mut sketch, rng.below(zones - 1), zones + number, rng),
             None => {}
         }
     }
     for later in (0..loops).rev() {
-        let spare = (mission.rooms as usize).saturating_sub(rooms(&sketch) + 2 * later);
-        add_loop(&mut sketch, spare.min(LONGEST_LOOP), rng);
+        let left = rooms_left(&sketch);
+        let spare = left.saturating_sub(2 * later).min(LONGEST_LOOP);
+        // A careful loop takes its share of the rooms if it can, and more than that if it must.
+        let lengths = match manner {
+            Manner::Free => &[0..=spare][..],
+            Manner::Careful => &[spare.min(2)..=spare, 0..=left.min(LONGEST_LOOP)],
+        };
+        _ = lengths.iter().any(|lengths| add_loop(&mut sketch, lengths, manner, rng));
     }
-    for _ in rooms(&sketch)..mission.rooms as usize {
+    for _ in 0..rooms_left(&sketch) {
         lengthen_an_end(&mut sketch, rng);
     }
     (0..mission.secrets).for_each(|_| add_secret(&mut sketch, rng));
@@ -95,7 +120,7 @@ fn lay_out<'a>(mut sketch: Sketch<'a>, mission: &Mission, rng: &mut Rng) -> Sket
 }
 
 /// Lays `count` rooms in a line, shared between the levels, with stairs from each level to the next.
-fn walk_to_goal(sketch: &mut Sketch, count: usize, rng: &mut Rng) {
+fn walk_to_goal(sketch: &mut Sketch, count: usize, manner: Manner, rng: &mut Rng) {
     let (cells, levels) = (sketch.lattice.cells, sketch.lattice.cells.size().y as usize);
     let top: Vec<Cell> = cells.iter().filter(|&cell| cell.y == 0 && sketch.is_free(cell)).collect();
     let cell = top[rng.below(top.len())];
@@ -105,8 +130,11 @@ fn walk_to_goal(sketch: &mut Sketch, count: usize, rng: &mut Rng) {
     for level in 0..levels {
         let share = count * (level + 1) / levels - count * level / levels;
         for left in (1..share).rev() {
-            let mut free = sketch.free_beside(sketch.nodes[last].cell, rng).into_iter();
-            let Some(next) = free.find(|&next| sketch.has_space(next, left + 1)) else { break };
+            let mut free = sketch.free_beside(sketch.nodes[last].cell, rng);
+            if manner == Manner::Careful {
+                free.sort_by_key(|&next| sketch.crowding(next));
+            }
+            let Some(next) = free.into_iter().find(|&next| sketch.has_space(next, left + 1)) else { break };
             last = sketch.grow(last, next, Role::Through, rng);
         }
         let Some(below) = (level + 1 < levels).then(|| descend(sketch, last, rng)).flatten() else { break };
@@ -162,22 +190,38 @@ fn branch(sketch: &mut Sketch, hosts: Vec<usize>, role: Role, rng: &mut Rng) -> 
     Some(sketch.grow(host, cell, role, rng))
 }
 
-fn add_dead_end(sketch: &mut Sketch, zone: usize, rng: &mut Rng) -> Option<usize> {
-    let is_host = |node: &Node| node.zone == zone && matches!(node.role, Role::Start | Role::Through);
+/// With no `zone`, any will do.
+fn add_dead_end(sketch: &mut Sketch, zone: Option<usize>, rng: &mut Rng) -> Option<usize> {
+    let is_host = |node: &Node| {
+        zone.is_none_or(|zone| node.zone == zone) && matches!(node.role, Role::Start | Role::Through)
+    };
     let hosts = sketch.shuffled(rng, |node| is_host(&sketch.nodes[node]));
     branch(sketch, hosts, Role::DeadEnd, rng)
 }
 
+/// Adds a dead end, in `zone` if it can. Where no room has space for one, it uses up to `spare` more rooms to
+/// move ends on, since a room that was an end can then have one.
+fn fork(sketch: &mut Sketch, zone: usize, spare: usize, rng: &mut Rng) {
+    for lengthened in 0..=spare {
+        let added = add_dead_end(sketch, Some(zone), rng).or_else(|| add_dead_end(sketch, None, rng));
+        if added.is_some() || lengthened == spare || !lengthen_an_end(sketch, rng) {
+            return;
+        }
+    }
+}
+
 /// Adds a dead end that has a lock, and so is a `zone` of its own.
 fn add_vault(sketch: &mut Sketch, beside_zone: usize, zone: usize, rng: &mut Rng) {
-    if let Some(vault) = add_dead_end(sketch, beside_zone, rng) {
+    if let Some(vault) = add_dead_end(sketch, Some(beside_zone), rng) {
         sketch.nodes[vault].zone = zone;
         sketch.edges.last_mut().expect("it was just grown").passage = Passage::Locked;
     }
 }
 
-/// Joins two rooms of one zone a second time, by way of up to `most` new ones.
-fn add_loop(sketch: &mut Sketch, most: usize, rng: &mut Rng) {
+/// Joins two rooms of one zone a second time, by way of so many new ones, and tells whether it could. A zone may
+/// have only one room, so a careful loop may also come back to where it began.
+fn add_loop(sketch: &mut Sketch, lengths: &RangeInclusive<usize>, manner: Manner, rng: &mut Rng) -> bool {
+    let (&least, &most) = (lengths.start(), lengths.end());
     let is_end = |node: usize| matches!(sketch.nodes[node].role, Role::Start | Role::Through | Role::Goal);
     let found = sketch.shuffled(rng, is_end).into_iter().find_map(|from| {
         let start = &sketch.nodes[from];
@@ -191,10 +235,11 @@ fn add_loop(sketch: &mut Sketch, most: usize, rng: &mut Rng) {
                 .collect::<Vec<_>>()
         };
         let closes = |cells: &Vec<Cell>| {
+            let may_return = manner == Manner::Careful && cells.len() == SIDES.len();
             cells
                 .last()
                 .and_then(|&last| sketch.node_at(last))
-                .filter(|&to| to != from && is_end(to))
+                .filter(|&to| cells.len() > least && (to != from || may_return) && is_end(to))
                 .is_some_and(|to| {
                     let (end, reach) = (&sketch.nodes[to], cells.len() as f32 * sketch.greatest_rise());
                     end.zone == start.zone
@@ -204,8 +249,8 @@ fn add_loop(sketch: &mut Sketch, most: usize, rng: &mut Rng) {
         };
         Some((from, bfs(&Vec::new(), onward, closes)?.pop()?))
     });
-    let Some((from, cells)) = found else { return };
-    let [between @ .., last] = &cells[..] else { return };
+    let Some((from, cells)) = found else { return false };
+    let [between @ .., last] = &cells[..] else { return false };
     let to = sketch.node_at(*last).expect("a loop ends at a room");
     let (Node { floor, zone, .. }, mut before) = (sketch.nodes[from].clone(), from);
     let rise = (sketch.nodes[to].floor - floor) / cells.len() as f32;
@@ -219,18 +264,20 @@ fn add_loop(sketch: &mut Sketch, most: usize, rng: &mut Rng) {
         });
     }
     sketch.edges.push(Edge { from: before, to, passage: Passage::Open });
+    true
 }
 
-/// Moves a dead end, or failing that the goal, on by one room.
-fn lengthen_an_end(sketch: &mut Sketch, rng: &mut Rng) {
+/// Moves a dead end, or failing that the goal, on by one room, and tells whether it could.
+fn lengthen_an_end(sketch: &mut Sketch, rng: &mut Rng) -> bool {
     for role in [Role::DeadEnd, Role::Goal] {
         let ends = sketch.shuffled(rng, |node| sketch.nodes[node].role == role);
         if branch(sketch, ends, role, rng).is_some() {
             let old = sketch.edges[sketch.edges.len() - 1].from;
             sketch.nodes[old].role = Role::Through;
-            return;
+            return true;
         }
     }
+    false
 }
 
 fn add_secret(sketch: &mut Sketch, rng: &mut Rng) {

@@ -5,7 +5,10 @@ use glam::IVec3;
 use pathfinding::prelude::bfs_reach;
 
 use super::{Role, stairs::Spiral};
-use crate::recipe::{Cell, Lattice, SIDES};
+use crate::{
+    recipe::{Cell, Lattice, SIDES},
+    space::GridBox,
+};
 
 #[derive(Clone)]
 pub(super) struct Node {
@@ -77,6 +80,12 @@ impl<'a> Sketch<'a> {
             SIDES.map(|side| cell + side).into_iter().filter(|&it| self.is_free(it)).collect();
         rng.shuffle(&mut free);
         free
+    }
+
+    /// How many of the cells round one, on its level, are taken or are not there.
+    pub fn crowding(&self, cell: Cell) -> usize {
+        let reach = IVec3::new(2, 0, 2);
+        GridBox { min: cell - reach, max: cell + reach }.iter().filter(|&it| !self.is_free(it)).count()
     }
 
     /// Whether `count` free cells of one level, with `cell`, are joined to each other.
