@@ -57,7 +57,8 @@ impl<const N: usize> Columns<N> {
                     if is_owned == [false; 32] {
                         continue;
                     }
-                    let own = GridBox { min: IVec3::new(first, min.y, z), max: IVec3::new(first + 15, max.y, z) };
+                    let own =
+                        GridBox::sized(IVec3::new(first, min.y, z), IVec3::new(16, max.y - min.y + 1, 1));
                     let batch = self.batch_with_room(own, row_bits(|x| is_owned[x]));
                     let mut measures = [[0.0; 16]; N];
                     for x in 0..16 {

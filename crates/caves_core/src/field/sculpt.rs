@@ -106,7 +106,9 @@ impl Chunk {
         if samples.count() > 0
             && let Some(dense) = self.unless_settled(stroke)
         {
-            dispatch!(simd::level(), simd => sculpt_chunk(simd, dense, stroke, samples, voxel_size, distance));
+            dispatch!(simd::level(), simd => {
+                sculpt_chunk(simd, dense, stroke, samples, voxel_size, distance);
+            });
         }
     }
 

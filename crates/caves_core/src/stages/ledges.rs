@@ -59,12 +59,11 @@ pub(crate) fn ledges(draft: &mut Draft) {
     let field = &draft.field;
     let raised: Vec<Vec<Sample>> =
         (0..field.chunks.len()).into_par_iter().map(|index| raised(field, index, &strata, &beds)).collect();
-    draft.field.chunks.par_iter_mut().zip(raised).filter(|(_, raised)| !raised.is_empty()).for_each(
-        |(chunk, raised)| {
-            let dense = chunk.dense_mut();
-            raised.into_iter().for_each(|Sample { row, x, value, .. }| dense.set(row.into(), 1 << x, value));
-        },
-    );
+    let changed = draft.field.chunks.par_iter_mut().zip(raised).filter(|(_, raised)| !raised.is_empty());
+    changed.for_each(|(chunk, raised)| {
+        let dense = chunk.dense_mut();
+        raised.into_iter().for_each(|Sample { row, x, value, .. }| dense.set(row.into(), 1 << x, value));
+    });
 }
 
 /// The samples of a chunk that are near a steep wall.

@@ -138,7 +138,8 @@ impl Chamber {
                         encode_row(steps, steps).split().0.store_slice(&mut row[16 * half as usize..][..16]);
                     }
                 }
-                let (inside, slid) = (lanes_of(simd, slice), &rows.as_flattened()[32 - (min.x & 31) as usize..]);
+                let inside = lanes_of(simd, slice);
+                let slid = &rows.as_flattened()[32 - (min.x & 31) as usize..];
                 for (y, new) in (min.y..max.y + 1).zip(slid.chunks_exact(32)) {
                     let row = row_of(min.with_y(y));
                     let old = dense.row(simd, row);

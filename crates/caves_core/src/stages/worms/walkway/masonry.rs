@@ -64,16 +64,11 @@ pub(super) fn natural_posts(draft: &Draft, gauge: &Gauge, floors: &[Vec3], seed:
 pub(in crate::stages) fn support(field: &mut Field, posts: &[Post]) {
     let verge = 0.8 * field.grid.voxel_size;
     let flare = move |half_width: f32, keel: f32| half_width + verge + 0.3 * (keel - half_width).max(0.0);
-    let columns = columns(
-        field,
-        posts,
-        |post| post.keel,
-        |span| {
-            let keel = span.greatest(|post| post.keel);
-            span.bounds(flare(span.greatest(|post| post.half_width), keel), keel, 0.0)
-        },
-    );
-    columns.sculpt(
+    let bounds = |span: &Span| {
+        let keel = span.greatest(|post| post.keel);
+        span.bounds(flare(span.greatest(|post| post.half_width), keel), keel, 0.0)
+    };
+    columns(field, posts, |post| post.keel, bounds).sculpt(
         field,
         Stroke::FILL,
         #[inline(always)]
@@ -87,16 +82,11 @@ pub(in crate::stages) fn support(field: &mut Field, posts: &[Post]) {
 
 /// Clears the air over a walkway.
 pub(in crate::stages) fn clear(field: &mut Field, posts: &[Post]) {
-    let columns = columns(
-        field,
-        posts,
-        |post| post.spring,
-        |span| {
-            let half_width = span.greatest(|post| post.half_width);
-            span.bounds(half_width, 0.0, span.greatest(|post| post.spring) + half_width)
-        },
-    );
-    columns.sculpt(
+    let bounds = |span: &Span| {
+        let half_width = span.greatest(|post| post.half_width);
+        span.bounds(half_width, 0.0, span.greatest(|post| post.spring) + half_width)
+    };
+    columns(field, posts, |post| post.spring, bounds).sculpt(
         field,
         Stroke::CARVE,
         #[inline(always)]
