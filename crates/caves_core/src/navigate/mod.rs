@@ -19,6 +19,7 @@ mod floor;
 mod flyer;
 mod nearby;
 mod path;
+mod rockiest;
 mod search;
 mod smooth;
 mod walker;
