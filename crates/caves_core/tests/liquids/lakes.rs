@@ -61,6 +61,24 @@ fn a_water_table_fills_hollows_to_one_height_and_sealed_caves_flood_to_the_roof(
 }
 
 #[test]
+fn the_beds_and_lakes_of_an_endless_cave_keep_off_its_faces() {
+    let [dry, wet] = ["", "lakes: [(beds: 2, sealed_percent: 100)]"].map(|lakes| {
+        let recipe =
+            Recipe::from_ron(format!("(extent: Endless, attempts: 1, levels: [({lakes})])")).unwrap();
+        let mut cave = CaveWorld::new(Generator::new(&recipe, 5).unwrap());
+        cave.load_within(GridBox::sized(glam::IVec3::new(1, -2, 0), glam::IVec3::new(2, 2, 1)));
+        cave
+    });
+    assert!(wet.pools().filter(|pool| pool.volume_m3 > 150.0).count() >= 4);
+    assert!(wet.pools().all(|pool| wet.grid().sectors_over(pool.samples.grown(1)).count() == 1));
+    for samples in wet.sector_coords().map(|sector| wet.grid().samples_of(sector)) {
+        let mut faces =
+            samples.iter().zip(wet.samples(samples).unwrap().into_iter().zip(dry.samples(samples).unwrap()));
+        assert!(faces.all(|(at, (wet, dry))| wet == dry || samples.grown(-1).contains(at)));
+    }
+}
+
+#[test]
 fn a_surface_meets_the_rock_with_no_gap() {
     for seed in 0..3 {
         let cave = CaveWorld::generate(&Recipe::default(), seed).unwrap();

@@ -86,8 +86,21 @@ impl Bowl {
         let lobes = [(); 2].map(|()| direction(rng.between(0.0, TAU)));
         let bowl = Self { center, radius, depth, headroom: draft.player.height + 0.25 * radius, lobes };
         let is_in_range = (lakes.depth.0..=lakes.depth.1).contains(&((depth - level) / size.y));
-        (is_in_range && depth >= 2.0 * voxel && draft.room(center - Vec3::Y * depth / 2.0) > 0.0)
+        // The next sector knows nothing of it, so it must keep off the face between.
+        let (min, max) = bowl.corners(voxel);
+        let inset = |face: usize| draft.bounds.inset(face, [min, max][face % 2][face / 2]);
+        let is_inside = (0..6).all(|face| !draft.bounds.neighbors[face] || inset(face) > 2.0 * voxel);
+        (is_in_range && is_inside && depth >= 2.0 * voxel && draft.room(center - Vec3::Y * depth / 2.0) > 0.0)
             .then_some((bowl, viewer))
+    }
+
+    /// The lowest and highest corners of all that it changes.
+    fn corners(&self, voxel: f32) -> (Vec3, Vec3) {
+        let out = Vec3::new(1.0, 0.0, 1.0) * self.radius * (1.0 + SHORE) * (1.0 + WOBBLE);
+        (
+            self.center - out - Vec3::Y * (self.depth + LINING * voxel),
+            self.center + out + Vec3::Y * self.headroom,
+        )
     }
 
     /// How far out `position` lies: 1 at the water's edge.
@@ -134,14 +147,13 @@ impl Bowl {
 
     fn carve(&self, draft: &mut Draft) {
         let (voxel, outermost) = (draft.voxel_size, 1.0 + SHORE);
-        let out = Vec3::new(1.0, 0.0, 1.0) * self.radius * outermost * (1.0 + WOBBLE);
-        let (low, high) = (self.center - out - Vec3::Y * (self.depth + LINING * voxel), self.center + out);
-        draft.fill_with((low, high + Vec3::Y * voxel), |at| {
+        let (min, max) = self.corners(voxel);
+        draft.fill_with((min, max.with_y(self.center.y + voxel)), |at| {
             let reach = self.reach(at);
             let beneath = -self.over_bed(at, reach.min(1.0)) - LINING * voxel;
             beneath.max(at.y - self.center.y - 0.6 * voxel).max((reach - outermost) * self.radius)
         });
-        draft.carve_with((low, high + Vec3::Y * self.headroom), |at| {
+        draft.carve_with((min, max), |at| {
             let reach = self.reach(at);
             let dome = self.headroom * (1.0 - 0.6 * reach * reach / (outermost * outermost));
             (-self.over_bed(at, reach))
