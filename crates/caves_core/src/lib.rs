@@ -27,6 +27,7 @@ mod material;
 mod mesh;
 mod mission;
 pub mod navigate;
+mod network;
 mod noise;
 mod query;
 mod recipe;
@@ -54,6 +55,7 @@ pub use material::{VertexMaterial, Volumes};
 pub use mesh::{Hit, Mesh};
 pub use mission::{Key, KeyId, Lock, MissionPlan, MissionRoom, Progress, Role, Way, WayKind};
 pub use navigate::Player;
+pub use network::Network;
 pub use query::Find;
 pub use recipe::*;
 pub use sector::{

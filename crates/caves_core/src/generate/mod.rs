@@ -2,6 +2,7 @@
 
 mod attempts;
 mod memory;
+mod network;
 mod pipeline;
 
 use std::sync::{Arc, LazyLock};

@@ -61,6 +61,8 @@ impl Default for Pipeline {
             built_in(Role::Shaping, "caverns", stages::caverns).sparing_kept(),
             built_in(Role::Shaping, "ledges", stages::ledges).sparing_kept(),
             built_in(Role::Shaping, "terrain", stages::terrain).sparing_kept(),
+            built_in(Role::Shaping, "karst", stages::karst).sparing_kept(),
+            built_in(Role::Shaping, "passages", stages::passages).sparing_kept(),
             built_in(Role::Shaping, "side tunnels", stages::side_tunnels).sparing_kept().checkpoint(),
             built_in(Role::Clearing, "anchors", stages::anchors).sparing_kept(),
             built_in(Role::Shaping, "worms", stages::worms).sparing_kept(),

@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Anchor, Anywhere, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, Geology,
-    MOUTH, Palette, Protected, RoomPool, Scatter, SideTunnels, StageSettings, Terrain, Veins,
+    Karst, MOUTH, Palette, Passages, Protected, RoomPool, Scatter, SideTunnels, StageSettings, Terrain,
+    Veins,
 };
 use crate::setting::{Path, Verdict};
 
@@ -17,6 +18,12 @@ pub struct Level {
     pub flat_floors: Option<FlatFloors>,
     /// A sponge of chambers.
     pub automaton: Option<Automaton>,
+    /// A network of passages, grown as water would grow it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub karst: Option<Karst>,
+    /// Passages along a centreline of your own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passages: Option<Passages>,
     /// Rooms and corridors from a 2D layout.
     pub floor_plan: Option<FloorPlan>,
     /// Up to 256 pools, which pick from the recipe's [`rooms`](super::Recipe::rooms), and 256 rooms in all.
@@ -73,6 +80,8 @@ impl Default for Level {
             caverns: Caverns::default(),
             flat_floors: None,
             automaton: None,
+            karst: None,
+            passages: None,
             floor_plan: None,
             rooms: Vec::new(),
             terrain: None,
@@ -205,6 +214,8 @@ impl Level {
     pub(crate) fn has_features(&self) -> bool {
         self.flat_floors.is_some()
             || self.automaton.is_some()
+            || self.karst.is_some()
+            || self.passages.is_some()
             || self.floor_plan.is_some()
             || !self.rooms.is_empty()
             || self.terrain.is_some()

@@ -30,6 +30,7 @@ impl Recipe {
             let Some(plan) = self.layout_of(*home).floor_plan else { return Ok(()) };
             plan.check_limits(&path.field("floor_plan"), self, &Bounds::new(self, *home))
         })?;
+        self.check_networks()?;
         self.check_mission()
     }
 

@@ -22,6 +22,7 @@ impl Recipe {
         }
         self.resolve_materials();
         self.resolve_for_mission();
+        self.resolve_for_networks();
         let homes: Vec<SectorCoord> = self.homes().collect();
         let lacks_links: Vec<bool> = self.levels.iter().map(|level| level.links.is_none()).collect();
         // A level's bounds depend on its neighbours' protected rock, so all of that comes first.

@@ -25,6 +25,7 @@ impl Recipe {
         resolved.check_limits()?;
         resolved.validate_rooms()?;
         resolved.validate_mission()?;
+        resolved.validate_networks()?;
         for (number, (path, home)) in resolved.level_paths().into_iter().enumerate() {
             resolved.validate_anchors(&path, home, &self.levels[number])?;
             resolved.levels[number].validate_links(&path, resolved.levels.get(number + 1))?;

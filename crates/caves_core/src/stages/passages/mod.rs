@@ -1,0 +1,3 @@
+use crate::draft::Draft;
+pub(crate) fn karst(_: &mut Draft) {}
+pub(crate) fn passages(_: &mut Draft) {}
