@@ -22,6 +22,7 @@ mod draft;
 mod edit;
 mod field;
 mod generate;
+mod geography;
 mod geology;
 mod material;
 mod mesh;
@@ -50,6 +51,7 @@ pub use edit::{
     Author, Brush, Edit, EditError, MAX_BRUSH_REACH, Mined, Opened, Outcome, Piece, WIDEST_PIECE,
 };
 pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
+pub use geography::Landmark;
 pub use glam;
 pub use material::{VertexMaterial, Volumes};
 pub use mesh::{Hit, Mesh};

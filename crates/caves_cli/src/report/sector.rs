@@ -13,6 +13,10 @@ use super::millis;
 #[derive(Serialize)]
 pub(super) struct SectorReport<'a> {
     coord: IVec3,
+    /// The one at its middle.
+    biome: Option<&'a str>,
+    /// The one nearest to its middle.
+    landmark: Option<LandmarkReport>,
     attempts: u32,
     volume_percent: f32,
     sky_percent: f32,
@@ -26,6 +30,14 @@ pub(super) struct SectorReport<'a> {
     veins: Vec<VeinReport<'a>>,
     props: Vec<PropReport<'a>>,
     stage_millis: Vec<(&'a str, f64)>,
+}
+
+#[derive(Serialize)]
+struct LandmarkReport {
+    name: String,
+    position: Vec3,
+    heading: Vec3,
+    water_level: Option<f32>,
 }
 
 #[derive(Serialize)]
@@ -111,8 +123,17 @@ impl<'a> SectorReport<'a> {
             taken: prop.taken,
         });
         let links = survey.routes.iter().map(LinkReport::new);
+        let samples = cave.grid().samples_of(sector.coord());
+        let middle = cave.grid().position(samples.min + samples.size() / 2);
         Self {
             coord: sector.coord().0,
+            biome: cave.biome_at(middle).map(|biome| biome.name.as_str()),
+            landmark: cave.nearest_landmark(middle).map(|landmark| LandmarkReport {
+                position: landmark.position,
+                heading: landmark.heading,
+                water_level: landmark.water_level(),
+                name: landmark.name,
+            }),
             attempts: survey.attempts,
             volume_percent: sector.air_percent() - survey.sky_percent,
             sky_percent: survey.sky_percent,
@@ -185,6 +206,9 @@ impl fmt::Display for SectorReport<'_> {
             self.veins.len(),
             self.attempts,
         )?;
+        if let Some(biome) = self.biome {
+            writeln!(f, "  biome: {biome}")?;
+        }
         if !self.rooms.is_empty() {
             let names: Vec<&str> = self.rooms.iter().map(|room| room.name.as_str()).collect();
             writeln!(f, "  rooms: {}", names.join(", "))?;

@@ -83,14 +83,22 @@ impl Draft<'_> {
         path.field("toward").require(direction != Vec3::ZERO, toward.to_array(), "it must be a direction")?;
         let has_room = self.placed_props.len() < MAX_PLACED_PROPS;
         path.require(has_room, name, format_args!("stages may place {MAX_PLACED_PROPS} props in a sector"))?;
+        let name = self.name_prop(name)?;
+        self.placed_props.push(PlacedProp { name, from, toward: direction, aim });
+        Ok(())
+    }
+
+    /// The place of `name` among those that the sector keeps for props that its level does not list.
+    pub(crate) fn name_prop(&mut self, name: &str) -> Result<usize, RecipeError> {
         let names = &mut self.fixtures.prop_names;
         let number = names.iter().position(|known| known == name).unwrap_or(names.len());
-        let reason = format_args!("the props that stages place in a sector may have {MAX_PROP_NAMES} names");
-        path.require(number < MAX_PROP_NAMES, name, reason)?;
+        let reason = format_args!(
+            "the props that stages and biomes place in a sector may have {MAX_PROP_NAMES} names"
+        );
+        Path::default().field("prop").require(number < MAX_PROP_NAMES, name, reason)?;
         if number == names.len() {
             names.push(name.into());
         }
-        self.placed_props.push(PlacedProp { name: number, from, toward: direction, aim });
-        Ok(())
+        Ok(number)
     }
 }

@@ -3,6 +3,7 @@
 mod additions;
 mod anchoring;
 mod finish;
+mod geography;
 mod keeping;
 mod links;
 mod portals;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use additions::{Aim, Check, PlacedProp};
 use caves_seed::Seed;
+pub(crate) use geography::ByBiome;
 use glam::Vec3;
 use links::links;
 pub(crate) use links::{End, Link};
@@ -22,6 +24,7 @@ pub use stage::Stage;
 
 use crate::{
     field::{Field, Kept, Stroke, Voxels},
+    geography::{Landmark, Plots},
     mission::MissionPlan,
     navigate::Player,
     recipe::{Anchor, Bounds, ENTRANCE, Gauge, MOUTH, Recipe, TunnelRadii},
@@ -51,6 +54,7 @@ pub struct Draft<'a> {
     pub(crate) bounds: Bounds,
     /// Set by the generator, which plans it once for all levels.
     pub(crate) mission: Option<Arc<MissionPlan>>,
+    pub(crate) landmarks: Vec<Landmark>,
     pub(crate) portals: Vec<Portal>,
     pub(crate) anchors: Vec<Anchor>,
     pub(crate) links: Vec<Link>,
@@ -97,6 +101,7 @@ struct Outset {
     radii: TunnelRadii,
     gauge: Gauge,
     bounds: Bounds,
+    landmarks: Vec<Landmark>,
     portals: Vec<Portal>,
     anchors: Vec<Anchor>,
     links: Vec<Link>,
@@ -115,6 +120,7 @@ impl Outset {
             radii: recipe.tunnel_radii(coord),
             gauge: recipe.gauge(coord),
             bounds,
+            landmarks: Plots::new(recipe, world_seed).map_or_else(Vec::new, |plots| plots.touching(coord)),
             anchors: layout.anchors.to_vec(),
             links: links(layout, &portals),
             portals,
@@ -132,8 +138,19 @@ impl<'a> Draft<'a> {
         notes_readings: bool,
     ) -> Self {
         let reader = RecipeReader::new(recipe, coord, notes_readings);
-        let Outset { grid, player, is_home, walkable, radii, gauge, bounds, portals, anchors, links } =
-            reader.read(move |recipe, coord| Outset::new(recipe, world_seed, coord));
+        let Outset {
+            grid,
+            player,
+            is_home,
+            walkable,
+            radii,
+            gauge,
+            bounds,
+            landmarks,
+            portals,
+            anchors,
+            links,
+        } = reader.read(move |recipe, coord| Outset::new(recipe, world_seed, coord));
         Self {
             reader,
             world_seed,
@@ -146,6 +163,7 @@ impl<'a> Draft<'a> {
             radii,
             gauge,
             bounds,
+            landmarks,
             portals,
             anchors,
             links,

@@ -6,6 +6,7 @@ use glam::{IVec3, Vec3};
 
 use crate::{
     field::BAND,
+    geography::Plots,
     recipe::{Bounds, Descent, Extent, Recipe, nearest},
     sector::Portal,
     space::{FACE_STEPS, RoundedBox, SectorCoord},
@@ -23,7 +24,7 @@ pub(super) fn portals(recipe: &Recipe, seed: Seed, coord: SectorCoord, bounds: &
     for (face, toward) in FACE_STEPS.into_iter().enumerate().filter(|(face, _)| bounds.neighbors[*face]) {
         let (axis, is_low) = (face / 2, face % 2 == 1);
         let low = if is_low { coord } else { coord + toward };
-        let mut border = Border::new(recipe, low, axis);
+        let mut border = Border::new(recipe, seed, low, axis);
         let mut add = |name: String, anchor: Option<&str>, number: usize, near: Option<Vec3>| {
             let mut path = border
                 .place(seed.derive("portal", [low.0.x, low.0.y, low.0.z, axis as i32, number as i32]), near);
@@ -61,7 +62,7 @@ pub(super) fn portals(recipe: &Recipe, seed: Seed, coord: SectorCoord, bounds: &
 /// The face between two sectors, in the frame of the lower one.
 struct Border {
     sides: [Bounds; 2],
-    /// What the pinned rooms of each side may take up, in that side's frame.
+    /// What the pinned rooms and the rivers of each side may take up, in that side's frame.
     reserved: [Vec<RoundedBox>; 2],
     axis: usize,
     /// Where the higher sector's frame starts.
@@ -90,7 +91,7 @@ struct TakenFloor {
 }
 
 impl Border {
-    fn new(recipe: &Recipe, low: SectorCoord, axis: usize) -> Self {
+    fn new(recipe: &Recipe, seed: Seed, low: SectorCoord, axis: usize) -> Self {
         let coords = [low, low + IVec3::AXES[axis]];
         let sides = coords.map(|coord| Bounds::new(recipe, coord));
         let radii = coords.map(|coord| recipe.tunnel_radii(coord).wide);
@@ -117,7 +118,12 @@ impl Border {
         };
         let depths =
             [0, 1].map(|side| sides[side].walls[axis * 2 + 1 - side] + radii[side].max(standing) + margin);
-        let reserved = coords.map(|coord| recipe.reserved_for_rooms(coord));
+        let reserved = coords.map(|coord| {
+            let landmarks = Plots::new(recipe, seed).into_iter().flat_map(|plots| plots.touching(coord));
+            let mut reserved = recipe.reserved_for_rooms(coord);
+            reserved.extend(landmarks.flat_map(|landmark| landmark.channel_lining()));
+            reserved
+        });
         Self { sides, reserved, axis, step, radius: radii[0].min(radii[1]), depths, ramp }
     }
 

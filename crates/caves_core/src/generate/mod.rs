@@ -1,6 +1,7 @@
 //! From a seed and a recipe to a sector: the pipeline, and the retries round it.
 
 mod attempts;
+mod geography;
 mod memory;
 mod network;
 mod pipeline;

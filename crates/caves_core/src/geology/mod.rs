@@ -36,8 +36,12 @@ const SEAM_PATCHES: f32 = 30.0;
 const SOIL_PATCHES: f32 = 16.0;
 
 /// The geology of one sector.
+#[derive(Clone, Copy)]
 pub(crate) struct Strata<'a> {
-    geology: &'a Geology,
+    deposits: &'a [Deposit],
+    /// As [`Geology`] has them.
+    tilt: f32,
+    fold: f32,
     seed: Seed,
     grid: Grid,
     /// The sample of the cave at which the level's frame starts.
@@ -53,17 +57,29 @@ pub(crate) struct Placed<'a> {
 
 impl<'a> Strata<'a> {
     pub fn new(geology: &'a Geology, world_seed: Seed, grid: Grid, sector: SectorCoord) -> Self {
-        Self { geology, seed: world_seed.derive("geology", []), grid, offset: grid.level_offset(sector) }
+        let Geology { ref deposits, tilt, fold, .. } = *geology;
+        Self { deposits, tilt, fold, ..Self::flat(world_seed, grid, sector) }
+    }
+
+    /// For a level with no geology: it has no deposits, and its beds lie flat.
+    pub fn flat(world_seed: Seed, grid: Grid, sector: SectorCoord) -> Self {
+        let (seed, offset) = (world_seed.derive("geology", []), grid.level_offset(sector));
+        Self { deposits: &[], tilt: 0.0, fold: 0.0, seed, grid, offset }
+    }
+
+    /// Other deposits, which dip and fold with these.
+    pub fn with(&self, deposits: &'a [Deposit]) -> Self {
+        Self { deposits, ..*self }
     }
 
     /// The unit normal of its beds, folds aside.
     pub fn bedding(&self) -> Vec3 {
-        sheets::dipping(self.seed.derive("dip", [0, 0]), self.geology.tilt)
+        sheets::dipping(self.seed.derive("dip", [0, 0]), self.tilt)
     }
 
     /// The deposits that come near the sector, in order.
     pub fn deposits(&self) -> impl Iterator<Item = Placed<'a>> {
-        let (all, (top, bottom)) = (&self.geology.deposits, self.depths());
+        let (all, (top, bottom)) = (self.deposits, self.depths());
         let near = all
             .iter()
             .enumerate()
@@ -78,10 +94,8 @@ impl<'a> Strata<'a> {
 
     /// The depths of the borders that can come near the sector, in metres.
     fn depths(&self) -> (f32, f32) {
-        let (top, margin) = (
-            -self.grid.position(self.offset).y,
-            self.geology.fold + RIPPLE + 2.0 * BAND * self.grid.voxel_size,
-        );
+        let (top, margin) =
+            (-self.grid.position(self.offset).y, self.fold + RIPPLE + 2.0 * BAND * self.grid.voxel_size);
         (top - margin, top + self.grid.sector_size().y + margin)
     }
 
@@ -105,7 +119,7 @@ impl<'a> Strata<'a> {
             DepositForm::Beds(beds) => {
                 let sheets =
                     Sheets::new(seed, self.bedding(), beds.thickness, beds.spacing, voxel, self.offset);
-                sheets.measure(sites, self.geology.fold, &mut distances);
+                sheets.measure(sites, self.fold, &mut distances);
             }
             DepositForm::Seams(seams) => {
                 let dip = sheets::dipping(
@@ -141,7 +155,7 @@ impl<'a> Strata<'a> {
         if least < self.depths().0 && most > self.depths().1 {
             return;
         }
-        let (top, voxel, fold) = (self.offset.y as f32, self.grid.voxel_size, self.geology.fold);
+        let (top, voxel, fold) = (self.offset.y as f32, self.grid.voxel_size, self.fold);
         dispatch!(simd::level(), simd => sites.update(simd, distances, #[inline(always)] |site, distance| {
             let depth = site.fold * fold + site.ripple * RIPPLE - (site.at[1] + top) * voxel;
             distance.max(-depth + least).max(depth - most)

@@ -1,5 +1,6 @@
-//! What each sample of rock is made of: its geology, a mission's walls, what edits have painted, and then protection.
+//! What each sample of rock is made of: its geology and its biome's, a mission's walls, what edits have painted, and then protection.
 
+mod biomes;
 mod layers;
 mod paint;
 mod protection;

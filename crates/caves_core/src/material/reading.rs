@@ -2,12 +2,17 @@
 
 use glam::{IVec3, Vec3};
 
-use super::{Protection, VertexMaterial, layers::Layers, paint, shell, soil};
+use super::{
+    Protection, VertexMaterial,
+    biomes::{self, BiomeRocks},
+    layers::Layers,
+    paint, shell, soil,
+};
 use crate::{
     field::BAND,
     geology::Strata,
     recipe::{Geology, MaterialId},
-    space::{ChunkCoord, GridBox, Points, SectorCoord},
+    space::{ChunkCoord, GridBox, Points, SectorCoord, greater},
     store::Store,
 };
 
@@ -15,9 +20,15 @@ fn geology(store: &Store, sector: SectorCoord) -> Option<&Geology> {
     store.generator.recipe().biome_of(sector).geology
 }
 
+/// `None` if neither its level nor any biome has a deposit.
 fn strata(store: &Store, sector: SectorCoord) -> Option<Strata<'_>> {
-    let geology = geology(store, sector).filter(|geology| !geology.deposits.is_empty())?;
-    Some(Strata::new(geology, store.generator.seed(), store.grid, sector))
+    let (geology, seed) = (geology(store, sector), store.generator.seed());
+    let has_deposits = geology.is_some_and(|geology| !geology.deposits.is_empty())
+        || store.generator.recipe().biomes().iter().any(|biome| !biome.deposits.is_empty());
+    has_deposits.then(|| match geology {
+        Some(geology) => Strata::new(geology, seed, store.grid, sector),
+        None => Strata::flat(seed, store.grid, sector),
+    })
 }
 
 pub(super) fn named(store: &Store, name: &str) -> MaterialId {
@@ -29,10 +40,11 @@ pub(crate) fn host(store: &Store, sector: SectorCoord) -> MaterialId {
     named(store, Geology::rock_of(geology(store, sector)))
 }
 
-/// The material that a sector was generated with, protected rock aside, if it has no deposits and
-/// no locks.
+/// The material that a sector was generated with, protected rock aside, if it has no deposits, no
+/// biome's rock and no locks.
 pub(crate) fn sole_generated(store: &Store, sector: SectorCoord) -> Option<MaterialId> {
-    (strata(store, sector).is_none() && shell::materials(store).is_none()).then(|| host(store, sector))
+    let is_plain = strata(store, sector).is_none() && biomes::materials(store).next().is_none();
+    (is_plain && shell::materials(store).is_none()).then(|| host(store, sector))
 }
 
 /// The one material of all the rock in `samples` that is not protected, if it is plain that there is only one.
@@ -54,6 +66,7 @@ pub(crate) fn may_hold(store: &Store, chunk: ChunkCoord, is_wanted: impl Fn(Mate
         || [host(store, sector.coord), store.generator.materials().bedrock()]
             .into_iter()
             .chain(shell::materials(store).into_iter().flatten())
+            .chain(biomes::materials(store).map(|name| named(store, name)))
             .any(&is_wanted)
         || strata(store, sector.coord).is_some_and(in_deposits)
 }
@@ -112,13 +125,22 @@ fn read_in<P: Place>(
     let (points, within) =
         (Points::new(places.len(), |n| samples[n].as_vec3() + places[n].nudge()), within.moved(-offset));
     let mut layers = Layers::new(places.len(), host(store, coord), BAND * store.grid.voxel_size);
+    let biomes = BiomeRocks::at(store, coord, &points);
+    biomes.overlay_rock(store, &mut layers);
     if let Some(strata) = strata(store, coord) {
         let sites = strata.sites(&points);
         let floors =
             |depth| sector.map_or_else(Vec::new, |sector| soil::floors(sector, &samples, within, depth));
-        for placed in strata.deposits() {
-            layers
-                .overlay(named(store, &placed.deposit.material), &strata.distances(placed, &sites, &floors));
+        let of_biomes =
+            biomes.found.iter().map(|(biome, border)| (strata.with(&biome.deposits), Some(border)));
+        for (strata, border) in [(strata, None)].into_iter().chain(of_biomes) {
+            for placed in strata.deposits() {
+                let mut distances = strata.distances(placed, &sites, &floors);
+                if let Some(border) = border {
+                    distances.iter_mut().zip(border).for_each(|(own, &border)| *own = greater(*own, border));
+                }
+                layers.overlay(named(store, &placed.deposit.material), &distances);
+            }
         }
     }
     // A point lies within two voxels of its sample, and a body further than the band from it changes nothing.

@@ -7,7 +7,8 @@ use super::{
 use crate::space::SectorCoord;
 
 /// The noise, rock, ore and look of a sector: the part of a [`Level`](super::Level) that names no place.
-/// The rest is its [`SectorLayout`](super::SectorLayout).
+/// The rest is its [`SectorLayout`](super::SectorLayout). Each [`BiomeRecipe`](super::BiomeRecipe) changes
+/// some of it, wherever that biome lies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Biome<'a> {
@@ -23,8 +24,10 @@ pub struct Biome<'a> {
     pub dripstone: Option<Dripstone>,
     /// Whether rock that is cut free falls.
     pub rock_falls: bool,
-    /// The least and most of a sector that may be air, from 0 to 100.
+    /// The least and most of a sector that may be air, from 0 to 100. With a geography it may be any.
     pub volume_percent: (f32, f32),
+    /// With a geography, the share that caverns take where no biome has its own, from 0 to 100.
+    pub air_percent: f32,
     /// The shape of tunnels.
     pub worms: Worms,
     /// The materials in the rock.
@@ -51,7 +54,11 @@ impl Recipe {
             side_tunnels: level.side_tunnels,
             dripstone: level.dripstone,
             rock_falls: level.rock_falls,
-            volume_percent: level.volume_percent,
+            volume_percent: if self.geography.is_some() { (0.0, 100.0) } else { level.volume_percent },
+            air_percent: match level.volume_percent {
+                (least, most) if level.caverns.enabled => least.midpoint(most),
+                _ => 0.0,
+            },
             worms: level.worms,
             geology: level.geology.as_ref(),
             veins: &level.veins,

@@ -3,7 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Deserializer};
 
-use super::{Extent, Level, Material, Mission, Recipe, Room};
+use super::{Extent, Geography, Level, Material, Mission, Recipe, Room};
 use crate::navigate::Player;
 
 impl Recipe {
@@ -37,6 +37,7 @@ pub(super) struct WrittenRecipe {
     undo_steps: Option<u32>,
     materials: Vec<Material>,
     mission: Option<Mission>,
+    geography: Option<Geography>,
     #[serde(deserialize_with = "present")]
     levels: Option<Vec<Level>>,
     rooms: Vec<Room>,
@@ -80,6 +81,7 @@ impl From<WrittenRecipe> for Recipe {
             materials: written.materials,
             levels: written.levels.unwrap_or(levels),
             mission: written.mission,
+            geography: written.geography,
             rooms: written.rooms,
         };
         if written.sector_chunks.is_none() { recipe.with_room_for_defaults() } else { recipe }

@@ -70,7 +70,7 @@ impl Recipe {
     }
 }
 
-fn fit<T: PartialEq>(setting: &mut T, default: T, fitted: T) {
+pub(super) fn fit<T: PartialEq>(setting: &mut T, default: T, fitted: T) {
     if *setting == default {
         *setting = fitted;
     }

@@ -7,7 +7,7 @@ use crate::setting::{Path, Verdict};
 
 const MAX_DEPOSITS: usize = 256;
 /// Deeper than any cave, in metres.
-const DEEPEST: f32 = 1e6;
+pub(super) const DEEPEST: f32 = 1e6;
 
 /// The rock of a level, and what lies in it. Levels with the same deposit carry it on from one to the next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,6 +144,10 @@ impl Deposit {
         Self { metres_down: (metres, self.metres_down.1), ..self }
     }
 
+    pub(crate) fn is_soil(&self) -> bool {
+        matches!(self.form, DepositForm::Soil(_))
+    }
+
     fn check_limits(&self, path: &Path, voxel_size: f32) -> Verdict {
         path.field("metres_down").range(self.metres_down, 0.0..=DEEPEST)?;
         let path = path.field("form");
@@ -196,28 +200,34 @@ impl Geology {
         geology.map_or(PLAIN_ROCK, |geology| &geology.rock)
     }
 
-    pub(crate) fn has_soil(&self) -> bool {
-        self.deposits.iter().any(|deposit| matches!(deposit.form, DepositForm::Soil(_)))
-    }
-
     pub(super) fn check_limits(&self, path: &Path, materials: &[Material], voxel_size: f32) -> Verdict {
-        let known = |path: Path, name: &String| {
-            if materials.iter().any(|material| material.name == *name) {
-                return Ok(());
-            }
-            let mut names: Vec<String> =
-                materials.iter().cloned().chain(Material::stock()).map(|material| material.name).collect();
-            names.sort_unstable();
-            names.dedup();
-            path.require(false, name, format_args!("list it in `materials`, or name one of {names:?}"))
-        };
-        known(path.field("rock"), &self.rock)?;
+        check_known(&path.field("rock"), &self.rock, materials)?;
         path.field("tilt").within(self.tilt, 0.0..=90.0)?;
         path.field("fold").within(self.fold, 0.0..=20.0)?;
-        for (path, deposit) in path.field("deposits").items(&self.deposits, MAX_DEPOSITS)? {
-            known(path.field("material"), &deposit.material)?;
-            deposit.check_limits(&path, voxel_size)?;
-        }
-        Ok(())
+        check_deposits(&path.field("deposits"), &self.deposits, materials, voxel_size)
     }
+}
+
+/// Refuses a `name` that none of `materials` has.
+pub(super) fn check_known(path: &Path, name: &str, materials: &[Material]) -> Verdict {
+    if materials.iter().any(|material| material.name == name) {
+        return Ok(());
+    }
+    let mut names: Vec<String> =
+        materials.iter().cloned().chain(Material::stock()).map(|material| material.name).collect();
+    names.sort_unstable();
+    names.dedup();
+    path.require(false, name, format_args!("list it in `materials`, or name one of {names:?}"))
+}
+
+pub(super) fn check_deposits(
+    path: &Path,
+    deposits: &[Deposit],
+    materials: &[Material],
+    voxel_size: f32,
+) -> Verdict {
+    path.items(deposits, MAX_DEPOSITS)?.iter().try_for_each(|(path, deposit)| {
+        check_known(&path.field("material"), &deposit.material, materials)?;
+        deposit.check_limits(path, voxel_size)
+    })
 }

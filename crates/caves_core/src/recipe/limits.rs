@@ -22,6 +22,7 @@ impl Recipe {
     pub fn check_limits(&self) -> Result<(), RecipeError> {
         self.check_scale()?;
         self.check_materials()?;
+        self.check_geography()?;
         self.check_rooms()?;
         let levels = self.level_paths();
         levels.iter().try_for_each(|(path, home)| self.check_level(path, *home))?;

@@ -4,7 +4,7 @@ use std::ops::{Deref, Index};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mission, Recipe, ore::color_of_name, stock};
+use super::{BiomeRecipe, Mission, Recipe, ore::color_of_name, stock};
 use crate::setting::{Path, Verdict};
 
 /// The material of a level that has no geology.
@@ -148,17 +148,17 @@ impl Recipe {
         self.materials.iter().any(|material| material.name == name)
     }
 
-    /// The names of the materials that its levels and its mission are made of, with repeats.
+    /// The names of the materials that its levels, its biomes and its mission are made of, with repeats.
     fn named_materials(&self) -> impl Iterator<Item = &str> {
         let of_mission = self.mission.iter().flat_map(Mission::materials);
         let of_levels = self.levels.iter().flat_map(|level| {
             let deposits = level.geology.iter().flat_map(|geology| &geology.deposits);
             [level.rock()].into_iter().chain(deposits.map(|deposit| deposit.material.as_str()))
         });
-        of_levels.chain(of_mission)
+        of_levels.chain(self.biomes().iter().flat_map(BiomeRecipe::materials)).chain(of_mission)
     }
 
-    fn every_material(&self) -> Vec<Material> {
+    pub(super) fn every_material(&self) -> Vec<Material> {
         let is_plain = self.named_materials().any(|name| name == PLAIN_ROCK);
         let implied = is_plain.then(Material::default).into_iter().chain([stock::bedrock()]);
         let implied = implied.filter(|material| !self.lists_material(&material.name));

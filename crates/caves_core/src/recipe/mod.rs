@@ -26,6 +26,7 @@ mod resolve;
 mod rooms;
 mod sector_layout;
 mod settings;
+mod stacking;
 mod stock;
 mod terrain;
 mod validate;
@@ -40,6 +41,7 @@ pub use caves_layouts as layouts;
 pub use features::{Automaton, Dripstone, FlatFloors, SideTunnels};
 pub use floor_plan::FloorPlan;
 pub(crate) use gauge::{Gauge, TunnelRadii};
+pub use geography::*;
 pub use geology::{Beds, Deposit, DepositForm, Geology, Nodules, Seams, Soil};
 use glam::UVec3;
 pub use level::{Level, Worms};
@@ -89,6 +91,9 @@ pub struct Recipe {
     pub materials: Vec<Material>,
     /// Rooms, locks and keys that the seed plans over all the levels.
     pub mission: Option<Mission>,
+    /// Biomes, districts and landmarks, which run through all the levels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub geography: Option<Geography>,
     /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`], or one
     /// [`Level::for_mission`].
     pub levels: Vec<Level>,
@@ -109,6 +114,7 @@ impl Default for Recipe {
             undo_steps: 32,
             materials: Vec::new(),
             mission: None,
+            geography: None,
             levels: vec![Level::showcase()],
             rooms: Vec::new(),
         }

@@ -20,6 +20,7 @@ impl Recipe {
         if self.sector_chunks.max_element() > MAX_SECTOR_SIDE {
             return self;
         }
+        self.resolve_geography();
         self.resolve_materials();
         self.resolve_for_mission();
         self.resolve_for_networks();

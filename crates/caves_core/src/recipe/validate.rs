@@ -23,6 +23,7 @@ impl Recipe {
         self.check_scale()?;
         let resolved = self.clone().resolved();
         resolved.check_limits()?;
+        resolved.validate_geography()?;
         resolved.validate_rooms()?;
         resolved.validate_mission()?;
         resolved.validate_networks()?;

@@ -6,7 +6,7 @@ use glam::IVec3;
 
 use crate::{
     field::{Chunk, Mask, ROWS, Rows, row_of},
-    recipe::{Geology, MaterialId, Recipe},
+    recipe::{Deposit, MaterialId, Recipe},
     space::SectorCoord,
 };
 
@@ -65,7 +65,9 @@ pub(crate) struct Traces {
 
 impl Traces {
     pub fn new(recipe: &Recipe, coord: SectorCoord) -> Self {
-        Self { has_soil: recipe.biome_of(coord).geology.is_some_and(Geology::has_soil), ..Self::default() }
+        let of_level = recipe.biome_of(coord).geology.into_iter().flat_map(|geology| &geology.deposits);
+        let mut deposits = of_level.chain(recipe.biomes().iter().flat_map(|biome| &biome.deposits));
+        Self { has_soil: deposits.any(Deposit::is_soil), ..Self::default() }
     }
 
     /// Whether no chunk has ever been painted.

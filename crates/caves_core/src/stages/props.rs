@@ -5,7 +5,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
-    draft::{Aim, Draft, PlacedProp},
+    draft::{Aim, ByBiome, Draft, PlacedProp},
     field::{Field, Voxels},
     mesh::{is_rock, raycast},
     navigate::{Judgement, with_reach},
@@ -19,9 +19,19 @@ const ELBOW_ROOM: f32 = 1.0;
 /// A marker further than this from the rock does not rest on it, in voxels.
 const FLOATING: f32 = 0.2;
 
+/// One scatter, and the kind that its props are given.
+struct Sowing<'a> {
+    kind: u8,
+    scatter: &'a Scatter,
+    /// The number of the biome that it keeps to, and its place in that biome's list.
+    biome: Option<(usize, usize)>,
+}
+
 pub(crate) fn props(draft: &mut Draft) {
     let scatters = draft.biome(|biome| biome.props.to_vec());
-    if scatters.is_empty() && draft.placed_props.is_empty() {
+    let by_biome = draft.by_biome(|own, _| own.props.clone());
+    let of_biomes = kinds_of_biomes(draft, &by_biome, scatters.len());
+    if scatters.is_empty() && of_biomes.is_empty() && draft.placed_props.is_empty() {
         return;
     }
     let voxel = draft.voxel_size;
@@ -43,7 +53,9 @@ pub(crate) fn props(draft: &mut Draft) {
         }
     }
     props.iter().for_each(|prop| _ = all.claim(prop.position));
-    for (kind, scatter) in (0..).zip(&scatters) {
+    let of_level = (0..).zip(&scatters).map(|(kind, scatter)| Sowing { kind, scatter, biome: None });
+    for sowing in of_level.chain(of_biomes) {
+        let scatter = sowing.scatter;
         // Sectors that an endless cave repeats have no anchors, and are entered by their portals.
         let from = scatter
             .place
@@ -51,7 +63,11 @@ pub(crate) fn props(draft: &mut Draft) {
             .as_ref()
             .and_then(|name| draft.anchor(name).map(|anchor| anchor.position).or(draft.start));
         let mut own = Spacing::new(scatter.place.spacing);
-        let candidates = candidates(draft, kind, scatter, from);
+        let mut candidates = candidates(draft, &sowing, from);
+        if let Some((biome, _)) = sowing.biome {
+            let mut found = by_biome.numbers_at(candidates.iter().map(|prop| prop.position)).into_iter();
+            candidates.retain(|_| found.next() == Some(biome));
+        }
         with_reach(&draft.field, from.zip(scatter.place.reachable_by), Judgement::Sampled, |can_reach| {
             let mut fits = |at: Vec3| own.is_free(at) && can_reach(at) && all.claim(at) && own.claim(at);
             props.extend(candidates.into_iter().filter(|prop| fits(prop.position)));
@@ -60,6 +76,29 @@ pub(crate) fn props(draft: &mut Draft) {
     props.sort_by_key(Prop::chunk);
     props.shrink_to_fit();
     draft.fixtures.props = props;
+}
+
+/// The scatters of the sector's biomes. The sector keeps their names, as it does those of placed props, and
+/// their kinds come after the `listed` ones of the level.
+fn kinds_of_biomes<'a>(
+    draft: &mut Draft,
+    by_biome: &'a ByBiome<Vec<Scatter>>,
+    listed: usize,
+) -> Vec<Sowing<'a>> {
+    let mut sowings = Vec::new();
+    for (biome, scatters) in by_biome.present() {
+        for (place, scatter) in scatters.iter().enumerate() {
+            match draft.name_prop(&scatter.name) {
+                Ok(name) => {
+                    sowings.push(Sowing { kind: (listed + name) as u8, scatter, biome: Some((biome, place)) })
+                }
+                Err(error) => {
+                    draft.unmet.push(Unmet::Custom { check: "props".into(), reason: error.to_string() })
+                }
+            }
+        }
+    }
+    sowings
 }
 
 /// The prop where its ray meets the rock, or what is wrong with the ray.
@@ -83,8 +122,12 @@ fn mark(field: &Field, placed: &PlacedProp, kind: u8) -> Result<Prop, &'static s
     Ok(Prop::new(&WallPoint { position, air }, Vec3::Y, state))
 }
 
-/// The tries that suit `scatter`, in the air that holds `from`.
-fn candidates(draft: &Draft, kind: u8, scatter: &Scatter, from: Option<Vec3>) -> Vec<Prop> {
+/// The tries that suit a scatter, in the air that holds `from`.
+fn candidates(draft: &Draft, &Sowing { kind, scatter, biome }: &Sowing, from: Option<Vec3>) -> Vec<Prop> {
+    let (seed, stream) = match biome {
+        Some((biome, place)) => (draft.world_seed.derive("biome", [biome as i32]), place as i32),
+        None => (draft.world_seed, kind.into()),
+    };
     let (field, regions) = (&draft.field, draft.regions.as_ref().expect("regions come before props"));
     let home = from.map(|from| regions.near(field, from));
     // Neighbours cannot see each other's props, so each keeps half the spacing from the face.
@@ -94,7 +137,7 @@ fn candidates(draft: &Draft, kind: u8, scatter: &Scatter, from: Option<Vec3>) ->
     };
     let chunks = (0..field.chunks.len()).into_par_iter().flat_map_iter(|index| {
         let chunk = field.coord(index).0 + draft.coord.0 * field.grid.sector_chunks;
-        let mut rng = draft.world_seed.derive("props", chunk.extend(kind.into()).to_array()).rng();
+        let mut rng = seed.derive("props", chunk.extend(stream).to_array()).rng();
         let mut points = wall_points(field, index, scatter.density, &mut rng);
         points.retain(|point| {
             is_inside(point.position) && home.is_none_or(|home| home == regions.at(field, point.air))

@@ -6,20 +6,60 @@ use rayon::prelude::*;
 use crate::{
     draft::Draft,
     field::{SOLID, Voxels},
+    recipe::{Biome, BiomeRecipe, Mineral},
     sector::{Spacing, Vein, VeinState, WallPoint, wall_points},
 };
 
-pub(crate) fn veins(draft: &mut Draft) {
-    let (veins, field) = (&draft.biome(|biome| biome.veins.clone()), &draft.field);
-    let total_weight: f32 = veins.minerals.iter().map(|mineral| mineral.weight).sum();
-    if total_weight == 0.0 {
-        return;
+/// The veins of one biome in one level.
+#[derive(Clone, PartialEq)]
+struct Lode {
+    /// At the level's top and at its floor.
+    density: (f32, f32),
+    crystals: (u8, u8),
+    /// For each of the level's minerals.
+    weights: Vec<f32>,
+}
+
+impl Lode {
+    fn new(own: &BiomeRecipe, level: Biome) -> Self {
+        let (own, level) = (own.veins.as_ref(), level.veins);
+        let weight = |mineral: &Mineral| match own.filter(|own| !own.minerals.is_empty()) {
+            Some(own) => own.minerals.iter().filter(|(name, _)| *name == mineral.name).map(|it| it.1).sum(),
+            None => mineral.weight,
+        };
+        Self {
+            density: own.map_or(level.density, |own| (own.density, own.density)),
+            crystals: own.map_or(level.crystals, |own| own.crystals),
+            weights: level.minerals.iter().map(weight).collect(),
+        }
     }
-    let voxel = field.grid.voxel_size;
-    let most = veins.density.0.max(veins.density.1);
-    let per_square_metre = most / (veins.spacing * veins.spacing);
+
+    fn has_minerals(&self) -> bool {
+        self.weights.iter().any(|&weight| weight > 0.0)
+    }
+
+    /// The place among the level's minerals of the one that `draw`, from 0 to 1, picks.
+    fn mineral(&self, draw: f32) -> Option<u8> {
+        let mut pick = draw * self.weights.iter().sum::<f32>();
+        let mut offered = self.weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0);
+        let picked = offered.clone().find(|(_, weight)| {
+            pick -= **weight;
+            pick < 0.0
+        });
+        Some(picked.or(offered.next_back())?.0 as u8)
+    }
+}
+
+pub(crate) fn veins(draft: &mut Draft) {
+    let (lodes, field) = (draft.by_biome(Lode::new), &draft.field);
+    let present = lodes.present().into_iter().filter(|(_, lode)| lode.has_minerals());
+    let Some(most) = present.map(|(_, lode)| lode.density.0.max(lode.density.1)).reduce(f32::max) else {
+        return;
+    };
+    let (voxel, spacing) = (field.grid.voxel_size, draft.biome(|biome| biome.veins.spacing));
+    let per_square_metre = most / (spacing * spacing);
     // A hair more than asked, so that rounding far from the origin cannot bring two veins too near.
-    let spacing = veins.spacing + voxel / 32.0;
+    let spacing = spacing + voxel / 32.0;
     // Neighbours cannot see each other's veins, so each keeps half the spacing from the face.
     let clear_of_faces = |point: Vec3| {
         (0..6).all(|face| {
@@ -36,23 +76,18 @@ pub(crate) fn veins(draft: &mut Draft) {
         let mut rng = draft.world_seed.derive("veins", chunk.to_array()).rng();
         let mut points = wall_points(field, index, per_square_metre, &mut rng);
         rng.shuffle(&mut points);
-        let candidates = points.into_iter().filter_map(|point| {
-            let density = veins.density.0.lerp(veins.density.1, point.position.y / draft.bounds.min.y);
+        let lodes = lodes.at(points.iter().map(|point| point.position));
+        let candidates = points.into_iter().zip(lodes).filter_map(|(point, lode)| {
+            let density = lode.density.0.lerp(lode.density.1, point.position.y / draft.bounds.min.y);
             if !rng.chance(density / most) || !clear_of_faces(point.position) || outdoors(&point) {
                 return None;
             }
-            let mut pick = rng.unit() * total_weight;
-            let mut offered = veins.minerals.iter().enumerate().filter(|(_, mineral)| mineral.weight > 0.0);
-            let mineral = offered.clone().find(|(_, mineral)| {
-                pick -= mineral.weight;
-                pick < 0.0
-            });
+            let mineral = lode.mineral(rng.unit())?;
             // The tip of a stalactite is too slight to hold ore.
             let is_bedded =
                 |normal: &Vec3| field.depth(point.position - *normal * 1.25 * voxel) > 0.75 * voxel;
             let normal = point.normal(field).filter(is_bedded)?;
-            let mineral = mineral.or(offered.next_back())?.0 as u8;
-            let crystals = rng.within(veins.crystals.0.into()..=veins.crystals.1.into()) as u8;
+            let crystals = rng.within(lode.crystals.0.into()..=lode.crystals.1.into()) as u8;
             Some(Vein::new(&point, normal, VeinState::untouched(mineral, crystals)))
         });
         candidates.collect::<Vec<_>>()

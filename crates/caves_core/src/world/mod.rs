@@ -2,6 +2,7 @@
 
 mod drawing;
 mod editing;
+mod geography;
 mod loading;
 mod materials;
 mod mission;

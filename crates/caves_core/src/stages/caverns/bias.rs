@@ -1,15 +1,19 @@
-//! What bends the noise to the rest of the recipe: beds of rock, the ground, rooms, and a hall at the entrance.
+//! What bends the noise to the rest of the recipe: walls, beds of rock, the ground, rooms, and a hall at the entrance.
 
 use glam::{FloatExt, IVec3, Vec3, Vec3Swizzles};
 
-use super::cavern_noise::{TAPER, closing, ease};
 use crate::{
     draft::Draft,
+    geography::ease,
     noise::Lattice,
     recipe::{Bounds, FlatFloors},
     space::{GridBox, RoundedBox},
 };
 
+/// Metres over which the interior fades into a shared face.
+const BLEND: f32 = 8.0;
+/// Metres over which caverns close up before a wall, so that it never shows as a flat face.
+const TAPER: f32 = 4.0;
 /// What a bed of full strength adds to the noise just above it, and takes away just below.
 const BED_DEPTH: f32 = 0.4;
 /// How far an entrance hall is pushed into air, and its floor into rock.
@@ -18,6 +22,25 @@ const HALL_EXCESS: f32 = 0.3;
 const MOST_HALLS: usize = 16;
 /// A hall's radius over how far it reaches above its floor, and below.
 const HALL_SQUASH: (f32, f32) = (1.3, 2.5);
+
+/// From 0 on `face`, if it is shared, to 1 well inside it. `metres` is a coordinate on its axis.
+pub(super) fn interior(bounds: &Bounds, face: usize, metres: f32) -> f32 {
+    let width = BLEND.min((bounds.max - bounds.min)[face / 2] / 4.0);
+    if bounds.is_shared(face) { ease(bounds.inset(face, metres) / width) } else { 1.0 }
+}
+
+/// What is taken from the noise near `face`, unless it is shared. `metres` is a coordinate on its axis.
+pub(super) fn wall_closing(bounds: &Bounds, face: usize, metres: f32) -> f32 {
+    let (room, size) = (bounds.inset(face, metres) - bounds.walls[face], (bounds.max - bounds.min)[face / 2]);
+    if bounds.is_shared(face) { 0.0 } else { closing(room / TAPER.min(size / 4.0)) }
+}
+
+/// What is taken from the noise at `room` tapers from where the caverns must have closed.
+#[inline(always)]
+fn closing(room: f32) -> f32 {
+    let near = (1.0 - room).max(0.0);
+    0.7 * near * near
+}
 
 /// What flat floors add to the noise at `height` metres in the cave's frame: a saw whose steep edge
 /// squeezes the bottom of each cavern into a few voxels.
@@ -31,7 +54,7 @@ pub(super) fn bedding(floors: Option<FlatFloors>, height: f32, voxel_size: f32) 
 }
 
 /// The biases that vary along every axis.
-pub(super) struct Landmarks {
+pub(super) struct Biases {
     /// The middle of the floor of each entrance hall.
     halls: Vec<Vec3>,
     hall_radius: f32,
@@ -40,7 +63,7 @@ pub(super) struct Landmarks {
     voxel_size: f32,
 }
 
-impl Landmarks {
+impl Biases {
     pub fn new(draft: &Draft) -> Self {
         let radius = draft.biome(|biome| biome.caverns.entrance_hall);
         let (min, max) = draft.bounds.hollow();

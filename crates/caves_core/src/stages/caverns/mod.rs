@@ -1,17 +1,18 @@
 //! Hollows out the rock wherever the noise exceeds a threshold.
 
 mod bias;
+mod blended;
 mod cavern_noise;
 mod quantise;
 
 use std::cell::RefCell;
 
 use cavern_noise::CavernNoise;
-pub(super) use cavern_noise::ease;
 use fearless_simd::{dispatch, prelude::*};
 use glam::IVec3;
 use rayon::prelude::*;
 
+pub(super) use crate::geography::ease;
 use crate::{
     draft::Draft,
     field::{Chunk, Field},
@@ -42,6 +43,9 @@ pub(super) trait Hollow: Sync {
 }
 
 pub(crate) fn caverns(draft: &mut Draft) {
+    if draft.read(|recipe, _| recipe.geography.is_some()) {
+        return blended::caverns(draft);
+    }
     if !draft.biome(|biome| biome.caverns.enabled) {
         return;
     }

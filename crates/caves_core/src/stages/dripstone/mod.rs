@@ -28,19 +28,26 @@ const LONGEST: f32 = 32.0;
 const THICKEST: f32 = 5.0;
 
 pub(crate) fn dripstone(draft: &mut Draft) {
-    let Some(settings) = draft.biome(|biome| biome.dripstone) else { return };
+    let by_biome = draft.by_biome(|own, level| own.dripstone.or(level.dripstone));
     let (field, grid) = (&draft.field, draft.field.grid);
     let voxel = grid.voxel_size;
+    // Stones any closer would run together into a lump.
+    let chance = |settings: &Dripstone| (settings.density * voxel * voxel).min(0.15);
+    let present = by_biome.present().into_iter().filter_map(|(_, settings)| settings.as_ref());
+    let Some(most) = present.map(chance).reduce(f32::max) else { return };
     let clearance = Clearance::new(draft, stone::FLARE * THICKEST * voxel);
     let groves = Perlin::new(draft.world_seed.derive("groves", []).0 as u32);
-    // Stones any closer would run together into a lump.
-    let chance = (settings.density * voxel * voxel).min(0.15);
     let mut stones = Vec::new();
     for index in 0..field.chunks.len() {
         let chunk = field.coord(index);
         let place = chunk.0 + draft.coord.0 * grid.sector_chunks;
         let mut rng = draft.world_seed.derive("dripstone", place.to_array()).rng();
-        for drip in drips(field, index, chance, &mut rng) {
+        let drips = drips(field, index, most, &mut rng);
+        for (&drip, settings) in drips.iter().zip(by_biome.at(drips.iter().map(|&drip| grid.position(drip))))
+        {
+            // Drips were drawn as thickly as the thickest biome has them.
+            let is_kept = |own: &Dripstone| chance(own) >= most || rng.chance(chance(own) / most);
+            let Some(settings) = settings.filter(is_kept) else { continue };
             let at = ((grid.position(drip) + draft.origin()) / (GROVE * settings.length.1)).as_dvec3();
             let vigour = (0.55 + 1.3 * groves.get([at.x + 0.37, at.z + 0.71]) as f32).clamp(0.04, 1.0);
             if rng.chance(vigour) {
@@ -79,6 +86,9 @@ fn grow(draft: &Draft, settings: &Dripstone, drip: IVec3, vigour: f32, rng: &mut
     let (field, player, voxel) = (&draft.field, draft.player, draft.voxel_size);
     let foot = lowest_air(field, drip);
     let (Some(ceiling), floor) = (root(field, drip, 1), root(field, foot, -1)) else { return [None; 2] };
+    // A river keeps its bed clear.
+    let floor =
+        floor.filter(|_| !draft.landmarks.iter().any(|it| it.is_under_water(field.grid.position(foot))));
     let gap = (drip.y - foot.y + 1) as f32 * voxel;
     let (short, long) = (settings.length.0.min(LONGEST * voxel), settings.length.1.min(LONGEST * voxel));
     let thickness = |length: f32| (settings.girth * length + 0.4 * voxel).min(THICKEST * voxel);

@@ -8,10 +8,11 @@ mod threshold;
 use fearless_simd::{dispatch, prelude::*};
 use glam::IVec3;
 use threshold::middle_threshold;
+pub(super) use threshold::scatter;
 
 use super::{
     Hollow,
-    bias::{Landmarks, bedding},
+    bias::{Biases, bedding, interior, wall_closing},
 };
 use crate::{
     draft::Draft,
@@ -21,10 +22,6 @@ use crate::{
     space::{CHUNK_SIZE, FACE_STEPS, GridBox},
 };
 
-/// Metres over which the interior fades into a shared face.
-const BLEND: f32 = 8.0;
-/// Metres over which caverns close up before a wall, so that it never shows as a flat face.
-pub(super) const TAPER: f32 = 4.0;
 /// The coarsest lattice that still follows those fades, in samples.
 const MAX_STRIDE: i32 = 4;
 
@@ -47,7 +44,7 @@ pub(super) struct CavernNoise {
     stride: IVec3,
     /// The height of the level's top in the cave's frame.
     top: f32,
-    landmarks: Landmarks,
+    biases: Biases,
 }
 
 /// The part of a biome that shapes its caverns.
@@ -121,7 +118,7 @@ impl CavernNoise {
             correction: 0.0,
             stride: stride.min(IVec3::new(MAX_STRIDE, layers, MAX_STRIDE)),
             top: draft.origin().y,
-            landmarks: Landmarks::new(draft),
+            biases: Biases::new(draft),
         };
         if settings.caverns.threshold == Threshold::Auto {
             excess.correction = excess.solve(simd, draft);
@@ -140,9 +137,7 @@ impl CavernNoise {
 
     /// From 0 on `face`, if it is shared, to 1 well inside it.
     fn interior(&self, face: usize, sample: f32) -> f32 {
-        let width = BLEND.min((self.bounds.max - self.bounds.min)[face / 2] / 4.0);
-        let share = self.bounds.inset(face, sample * self.voxel_size) / width;
-        if self.bounds.is_shared(face) { ease(share) } else { 1.0 }
+        interior(&self.bounds, face, sample * self.voxel_size)
     }
 
     fn terms(&self, axis: usize, sample: f32) -> Terms {
@@ -156,8 +151,7 @@ impl CavernNoise {
             let interior = self.interior(face, sample);
             terms.interior *= interior;
             if !self.bounds.is_shared(face) {
-                let room = self.bounds.inset(face, metres) - self.bounds.walls[face];
-                terms.offset -= closing(room / TAPER.min(size / 4.0));
+                terms.offset -= wall_closing(&self.bounds, face, metres);
             } else if axis == 1 {
                 terms.offset += (-self.face_thresholds[face - 2] - terms.offset) * (1.0 - interior);
             }
@@ -218,27 +212,13 @@ impl CavernNoise {
                 *value += x_offset + offset + x_interior * (interior * self.correction);
             }
         }
-        self.landmarks.apply(&self.bounds, &mut lattice, |first| {
+        self.biases.apply(&self.bounds, &mut lattice, |first| {
             let at = (first - area.min).as_usizevec3();
             (&x_interior[at.x..], ys[at.y].interior * zs[at.z].interior)
         });
         [border, above].into_iter().flatten().for_each(|used| spare.give(used));
         lattice
     }
-}
-
-/// Rises smoothly from 0 to 1 as `share` does, and is level beyond.
-#[inline(always)]
-pub(in crate::stages) fn ease(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
-/// What is taken from the noise at `room` tapers from where the caverns must have closed.
-#[inline(always)]
-pub(super) fn closing(room: f32) -> f32 {
-    let near = (1.0 - room).max(0.0);
-    0.7 * near * near
 }
 
 /// Blends two independent noises and keeps their spread, so that the blend has as much air as either.

@@ -45,7 +45,7 @@ impl CavernNoise {
                 above.as_ref().map_or(noise, |above| mix(above[n], noise, self.interior(3, sample.y)));
             let point = *sample * self.voxel_size;
             let protected = self.bounds.shape_distance(point) < 0.0;
-            let bias = |excess| self.landmarks.at(&self.bounds, point, interior, excess);
+            let bias = |excess| self.biases.at(&self.bounds, point, interior, excess);
             let excess = noise + x.offset + y.offset + z.offset;
             // The bias is linear, so two values give the correction at which this sample turns to air.
             let (now, corrected) = (bias(excess), bias(excess + interior.max(1e-3)));
@@ -97,7 +97,7 @@ fn carved_share(draft: &Draft) -> f32 {
 }
 
 /// Whole samples spread evenly through a box, by an additive recurrence.
-fn scatter(count: usize, min: Vec3, size: Vec3) -> Vec<Vec3> {
+pub(in crate::stages::caverns) fn scatter(count: usize, min: Vec3, size: Vec3) -> Vec<Vec3> {
     const STEPS: [u32; 3] = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7];
     let along = |n: u32, axis: usize| {
         ((u64::from(n.wrapping_mul(STEPS[axis])) * size[axis] as u64) >> 32) as i32 as f32

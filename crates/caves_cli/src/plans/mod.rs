@@ -1,16 +1,20 @@
-//! `caves plans`: several seeds from above, side by side.
+//! `caves plans`: several seeds from above, side by side, or one seed over a wide area.
+
+mod area_plan;
 
 use std::{collections::HashSet, ops::Range, path::PathBuf};
 
 use anyhow::{Result, ensure};
+use area_plan::AreaPlan;
 use caves_core::{
-    CaveWorld, Generator, GridBox,
+    CaveWorld, Generator, GridBox, Seed,
     glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles},
     tools::SOLID,
 };
 use rayon::prelude::*;
 
 use crate::{
+    area::parse_corners,
     destinations::{self, NamedFile},
     files,
     sweep::parse_seeds,
@@ -39,6 +43,13 @@ pub struct Arguments {
     /// From A up to, but not including, B: at most 256
     #[arg(long, value_name = "A..B", default_value = "0..12", value_parser = parse_seeds)]
     seeds: Range<u64>,
+    /// Draw one plan of these sectors instead, both corners included, in the colours of their rock
+    #[arg(long, value_name = "X0,Y0,Z0:X1,Y1,Z1", value_parser = parse_corners, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "seeds")]
+    area: Option<GridBox>,
+    /// The seed of that plan: a number, or any text
+    #[arg(long, default_value = "0", allow_negative_numbers = true, requires = "area")]
+    seed: Seed,
     /// The picture to write
     #[arg(long, value_name = "FILE")]
     png: PathBuf,
@@ -48,7 +59,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let output = NamedFile { role: "--png", path: &arguments.png };
     destinations::check(NamedFile::optional("the recipe", &arguments.recipe).as_slice(), &[output])?;
     ensure!(arguments.seeds.end - arguments.seeds.start <= MAX_SEEDS, "the limit is {MAX_SEEDS} seeds");
-    let generator = Generator::new(&files::read_recipe(arguments.recipe.as_deref())?, 0)?;
+    let generator = Generator::new(&files::read_recipe(arguments.recipe.as_deref())?, arguments.seed)?;
+    if let Some(area) = arguments.area {
+        let plan = AreaPlan::of(&generator, area)?;
+        return files::write_png(&arguments.png, plan.size.x as usize, &plan.pixels);
+    }
     // One at a time, since a cave may take most of the memory.
     let plans = arguments.seeds.map(|seed| {
         let mut cave = CaveWorld::new(generator.clone().with_seed(seed));
