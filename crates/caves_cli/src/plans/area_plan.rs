@@ -93,7 +93,7 @@ impl AreaPlan {
         measured.dedup_by_key(|(index, ..)| *index);
         for (index, headroom, Floor { position, colour }) in measured {
             let is_wet = landmarks.iter().any(|it| it.is_under_water(position + Vec3::Y * (voxel / 2.0)));
-            let light = 0.45 + 0.85 * (headroom as f32 * voxel / LOFTY).min(1.0).sqrt();
+            let light = 0.2 + 1.15 * (headroom as f32 * voxel / LOFTY).min(1.0).sqrt();
             let colour = if is_wet { WATER } else { colour * light };
             self.pixels[index] = (colour * 255.0).to_array().map(|channel| channel as u8);
         }

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// How far noise may bend a border, over the width of a biome.
-const BEND: f32 = 0.36;
+const BEND: f32 = 0.5;
 /// The size of the patches in a border, over its width.
 const PATCH: f32 = 0.55;
 /// Roughly how many metres it takes a patch to go from level with its rival to far ahead.

@@ -59,7 +59,7 @@ impl Body {
         };
         let pillars = (0..count).map(|number| {
             let (sin, cos) = libm::sincosf((number as f32 + 0.7 * rng.unit()) / count as f32 * TAU);
-            (Vec2::new(cos, sin) * (width * rng.between(0.17, 0.36)), width * rng.between(0.012, 0.03))
+            (Vec2::new(cos, sin) * (width * rng.between(0.17, 0.36)), width * rng.between(0.022, 0.04))
         });
         let (vault, pillars) = (height - waist, pillars.collect());
         let girth = vault.min(width / 2.0);
@@ -143,7 +143,7 @@ impl Body {
         // However rough the walls, they leave the channel open.
         let room = greater(vaulted, lesser(column.channel + 1.5, self.waist + 1.0 - height));
         let above_floor = height - column.floor - column.unevenness * noise;
-        let pillar = column.pillar + 0.3 * rough;
+        let pillar = column.pillar + 0.25 * rough;
         // Pillars flare where they meet the floor and the roof.
         let air = -rounded_max(-lesser(room, above_floor), -pillar, 0.35 * self.vault);
         let under_footing = 0.5 * (rough + self.roughness) - self.depth() - height;

@@ -1,11 +1,11 @@
 //! One landmark, where the seed has put it.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::body::{Body, Column};
 use crate::{
     recipe::LandmarkForm,
-    space::{RoundedBox, Shape},
+    space::{GridBox, RoundedBox, Shape},
 };
 
 /// How full a channel is, as a share of its depth.
@@ -85,9 +85,18 @@ impl Landmark {
         self.body.column(Vec2::new(offset.dot(heading), offset.dot(heading.perp())))
     }
 
-    /// The corners of a box outside which it changes nothing.
-    pub(crate) fn influence(&self) -> (Vec3, Vec3) {
-        self.grown_bounds(self.body.influence(), self.body.depth() + 4.0)
+    /// Whether it changes anything between two corners.
+    pub(super) fn shapes(&self, min: Vec3, max: Vec3) -> bool {
+        let (influence, [_, width, _]) = (self.body.influence(), self.form().measures());
+        let (low, high) = self.grown_bounds(influence, self.body.depth() + 4.0);
+        let (low, size) = (low.max(min), high.min(max) - low.max(min));
+        // A winding one misses most of its box. Between places this close, `out` changes by less than 1.
+        let steps = (size / (width / 3.0)).ceil().max(Vec3::ONE);
+        let places = GridBox { min: IVec3::ZERO, max: steps.as_ivec3().with_y(0) }.iter();
+        size.min_element() >= 0.0
+            && places
+                .map(|place| low + size * place.as_vec3() / steps)
+                .any(|at| self.column(at.xz()).out < influence + 1.0)
     }
 
     /// Boxes round a river's water and the rock that holds it in.

@@ -10,7 +10,7 @@ use super::{
     landmark::{Landmark, reach},
 };
 use crate::{
-    recipe::{LandmarkRecipe, Recipe},
+    recipe::{Extent, LandmarkRecipe, Recipe},
     space::{GridBox, SectorCoord},
 };
 
@@ -45,16 +45,14 @@ impl<'a> Plots<'a> {
         let [min, max] =
             [grid.samples_of(sector).min, grid.samples_of(sector).max + 1].map(|at| grid.position(at));
         let plots = GridBox { min: self.plot_at(min), max: self.plot_at(max) }.grown(1).overlap(self.all);
-        let touching = plots.iter().map(|plot| self.landmark(plot)).filter(|landmark| {
-            let (low, high) = landmark.influence();
-            low.cmple(max).all() && high.cmpge(min).all()
-        });
+        let touching =
+            plots.iter().map(|plot| self.landmark(plot)).filter(|landmark| landmark.shapes(min, max));
         touching.map(|landmark| landmark.moved(-grid.level_origin(sector))).collect()
     }
 
     /// Those whose middles are within `radius` metres, nearest first.
     pub fn within(&self, position: Vec3, radius: f32) -> Vec<Landmark> {
-        let rings = ((radius / self.size.min_element()) as i32).saturating_add(1).min(FURTHEST);
+        let rings = ((radius / self.size.min_element()) as i32).saturating_add(2).min(FURTHEST);
         let gap = |landmark: &Landmark| landmark.position.distance(position);
         let all = (0..=rings).flat_map(|ring| self.ring(position, ring));
         let mut found: Vec<Landmark> = all.filter(|landmark| gap(landmark) <= radius).collect();
@@ -67,7 +65,7 @@ impl<'a> Plots<'a> {
         self.kinds.iter().find(|kind| is_wanted(&kind.name))?;
         let (mut nearest, mut least) = (None, f32::INFINITY);
         for ring in 0..=FURTHEST {
-            if (ring - 1) as f32 * self.size.min_element() > least {
+            if (ring as f32 - 1.5) * self.size.min_element() > least {
                 break;
             }
             for landmark in self.ring(position, ring).filter(|landmark| is_wanted(&landmark.name)) {
@@ -104,6 +102,12 @@ impl<'a> Plots<'a> {
         let play = self.size - 2.0 * reach(kind.form, heading);
         let middle =
             (plot.xz().as_vec2() + 0.5) * self.size + play * (Vec2::new(rng.unit(), rng.unit()) - 0.5);
+        // Each row of an endless cave slides by up to half a plot, so that landmarks do not stand in files.
+        let slide = match self.recipe.extent {
+            Extent::Bounded => 0.0,
+            Extent::Endless => self.seed.derive("landmark row", [plot.z]).rng().between(-0.5, 0.5),
+        };
+        let middle = middle + Vec2::X * (slide * self.size.x);
         let floor = -rng.between(kind.metres_down.0, kind.metres_down.1);
         Landmark::new(&kind.name, Body::new(kind.form, &mut rng), middle.extend(floor).xzy(), heading)
     }

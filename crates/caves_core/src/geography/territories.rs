@@ -96,7 +96,10 @@ impl Territories {
             .map(|cell| {
                 let mut rng = self.seed.derive("site", cell.to_array()).rng();
                 let within = Vec3::from([(); 3].map(|()| rng.between(INSET, 1.0 - INSET)));
-                (cell, ((cell.as_dvec3() + within.as_dvec3()) * size - self.origin).as_vec3())
+                // Rows and layers are staggered, so that borders do not line up with the axes.
+                let stagger =
+                    0.5 * Vec3::new((cell.z & 1) as f32, (cell.x & 1) as f32, (cell.y & 1) as f32) - 0.25;
+                (cell, ((cell.as_dvec3() + (within + stagger).as_dvec3()) * size - self.origin).as_vec3())
             })
             .collect();
         let furthest = |site: Vec3| ((site - min).abs().max((site - max).abs()) * stretch).length();

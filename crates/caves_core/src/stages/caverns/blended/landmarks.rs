@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 use glam::{IVec3, Vec3, Vec3Swizzles};
 
+use super::sparse::SparseNoise;
 use crate::{
     draft::{Draft, End, Link},
     field::Voxels,
     geography::{Column, Landmark, lesser, rounded_max},
-    noise::{Fbm, Lattice, Spare, Spectrum},
+    noise::{Lattice, Spare, Spectrum},
     space::{GridBox, RoundedBox},
 };
 
@@ -24,7 +25,7 @@ const LANDINGS: i32 = 8;
 
 pub(super) struct Carving {
     landmarks: Vec<Landmark>,
-    noise: Fbm,
+    noise: SparseNoise,
     voxel_size: f32,
 }
 
@@ -35,14 +36,19 @@ impl Carving {
         let spectrum = Spectrum { wavelength: LUMPS.max(48.0 * voxel_size), octaves: 3, y_stretch: 1.6 };
         (!draft.landmarks.is_empty()).then(|| Self {
             landmarks: draft.landmarks.clone(),
-            noise: Fbm::new(draft.world_seed.derive("landmark walls", []), spectrum, voxel_size, origin),
+            noise: SparseNoise::new(
+                draft.world_seed.derive("landmark walls", []),
+                spectrum,
+                voxel_size,
+                origin,
+            ),
             voxel_size,
         })
     }
 
     /// The coarsest lattice that follows its noise, and the banks of a channel.
     pub fn stride(&self) -> IVec3 {
-        self.noise.stride().min(IVec3::splat(2))
+        self.noise.stride.min(IVec3::splat(2))
     }
 
     /// `excess` is the lattice from which `samples` can be interpolated.

@@ -1,14 +1,14 @@
 //! The noise of one biome's caverns, at one size.
 
 use caves_seed::Seed;
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use glam::{FloatExt, IVec3, Vec3};
 
+use super::sparse::SparseNoise;
 use crate::{
     draft::Draft,
-    noise::{Fbm, Lattice, Spare, Spectrum},
+    noise::{Lattice, Spare, Spectrum},
     recipe::{BiomeCaverns, CavernForm, FlatFloors},
-    simd,
     space::{GridBox, Points},
     stages::caverns::{bias::bedding, cavern_noise::scatter},
 };
@@ -37,23 +37,46 @@ impl Style {
     /// `origin` is the sample of the cave that local sample zero stands for.
     fn noise(&self, voxel_size: f32, origin: IVec3) -> Noise {
         let BiomeCaverns { form, wavelength, octaves, y_stretch } = self.caverns;
-        let fbm =
-            |seed, octaves| Fbm::new(seed, Spectrum { wavelength, octaves, y_stretch }, voxel_size, origin);
+        let noise = |seed, octaves| {
+            SparseNoise::new(seed, Spectrum { wavelength, octaves, y_stretch }, voxel_size, origin)
+        };
         let second = self.seed.derive("second", []);
         let pinch = match form {
             CavernForm::Chambers => None,
-            CavernForm::Tubes => Some((fbm(second, octaves), 1.0)),
-            CavernForm::Fissures => Some((fbm(second, 1), 0.2)),
+            CavernForm::Tubes => Some((noise(second, octaves), 1.0)),
+            CavernForm::Fissures => Some((noise(second, 1), 0.2)),
         };
-        Noise { first: fbm(self.seed, octaves), pinch }
+        Noise { first: noise(self.seed, octaves), pinch }
     }
 }
 
 struct Noise {
-    first: Fbm,
+    first: SparseNoise,
     /// With a second noise and its weight, air is where both are near zero. The zeros of one are sheets,
     /// and those of two meet in lines.
-    pinch: Option<(Fbm, f32)>,
+    pinch: Option<(SparseNoise, f32)>,
+}
+
+impl Noise {
+    /// Of the lattice that it is worked out on.
+    fn stride(&self) -> IVec3 {
+        // A tube or a fissure is much thinner than the noise that makes it.
+        let pinched = |(second, _): &(SparseNoise, f32)| second.stride.min(IVec3::splat(2));
+        self.first.stride.min(self.pinch.as_ref().map_or(IVec3::MAX, pinched))
+    }
+
+    #[inline(always)]
+    fn lattice<S: Simd>(&self, simd: S, samples: GridBox, spare: &mut Spare) -> Lattice {
+        let mut own = self.first.lattice(simd, samples, self.stride(), spare);
+        if let Some((second, weight)) = &self.pinch {
+            let second = second.lattice(simd, samples, self.stride(), spare);
+            for (value, second) in own.values[..own.area.count()].iter_mut().zip(&second.values) {
+                *value = pinched(*value, second * weight);
+            }
+            spare.give(second);
+        }
+        own
+    }
 }
 
 #[inline(always)]
@@ -80,12 +103,11 @@ impl Layer {
         let span = Vec3::splat(64.0 * style.caverns.wavelength / voxel_size);
         let (points, noise) =
             (Points::of(&scatter(DRAWS, Vec3::ZERO, span)), style.noise(voxel_size, IVec3::ZERO));
-        let exact = |noise: &Fbm| dispatch!(simd::level(), simd => noise.exact(simd, &points));
-        let mut draws = exact(&noise.first);
+        let mut draws = noise.first.at(&points);
         if let Some((second, weight)) = &noise.pinch {
             draws
                 .iter_mut()
-                .zip(exact(second))
+                .zip(second.at(&points))
                 .for_each(|(draw, second)| *draw = pinched(*draw, second * weight));
         }
         for (n, draw) in draws.iter_mut().enumerate() {
@@ -114,8 +136,7 @@ impl Layer {
 
     /// The coarsest lattice that it can be given on.
     pub fn stride(&self) -> IVec3 {
-        let second = self.noise.pinch.as_ref().map_or(IVec3::MAX, |(second, _)| second.stride());
-        let stride = self.noise.first.stride().min(second);
+        let stride = self.noise.stride();
         if self.flat_floors.is_some() { stride.with_y(1) } else { stride }
     }
 
@@ -130,14 +151,7 @@ impl Layer {
         spare: &mut Spare,
     ) {
         let (area, stride) = (sum.area, sum.stride);
-        let mut own = self.noise.first.lattice(simd, samples, stride, spare);
-        if let Some((second, weight)) = &self.noise.pinch {
-            let second = second.lattice(simd, samples, stride, spare);
-            for (value, second) in own.values[..area.count()].iter_mut().zip(&second.values) {
-                *value = pinched(*value, second * weight);
-            }
-            spare.give(second);
-        }
+        let own = self.noise.lattice(simd, samples, spare).refine(simd, samples, stride, spare);
         let heights = (area.min.y..=area.max.y).map(|y| self.top + (y * stride.y) as f32 * self.voxel_size);
         let beds: Vec<f32> =
             heights.map(|height| bedding(self.flat_floors, height, self.voxel_size)).collect();

@@ -2,7 +2,10 @@
 
 use glam::IVec3;
 
-use super::layer::{Layer, Style};
+use super::{
+    layer::{Layer, Style},
+    sparse::support,
+};
 use crate::{
     draft::Draft,
     geography::{District, Share, ease},
@@ -135,9 +138,6 @@ fn levels(draft: &Draft, points: &Points) -> Vec<(Vec<Wanted>, Vec<f32>)> {
 
 /// Whether `gain` interpolates to zero all over `samples`.
 pub(super) fn is_zero(gain: &Lattice, samples: GridBox, spare: &mut Spare) -> bool {
-    let read = Lattice::zeroed(samples, STRIDE, spare);
-    let width = read.area.size().x as usize;
-    let is_zero = read.area.rows().all(|first| gain.from(first)[..width].iter().all(|&value| value == 0.0));
-    spare.give(read);
-    is_zero
+    let read = support(samples, STRIDE, spare);
+    read.rows().all(|first| gain.from(first)[..read.size().x as usize].iter().all(|&value| value == 0.0))
 }

@@ -4,11 +4,13 @@
 mod landmarks;
 mod layer;
 mod mixture;
+mod sparse;
 
 use fearless_simd::{dispatch, prelude::*};
 use glam::IVec3;
 use landmarks::Carving;
 use mixture::Mixture;
+use sparse::MAX_STRIDE;
 
 use super::{
     Hollow,
@@ -22,9 +24,6 @@ use crate::{
     simd,
     space::GridBox,
 };
-
-/// The coarsest lattice that still follows walls and borders, in samples.
-const MAX_STRIDE: i32 = 4;
 
 pub(super) fn caverns(draft: &mut Draft) {
     let (mixture, carving) = (Mixture::new(draft), Carving::new(draft));
