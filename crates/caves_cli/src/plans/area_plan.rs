@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use caves_core::{
     CaveWorld, ChunkCoord, Generator, GridBox, Landmark, MaterialId, Mesh, SectorCoord, View,
-    glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles},
-    tools::MAX_CHUNKS,
+    glam::{FloatExt, IVec2, IVec3, Vec2, Vec3, Vec3Swizzles},
+    tools::{MAX_CHUNKS, SOLID},
 };
 use rayon::prelude::*;
 
@@ -29,11 +29,10 @@ pub(super) struct AreaPlan {
     metres_per_pixel: f32,
 }
 
-/// A vertex that faces up.
+/// A point on rock that faces up.
 struct Floor {
     position: Vec3,
-    /// In sRGB.
-    colour: Vec3,
+    material: MaterialId,
 }
 
 impl AreaPlan {
@@ -69,34 +68,37 @@ impl AreaPlan {
         for bottom in bar.wrap_iter(columns.into_iter()) {
             let mut cave = CaveWorld::new(generator.clone());
             cave.load(GridBox { min: bottom, max: bottom.with_y(area.max.y) })?;
-            plan.draw_floors(&cave, &landmarks);
+            plan.draw_floors(&cave, &landmarks)?;
         }
-        landmarks
-            .iter()
-            .filter(|it| (min.y..=max.y).contains(&it.position.y))
-            .for_each(|it| plan.ring(it.position));
+        let shown = landmarks.iter().filter(|it| it.bounds().0.y < max.y && it.bounds().1.y > min.y);
+        shown.for_each(|landmark| plan.ring(landmark.position));
         Ok(plan)
     }
 
     /// Under each pixel the floor with the most headroom, which is the brighter the more it has.
-    fn draw_floors(&mut self, cave: &CaveWorld, landmarks: &[Landmark]) {
+    fn draw_floors(&mut self, cave: &CaveWorld, landmarks: &[Landmark]) -> Result<()> {
         let (loaded, voxel) = (cave.loaded_samples().expect("a column has a sector"), cave.grid().voxel_size);
         let chunks: Vec<ChunkCoord> = cave.chunks().collect();
         let floors = chunks.into_par_iter().flat_map_iter(|chunk| floors(cave, chunk, loaded));
-        let measured = floors.filter_map(|floor| {
+        let measured = floors.chain(cut_floors(cave, loaded)?).filter_map(|floor| {
             let above = cave.grid().cell(floor.position) + IVec3::Y;
-            let is_air = |up: &i32| cave.sample(above + IVec3::Y * *up) < caves_core::tools::SOLID;
+            let is_air = |up: &i32| cave.sample(above + IVec3::Y * *up) < SOLID;
             Some((self.index(self.pixel(floor.position))?, (1..).take_while(is_air).count() + 1, floor))
         });
         let mut measured: Vec<(usize, usize, Floor)> = measured.collect();
         measured.sort_by_key(|&(index, headroom, _)| (index, std::cmp::Reverse(headroom)));
         measured.dedup_by_key(|(index, ..)| *index);
-        for (index, headroom, Floor { position, colour }) in measured {
-            let is_wet = landmarks.iter().any(|it| it.is_under_water(position + Vec3::Y * (voxel / 2.0)));
-            let light = 0.2 + 1.15 * (headroom as f32 * voxel / LOFTY).min(1.0).sqrt();
+        for (index, headroom, floor) in measured {
+            let is_wet =
+                landmarks.iter().any(|it| it.is_under_water(floor.position + Vec3::Y * (voxel / 2.0)));
+            let (colour, lofty) = (floor.colour(cave), (headroom as f32 * voxel / LOFTY).min(1.0));
+            // Every rock is as bright at its brightest, so that a hall stands out in any.
+            let light =
+                (0.2 + 0.8 * lofty.sqrt()) * 1.0.lerp(1.0 / colour.max_element().max(0.1), lofty.sqrt());
             let colour = if is_wet { WATER } else { colour * light };
             self.pixels[index] = (colour * 255.0).to_array().map(|channel| channel as u8);
         }
+        Ok(())
     }
 
     fn ring(&mut self, middle: Vec3) {
@@ -120,21 +122,30 @@ impl AreaPlan {
     }
 }
 
-/// The floors of `chunk` that lie between the `loaded` samples, in the colours of their materials.
+/// The floors of `chunk` that lie between the `loaded` samples.
 fn floors(cave: &CaveWorld, chunk: ChunkCoord, loaded: GridBox) -> Vec<Floor> {
     let (grid, mut mesh) = (cave.grid(), Mesh::default());
-    let cells = GridBox { max: loaded.max - 1, ..loaded };
-    cave.mesh_into(chunk, cells, View::Everything, &mut mesh);
-    let (sector, materials) = (grid.sector_of(chunk), cave.vertex_materials(chunk, &mesh));
-    let colour = |material: MaterialId| match &cave.materials()[material].look {
-        Some(look) => look.color,
-        None => cave.generator().recipe().biome_of(sector).palette.colors().wall,
-    };
-    let (corner, host) = (grid.position(chunk.samples().min), cave.host_material(sector));
+    cave.mesh_into(chunk, GridBox { max: loaded.max - 1, ..loaded }, View::Everything, &mut mesh);
+    let (materials, host) = (cave.vertex_materials(chunk, &mesh), cave.host_material(grid.sector_of(chunk)));
     let upward = (0..mesh.positions.len()).filter(|&n| mesh.normals[n][1] > FLATTEST);
     let floor = |n: usize| Floor {
-        position: corner + Vec3::from(mesh.positions[n]),
-        colour: colour(materials.as_ref().map_or(host, |all| all[n].material)).into(),
+        position: grid.position(chunk.samples().min) + Vec3::from(mesh.positions[n]),
+        material: materials.as_ref().map_or(host, |all| all[n].material),
     };
     upward.map(floor).collect()
+}
+
+/// Where air leaves the `loaded` samples through their bottom, as a chasm does. It is drawn as floor.
+fn cut_floors(cave: &CaveWorld, loaded: GridBox) -> Result<Vec<Floor>> {
+    let bottom = GridBox { max: loaded.max.with_y(loaded.min.y), ..loaded };
+    let air = bottom.iter().zip(cave.sample_materials(bottom)?).filter(|&(at, _)| cave.sample(at) < SOLID);
+    Ok(air.map(|(at, id)| Floor { position: cave.grid().position(at), material: MaterialId(id) }).collect())
+}
+
+impl Floor {
+    /// In sRGB.
+    fn colour(&self, cave: &CaveWorld) -> Vec3 {
+        let palette = cave.generator().recipe().biome_of(cave.grid().sector_at(self.position)).palette;
+        cave.materials()[self.material].look.as_ref().map_or(palette.colors().wall, |look| look.color).into()
+    }
 }
