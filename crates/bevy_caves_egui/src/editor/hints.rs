@@ -7,8 +7,8 @@ use bevy::math::{Vec3, Vec3Swizzles};
 use bevy_caves::{
     Recipe,
     caves_core::{
-        Anchor, Door, Geology, Level, Material, MaterialLook, Mission, Room, RoomPool, RoomShape, Scatter,
-        Shape, navigate::Agent,
+        Anchor, Door, Extent, Geology, Level, Material, MaterialLook, Mission, Room, RoomPool, RoomShape,
+        Scatter, Shape, navigate::Agent,
     },
 };
 use serde_json::{Value, json};
@@ -70,6 +70,8 @@ impl<'a> Hints<'a> {
             return Hint { unit: "", control: Name(names) };
         }
         let depth = self.size.y * self.recipe.levels.len() as f32;
+        // An endless cave goes on beneath its levels.
+        let depth = if self.recipe.extent == Extent::Endless { depth.max(1000.0) } else { depth };
         let heights = || -self.size.y..=0.0;
         // The first that matches is used, so the more general come last.
         let table: &[(&[&str], &str, Control)] = &[
@@ -103,6 +105,23 @@ impl<'a> Hints<'a> {
                 Slider(0.0..=10.0),
             ),
             (&["mission.spacing"], "m", Slider(8.0..=48.0)),
+            (
+                &["biome_width", "biome_height", "districts.width", "landmark_spacing"],
+                "m",
+                Slider(16.0..=1000.0),
+            ),
+            (&["blend"], "m", Slider(1.0..=100.0)),
+            (&["districts.air", "districts.scale"], "", Span(0.125..=4.0)),
+            (&["air_percent"], "", Slider(0.0..=60.0)),
+            (&["biomes.item.veins.density"], "", Slider(0.0..=2.0)),
+            (&["Hall.width", "Chasm.length", "River.length"], "m", Slider(6.0..=600.0)),
+            (
+                &["Chasm.width", "River.width", "Hall.height", "Chasm.height", "River.height"],
+                "m",
+                Slider(6.0..=120.0),
+            ),
+            (&["channel_width", "channel_depth"], "m", Slider(1.0..=24.0)),
+            (&["pillars"], "", Slider(0.0..=16.0)),
             (&["hardness", "mission.power"], "", Slider(0.1..=10.0)),
             (&["glow"], "", Slider(0.0..=10.0)),
             (&["texture_size"], "m", Slider(0.25..=16.0)),
@@ -155,11 +174,16 @@ impl<'a> Hints<'a> {
     /// What may be named at `path`, if it holds the name of something else.
     fn names(&self, path: &str) -> Option<Vec<String>> {
         let is = |fields| ends_with(path, fields);
-        if ["geology.rock", "deposits.item.material", "mission.shell", "mission.gate"].into_iter().any(is) {
+        if ["geology.rock", "biomes.item.rock", "deposits.item.material", "mission.shell", "mission.gate"]
+            .into_iter()
+            .any(is)
+        {
             let own = &self.recipe.materials;
             let stock =
                 Material::stock().into_iter().filter(|stock| own.iter().all(|own| own.name != stock.name));
             Some(own.iter().cloned().chain(stock).map(|material| material.name).collect())
+        } else if is("biomes.item.veins.minerals.item") {
+            Some(self.level.veins.minerals.iter().map(|mineral| mineral.name.clone()).collect())
         } else if is("pool.item") {
             Some(self.recipe.rooms.iter().map(|room| room.name.clone()).collect())
         } else {
@@ -176,6 +200,11 @@ impl<'a> Hints<'a> {
         let last_field = path.rsplit('.').find(|&field| field != "item")?;
         if path.starts_with(".rooms.") {
             return self.start_in_room(last_field);
+        }
+        if let Some(start) =
+            super::geography::start(self.recipe, last_field).filter(|_| path.starts_with(".geography."))
+        {
+            return Some(start);
         }
         let first_room = || self.recipe.rooms.first().map(|room| &room.name);
         Some(match last_field {
@@ -260,7 +289,7 @@ impl<'a> Hints<'a> {
 }
 
 /// `stem` and the first number that makes a name that is not `taken`.
-fn unused<'a>(stem: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
+pub(super) fn unused<'a>(stem: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
     let mut names = (1..).map(|number| format!("{stem} {number}"));
     names.find(|name| taken.clone().all(|other| other != name)).expect("the numbers never end")
 }

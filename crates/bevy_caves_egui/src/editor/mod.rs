@@ -4,6 +4,7 @@
 //! [`schema`], and a tree that was changed is read back.
 
 mod form;
+mod geography;
 mod hints;
 mod names;
 mod probe;
@@ -29,12 +30,13 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::of::<Recipe>);
 pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: &mut usize) {
     edit(recipe, *number, |root| {
         ui.collapsing("size and player", |ui| {
-            root.show_fields(ui, &["levels", "materials", "rooms", "mission"])
+            root.show_fields(ui, &["levels", "materials", "rooms", "mission", "geography"])
         });
         root.show_field(ui, "materials", "materials");
         // A level has `rooms` too.
         root.show_field(ui, "rooms", "hand-made rooms");
         root.show_field(ui, "mission", "mission");
+        root.show_field(ui, "geography", "geography");
         root.field("levels")?.item(*number)?.show_fields(ui, &[]);
         Some(())
     });

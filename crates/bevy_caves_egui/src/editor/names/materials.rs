@@ -1,4 +1,4 @@
-//! What names a material: each level's geology, and the mission.
+//! What names a material: each level's geology, each biome, and the mission.
 
 use bevy_caves::{
     Recipe,
@@ -23,6 +23,10 @@ pub(super) fn follow(recipe: &mut Recipe, before: &[Material]) {
         for geology in recipe.levels.iter_mut().filter_map(|level| level.geology.as_mut()) {
             geology.deposits.retain_mut(|deposit| lost.update(&mut deposit.material));
             update_or(&mut geology.rock, Geology::default().rock);
+        }
+        for biome in recipe.geography.iter_mut().flat_map(|geography| &mut geography.biomes) {
+            biome.deposits.retain_mut(|deposit| lost.update(&mut deposit.material));
+            biome.rock.take_if(|rock| !lost.update(rock));
         }
         if let Some(mission) = &mut recipe.mission {
             update_or(&mut mission.shell, Mission::default().shell);
