@@ -22,12 +22,14 @@ mod draft;
 mod edit;
 mod field;
 mod generate;
+mod geography;
 mod geology;
 mod liquid;
 mod material;
 mod mesh;
 mod mission;
 pub mod navigate;
+mod network;
 mod noise;
 mod query;
 mod recipe;
@@ -52,12 +54,14 @@ pub use edit::{
     WIDEST_PIECE,
 };
 pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
+pub use geography::Landmark;
 pub use glam;
 pub use liquid::TICKS_PER_SECOND;
 pub use material::{VertexMaterial, Volumes};
 pub use mesh::{Hit, Mesh};
 pub use mission::{Key, KeyId, Lock, MissionPlan, MissionRoom, Progress, Role, Way, WayKind};
 pub use navigate::Player;
+pub use network::Network;
 pub use query::{Find, Immersion, LiquidLedger, Medium, Pool, PoolId};
 pub use recipe::*;
 pub use sector::{

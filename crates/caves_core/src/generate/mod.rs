@@ -1,7 +1,9 @@
 //! From a seed and a recipe to a sector: the pipeline, and the retries round it.
 
 mod attempts;
+mod geography;
 mod memory;
+mod network;
 mod pipeline;
 
 use std::sync::{Arc, LazyLock};

@@ -3,7 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Deserializer};
 
-use super::{Extent, Level, Liquid, Material, Mission, Recipe, Room};
+use super::{Extent, Geography, Level, Liquid, Material, Mission, Recipe, Room};
 use crate::navigate::Player;
 
 impl Recipe {
@@ -38,6 +38,7 @@ pub(super) struct WrittenRecipe {
     materials: Vec<Material>,
     liquids: Vec<Liquid>,
     mission: Option<Mission>,
+    geography: Option<Geography>,
     #[serde(deserialize_with = "present")]
     levels: Option<Vec<Level>>,
     rooms: Vec<Room>,
@@ -82,6 +83,7 @@ impl From<WrittenRecipe> for Recipe {
             liquids: written.liquids,
             levels: written.levels.unwrap_or(levels),
             mission: written.mission,
+            geography: written.geography,
             rooms: written.rooms,
         };
         if written.sector_chunks.is_none() { recipe.with_room_for_defaults() } else { recipe }

@@ -22,6 +22,7 @@ impl Recipe {
     pub fn check_limits(&self) -> Result<(), RecipeError> {
         self.check_scale()?;
         self.check_materials()?;
+        self.check_geography()?;
         self.check_liquids()?;
         self.check_rooms()?;
         let levels = self.level_paths();
@@ -31,6 +32,7 @@ impl Recipe {
             let Some(plan) = self.layout_of(*home).floor_plan else { return Ok(()) };
             plan.check_limits(&path.field("floor_plan"), self, &Bounds::new(self, *home))
         })?;
+        self.check_networks()?;
         self.check_mission()
     }
 

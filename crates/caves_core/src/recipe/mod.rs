@@ -17,6 +17,7 @@ mod liquids;
 mod looks;
 mod materials;
 mod mission;
+mod network;
 mod ore;
 mod palette;
 mod places;
@@ -26,6 +27,7 @@ mod resolve;
 mod rooms;
 mod sector_layout;
 mod settings;
+mod stacking;
 mod stock;
 mod terrain;
 mod validate;
@@ -40,6 +42,7 @@ pub use caves_layouts as layouts;
 pub use features::{Automaton, Dripstone, FlatFloors, SideTunnels};
 pub use floor_plan::FloorPlan;
 pub(crate) use gauge::{Gauge, TunnelRadii};
+pub use geography::*;
 pub use geology::{Beds, Deposit, DepositForm, Geology, Nodules, Seams, Soil};
 use glam::UVec3;
 pub use level::{Level, Worms};
@@ -47,6 +50,7 @@ pub use liquids::{Lakes, Liquid, LiquidId, LiquidLook};
 pub use materials::{Material, MaterialId, MaterialLook, Materials};
 pub use mission::Mission;
 pub(crate) use mission::{Cell, Lattice, SIDES, Scale};
+pub use network::*;
 pub use ore::{Mineral, Veins};
 pub use palette::{Palette, RockColors};
 pub use places::{Anchor, Protected};
@@ -92,6 +96,9 @@ pub struct Recipe {
     pub liquids: Vec<Liquid>,
     /// Rooms, locks and keys that the seed plans over all the levels.
     pub mission: Option<Mission>,
+    /// Biomes, districts and landmarks, which run through all the levels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub geography: Option<Geography>,
     /// From the top down: 1 to 64 of them. Left out, they are one [`Level::showcase`], or one
     /// [`Level::for_mission`].
     pub levels: Vec<Level>,
@@ -113,6 +120,7 @@ impl Default for Recipe {
             materials: Vec::new(),
             liquids: Vec::new(),
             mission: None,
+            geography: None,
             levels: vec![Level::showcase()],
             rooms: Vec::new(),
         }

@@ -1,4 +1,4 @@
-//! What names a material: each level's geology, the crusts of liquids, and the mission.
+//! What names a material: each level's geology, each biome, the crusts of liquids, and the mission.
 
 use bevy_caves::{
     Recipe,
@@ -25,6 +25,10 @@ pub(super) fn follow(recipe: &mut Recipe, before: &[Material]) {
             update_or(&mut geology.rock, Geology::default().rock);
         }
         recipe.liquids.iter_mut().for_each(|liquid| _ = liquid.crust.take_if(|name| !lost.update(name)));
+        for biome in recipe.geography.iter_mut().flat_map(|geography| &mut geography.biomes) {
+            biome.deposits.retain_mut(|deposit| lost.update(&mut deposit.material));
+            biome.rock.take_if(|rock| !lost.update(rock));
+        }
         if let Some(mission) = &mut recipe.mission {
             update_or(&mut mission.shell, Mission::default().shell);
             update_or(&mut mission.gate, Mission::default().gate);
