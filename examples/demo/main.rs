@@ -21,7 +21,7 @@ use bevy_caves::{Cave, CavePlugin, Recipe};
 use bevy_caves_egui::WorkbenchPlugin;
 use bevy_rapier3d::prelude::{NoUserData, RapierPhysicsPlugin};
 
-const PRESETS: [&str; 12] = [
+const PRESETS: [&str; 14] = [
     "grotto",
     "flooded",
     "ice",
@@ -34,6 +34,8 @@ const PRESETS: [&str; 12] = [
     "mission",
     "walk",
     "endless",
+    "karst",
+    "underworld",
 ];
 
 fn preset_path(name: &str) -> String {

@@ -5,6 +5,7 @@ mod changes;
 mod debris;
 mod digging;
 mod fixtures;
+mod geography;
 mod harness;
 mod lifecycle;
 mod liquids;

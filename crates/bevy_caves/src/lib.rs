@@ -42,7 +42,7 @@ mod plugin;
 mod render;
 mod streaming;
 
-pub use access::{Authored, CaveFind, CaveHit, Caves, FromSave};
+pub use access::{Authored, CaveFind, CaveHit, CaveLandmark, Caves, FromSave};
 pub use cave::{
     Amount, Amounts, Cave, CaveError, CaveProgress, CaveRecipe, CaveSettings, CaveSystems, CaveView,
     CaveViewer, LoadedCave, RecipeAsset, StartAt, events::*,

@@ -81,8 +81,7 @@ impl MaterialLooks {
 impl Pattern {
     fn of(id: MaterialId, world: &CaveWorld) -> Self {
         let material = &world.materials()[id];
-        let geologies = world.generator().recipe().levels.iter().filter_map(|level| level.geology.as_ref());
-        let mut deposits = geologies.flat_map(|geology| &geology.deposits);
+        let mut deposits = world.generator().recipe().deposits();
         if material.hardness.is_none() {
             Self::Jointed
         } else if material.ore {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod folder;
+mod geography;
 mod levels;
 mod liquids;
 mod materials;

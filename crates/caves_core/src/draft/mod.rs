@@ -84,8 +84,8 @@ pub struct Draft<'a> {
 /// A hollow that was carved for a lake.
 #[derive(Clone, Copy)]
 pub(crate) struct LakeBed {
-    /// The place in the level's `lakes` of the rule that asked for it.
-    pub kind: usize,
+    /// The place among the sector's rules for lakes of the one that asked for it.
+    pub rule: usize,
     /// Samples in the middle of it, from its bottom to its surface.
     pub core: GridBox,
 }

@@ -10,6 +10,7 @@ use crate::{
     liquid::{Body, Cells, Flow, Ground, Leak, MOST_SPRINGS, TICKS_PER_SECOND, UNIT},
     mesh,
     recipe::LiquidId,
+    sector::Sector,
     space::{Grid, SectorCoord},
     store::Store,
 };
@@ -68,12 +69,15 @@ pub(crate) fn run_ticks(store: &mut Store, most: u32) -> (u32, Vec<Record>) {
 pub(super) fn follow_rock(store: &mut Store, applied: &mut Applied) {
     let Some(reach) = applied.reach.map(|reach| reach.grown(1)) else { return };
     let grid = store.grid;
-    // Lakes keep off their sectors' faces, so only the sectors that were changed can have any in reach.
-    let changed = applied.reshaped.iter().filter_map(|(chunk, _)| store.locate(*chunk));
-    let with_lakes: Vec<SectorCoord> = changed
-        .filter(|(sector, _)| sector.lakes.iter().any(|lake| lake.bounds.overlap(reach).count() > 0))
-        .map(|(sector, _)| sector.coord)
-        .collect();
+    let mut with_lakes = Vec::new();
+    if store.generator.recipe().may_have_lakes() && !applied.reshaped.is_empty() {
+        // A river may lie just across a face.
+        store.load_within(grid.sectors_over(reach));
+        let is_in_reach =
+            |sector: &Sector| sector.lakes.iter().any(|lake| lake.bounds.overlap(reach).count() > 0);
+        let sectors = grid.sectors_over(reach).iter().map(SectorCoord);
+        with_lakes.extend(sectors.filter(|&coord| store.sector(coord).is_some_and(is_in_reach)));
+    }
     if with_lakes.is_empty() && !store.liquids.is_near(reach) {
         return;
     }

@@ -40,6 +40,8 @@ impl Flow<'_> {
     /// Leaves a pool with those of `cells` that its volume reaches, and shares that out if they are in pieces.
     /// `cells` must be some of its own, and none only if it has no volume.
     pub(super) fn confine(&mut self, id: BodyId, cells: Cells) {
+        // This wakes any reach of a river that it holds back, which must then be stirred.
+        self.rim(id);
         let (liquid, volume, mut beneath) = (self.body(id).liquid, self.body(id).volume, 0);
         let reached = cells.tiles().take_while(|(_, tile)| {
             let is_reached = beneath < volume;

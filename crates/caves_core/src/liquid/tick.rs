@@ -49,6 +49,8 @@ impl Flow<'_> {
         if let Some(other) = neighbors.clone().find(|&other| gap(other).abs() <= LEVEL_ENOUGH) {
             return self.join(id, other);
         }
+        let higher: Vec<BodyId> = neighbors.clone().filter(|&other| gap(other) > 0).collect();
+        self.state.stirring.extend(higher);
         let (mut has_flowed, mut wants_more) = (false, false);
         for outlet in &outlets.list {
             let body = self.body(id);

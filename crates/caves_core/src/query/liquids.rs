@@ -21,7 +21,8 @@ enum Origin {
     InPlay(BodyId),
 }
 
-/// A body of liquid with one level, however many sectors it lies in.
+/// A body of liquid with one level, however many sectors it lies in. Only a river that play has not come near
+/// is a pool in each of its sectors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pool {

@@ -165,6 +165,11 @@ impl Recipe {
             .collect()
     }
 
+    /// Whether any of its sectors may be generated with liquid. A geography may have rivers.
+    pub(crate) fn may_have_lakes(&self) -> bool {
+        self.geography.is_some() || self.levels.iter().any(|level| !level.lakes.is_empty())
+    }
+
     pub(crate) fn liquid_id(&self, name: &str) -> Option<LiquidId> {
         self.every_liquid().iter().position(|liquid| liquid.name == name).map(|place| LiquidId(place as u8))
     }
@@ -181,11 +186,19 @@ impl Recipe {
             let is_new = self.liquids[..number].iter().all(|other| other.name != liquid.name);
             path.field("name").require(is_new, &liquid.name, "another liquid has that name")?;
         }
-        for ((path, _), level) in self.level_paths().into_iter().zip(&self.levels) {
-            for (path, lakes) in path.field("lakes").items(&level.lakes, 16)? {
+        let of_levels = self
+            .level_paths()
+            .into_iter()
+            .zip(&self.levels)
+            .map(|((path, _), it)| (path, &it.lakes, &it.props));
+        let biomes = Path::default().field("geography").field("biomes");
+        let of_biomes =
+            self.biomes().iter().enumerate().map(|(n, it)| (biomes.item(n), &it.lakes, &it.props));
+        for (path, lakes, props) in of_levels.chain(of_biomes) {
+            for (path, lakes) in path.field("lakes").items(lakes, 16)? {
                 lakes.check_limits(&path, self)?;
             }
-            for (number, scatter) in level.props.iter().enumerate() {
+            for (number, scatter) in props.iter().enumerate() {
                 let path = path.field("props").item(number).field("place").field("under");
                 scatter.place.under.iter().try_for_each(|name| self.require_liquid(&path, name))?;
             }

@@ -23,6 +23,12 @@ const SIDE: usize = 33;
 pub(crate) fn pool_surface(store: &Store, body: &Body) -> LiquidMesh {
     let mut mesh = LiquidMesh::at(store.grid.position(body.bounds.min));
     let covered = with_shallows(store, body);
+    let mut top = body.cells.layers(body.top(), body.top()).flat_map(|(key, tile)| tile.samples(key));
+    if top
+        .all(|sample| body_at(store, sample + IVec3::Y).is_some_and(|(_, above)| above.liquid == body.liquid))
+    {
+        return mesh;
+    }
     let round = covered
         .tiles()
         .flat_map(|(key, _)| [(0, 0), (-1, 0), (0, -1), (-1, -1)].map(|(x, z)| key.moved(x, 0, z)));
@@ -49,6 +55,14 @@ fn add_tile(store: &Store, body: &Body, covered: &Cells, key: TileKey, mesh: &mu
     let mut known = [[None; SIDE]; SIDE];
     for (z, &row) in cells.iter().enumerate() {
         for x in set_bits(row).map(|x| x as usize) {
+            // Of two pools that meet, the one with a cell's first corner draws it.
+            let first = corner + IVec3::new(x as i32, 0, z as i32);
+            if wet[z] >> x & 1 == 0
+                && rock[first] < SOLID
+                && body_at(store, first).is_some_and(|(_, it)| it.top() == key.y)
+            {
+                continue;
+            }
             let corners = [(x, z), (x, z + 1), (x + 1, z + 1), (x + 1, z)].map(|(x, z)| {
                 *known[z][x].get_or_insert_with(|| {
                     let column = Column { rock: &rock, top: corner + IVec3::new(x as i32, 0, z as i32) };

@@ -71,7 +71,8 @@ impl CaveWorld {
         surfaces::streams(&self.store)
     }
 
-    /// The surface of a pool, which runs on into the rock all round. It is empty if there is no such pool.
+    /// The surface of a pool, which runs on into the rock all round. It is empty if there is no such pool, or
+    /// more of its liquid lies on top.
     pub fn pool_surface(&self, id: PoolId) -> LiquidMesh {
         liquids::body(&self.store, id)
             .map(|body| surfaces::pool_surface(&self.store, body))

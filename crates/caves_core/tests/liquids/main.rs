@@ -2,6 +2,7 @@
 
 mod flowing;
 mod lakes;
+mod rivers;
 mod sharing;
 mod using;
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     recipe::{
-        Biome, Caverns, Deposit, DepositForm, Dripstone, FlatFloors, Material, Recipe, Scatter,
+        Biome, Caverns, Deposit, DepositForm, Dripstone, FlatFloors, Lakes, Material, Recipe, Scatter,
         geology::{DEEPEST, check_deposits, check_known},
     },
     setting::{Path, Verdict},
@@ -33,6 +33,9 @@ pub struct BiomeRecipe {
     pub rock: Option<String>,
     /// Up to 256. They cut through the level's, and dip and fold as those do. Beds here have no `ledge`.
     pub deposits: Vec<Deposit>,
+    /// Up to 16 rules for its liquids. They come before the level's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lakes: Vec<Lakes>,
     /// Crystals on the walls.
     pub veins: Option<BiomeVeins>,
     /// Up to 64 kinds of thing to scatter.
@@ -51,6 +54,7 @@ impl Default for BiomeRecipe {
             dripstone: None,
             rock: None,
             deposits: Vec::new(),
+            lakes: Vec::new(),
             veins: None,
             props: Vec::new(),
         }

@@ -40,7 +40,7 @@ pub enum LandmarkForm {
     Hall(Hall),
     /// A tall, winding rift that pinches out at each end.
     Chasm(Chasm),
-    /// A level, winding gallery, with a channel that holds water.
+    /// A level, winding gallery, with water in its channel.
     River(River),
 }
 

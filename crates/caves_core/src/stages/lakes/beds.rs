@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use caves_seed::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::rules::Rules;
 use crate::{
     draft::{Draft, LakeBed},
     field::Voxels,
@@ -35,20 +36,21 @@ struct Bowl {
 }
 
 pub(crate) fn lake_beds(draft: &mut Draft) {
-    let kinds = draft.biome(|biome| biome.lakes.iter().filter(|it| it.beds > 0).count());
-    if kinds == 0 {
+    let rules = Rules::of(draft);
+    if rules.list.iter().all(|rule| rule.lakes.beds == 0) {
         return;
     }
     let ways: Vec<Vec3> = draft.routes.iter().flat_map(|route| route.every(3.0 * draft.voxel_size)).collect();
     let places: Vec<Vec3> =
         ways.into_iter().chain(draft.anchors.iter().map(|anchor| anchor.position)).collect();
     let (mut rng, mut made) = (draft.seed().derive("lake beds", []).rng(), Vec::<Bowl>::new());
-    for (kind, lakes) in draft.biome(|biome| biome.lakes.to_vec()).iter().enumerate() {
-        for _ in 0..lakes.beds {
-            let tries = (0..TRIES).filter_map(|_| Bowl::near(draft, lakes, &places, &mut rng));
+    for (number, rule) in rules.list.iter().enumerate() {
+        for _ in 0..rule.lakes.beds {
+            let tries = (0..TRIES).filter_map(|_| Bowl::near(draft, &rule.lakes, &places, &mut rng));
             let free = tries.filter(|(bowl, _)| {
                 !places.iter().any(|&at| bowl.undermines(at, draft.player.height))
                     && made.iter().all(|it| !it.meets(bowl))
+                    && rules.holds(rule, bowl.center)
             });
             let costs = free.map(|(bowl, viewer)| (bowl.cost(draft, viewer), bowl));
             let Some((_, bowl)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
@@ -59,7 +61,7 @@ pub(crate) fn lake_beds(draft: &mut Draft) {
                 min: grid.cell(surface - out - Vec3::Y * bowl.depth),
                 max: grid.cell(surface + out),
             };
-            draft.lake_beds.push(LakeBed { kind, core });
+            draft.lake_beds.push(LakeBed { rule: number, core });
             made.push(bowl);
         }
     }

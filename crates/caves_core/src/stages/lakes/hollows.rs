@@ -11,13 +11,13 @@ use crate::{
 
 pub(super) struct Hollow {
     pub cells: Cells,
-    /// Its lowest layer.
-    pub bottom: i32,
+    /// Its lowest sample.
+    pub bottom: IVec3,
     /// Whether it is a whole cave, with no air above its brim.
     pub is_sealed: bool,
 }
 
-/// Lowest first.
+/// They keep clear of any river.
 pub(super) fn find(draft: &Draft) -> Vec<Hollow> {
     let (field, all) = (&draft.field, draft.field.sample_box());
     let air: Cells = (0..field.chunks.len())
@@ -27,7 +27,8 @@ pub(super) fn find(draft: &Draft) -> Vec<Hollow> {
         .collect();
     let faces = air.masked(|key| on_faces(key, all));
     // Air is flooded from the dry places, lowest first. What the flood has to come down to is a hollow.
-    let mut flood = Flood::from(kept_dry(draft).with(&faces));
+    let taken = draft.lakes.iter().fold(faces, |taken, river| taken.with(&river.cells));
+    let mut flood = Flood::from(kept_dry(draft).with(&taken));
     let (mut highest, mut sunken) = (i32::MIN, Cells::default());
     while let Some((key, fresh)) = flood.step(|key| air.tile(key)) {
         if key.y < highest {
@@ -39,7 +40,8 @@ pub(super) fn find(draft: &Draft) -> Vec<Hollow> {
     let mut hollows = Vec::new();
     for (cells, is_sealed) in [(sunken, false), (air.without(&flood.found), true)] {
         for cells in cells.pieces() {
-            hollows.extend(cells.bounds().map(|bounds| Hollow { cells, bottom: bounds.min.y, is_sealed }));
+            let bottom = cells.samples().next().expect("a piece has samples");
+            hollows.push(Hollow { cells, bottom, is_sealed });
         }
     }
     hollows

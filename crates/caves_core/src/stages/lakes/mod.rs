@@ -1,16 +1,19 @@
-//! Fills some of the hollows that can hold liquid.
+//! Fills rivers, and some of the hollows that can hold liquid.
 
 mod beds;
 mod hollows;
+mod rivers;
+mod rules;
 
 pub(crate) use beds::lake_beds;
 use caves_seed::Rng;
 use hollows::Hollow;
+use rules::Rules;
 
 use crate::{
     draft::Draft,
     liquid::{Basin, Body, Cells, UNIT},
-    recipe::Lakes,
+    recipe::{Lakes, Liquid, LiquidId},
     sector::Unmet,
     space::Grid,
 };
@@ -20,34 +23,45 @@ use crate::{
 const FILL: i64 = UNIT * 7 / 16;
 
 pub(crate) fn lakes(draft: &mut Draft) {
-    let kinds = draft.biome(|biome| biome.lakes.to_vec());
-    if kinds.is_empty() {
-        return;
+    for (basin, has_surface) in rivers::reaches(draft) {
+        let water = draft.read(|recipe, _| recipe.liquid_id(&Liquid::default().name));
+        draft.lakes.push(lake(water.expect("every cave has water"), basin, has_surface));
     }
-    let names: Vec<String> = kinds.iter().map(|lakes| lakes.liquid.clone()).collect();
-    let liquids =
-        draft.read(move |recipe, _| names.iter().map(|name| recipe.liquid_id(name)).collect::<Vec<_>>());
-    let mut rng = draft.seed().derive("lakes", []).rng();
+    let rules = Rules::of(draft);
+    if !rules.list.is_empty() {
+        fill_hollows(draft, &rules);
+        check_beds(draft);
+    }
+}
+
+fn lake(liquid: LiquidId, basin: Basin, has_surface: bool) -> Body {
+    let volume = if has_surface { basin.under * UNIT + basin.area * FILL } else { basin.capacity() };
+    Body::new(liquid, basin, volume)
+}
+
+fn fill_hollows(draft: &mut Draft, rules: &Rules) {
+    let (grid, mut rng) = (draft.field.grid, draft.seed().derive("lakes", []).rng());
     let beds: Vec<(usize, Cells)> =
-        draft.lake_beds.iter().map(|bed| (bed.kind, bed.core.iter().collect())).collect();
+        draft.lake_beds.iter().map(|bed| (bed.rule, bed.core.iter().collect())).collect();
     for hollow in hollows::find(draft) {
         let beds: Vec<_> = beds.iter().filter(|(_, core)| !core.and(&hollow.cells).is_empty()).collect();
         // A bed is kept for the liquid that it was made for. Any other hollow goes to the first that wants it.
-        let wanted = (0..kinds.len()).filter(|&kind| beds.first().is_none_or(|bed| bed.0 == kind));
+        let wanted = rules.list.iter().enumerate().filter(|(number, rule)| match beds.first() {
+            Some((made_for, _)) => number == made_for,
+            None => rules.holds(rule, grid.position(hollow.bottom)),
+        });
         let cores = || beds.iter().map(|(_, core)| core);
         let mut filled =
-            wanted.map(|kind| (kind, basins(draft.field.grid, &hollow, cores(), &kinds[kind], &mut rng)));
-        let Some((kind, basins)) = filled.find(|(_, basins)| !basins.is_empty()) else { continue };
+            wanted.map(|(_, rule)| (rule, basins(grid, &hollow, cores(), &rule.lakes, &mut rng)));
+        let Some((rule, basins)) = filled.find(|(_, basins)| !basins.is_empty()) else { continue };
         for basin in basins {
             let is_flooded = hollow.is_sealed && basin.cells == hollow.cells;
-            let volume = if is_flooded { basin.capacity() } else { basin.under * UNIT + basin.area * FILL };
-            draft.lakes.push(Body::new(
-                liquids[kind].expect("the recipe is within its limits"),
-                basin,
-                volume,
-            ));
+            draft.lakes.push(lake(rule.liquid, basin, !is_flooded));
         }
     }
+}
+
+fn check_beds(draft: &mut Draft) {
     for bed in &draft.lake_beds {
         // One layer may be lost to a way along the shore.
         let holds =
@@ -67,7 +81,7 @@ fn basins<'a>(
     lakes: &Lakes,
     rng: &mut Rng,
 ) -> Vec<Basin> {
-    let bottom = hollow.bottom;
+    let bottom = hollow.bottom.y;
     let layer = |depth: f32| (-depth * grid.sector_size().y / grid.voxel_size).round() as i32;
     let (has_lake, is_flooded) =
         (rng.chance(lakes.percent / 100.0), rng.chance(lakes.sealed_percent / 100.0));
