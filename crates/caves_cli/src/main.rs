@@ -1,11 +1,13 @@
 //! The `caves` command: generate, check and export caves without a window.
 
 mod area;
+mod conversion;
 mod destinations;
 mod edits;
 mod files;
 mod generate;
 mod glb;
+mod import;
 mod inspect;
 mod layout;
 mod npy;
@@ -53,6 +55,8 @@ enum Command {
     Layout(layout::Arguments),
     /// Make a recipe from a room that was modelled as a mesh
     Room(room::Arguments),
+    /// Make a recipe that carves the lines of an OBJ file as passages
+    Import(import::Arguments),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -90,6 +94,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Command::Plans(arguments) => plans::run(arguments).map(|()| true)?,
         Command::Layout(arguments) => layout::run(arguments).map(|()| true)?,
         Command::Room(arguments) => room::run(arguments).map(|()| true)?,
+        Command::Import(arguments) => import::run(arguments).map(|()| true)?,
     };
     Ok(if all_met { ExitCode::SUCCESS } else { UNMET.into() })
 }

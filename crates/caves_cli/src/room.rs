@@ -2,18 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use caves_core::{
     CHUNK_SIZE, Recipe, Room, RoomPool,
     glam::{UVec3, Vec3},
 };
 
-use crate::{
-    destinations::{self, NamedFile},
-    files,
-};
+use crate::conversion;
 
-const MAX_BYTES: usize = 16 << 20;
 /// What a level needs besides its room, for walls and for tunnels to the doors. In metres.
 const SPARE: Vec3 = Vec3::new(24.0, 8.0, 24.0);
 /// The most chunks along each side that a level of equal sides may have.
@@ -33,19 +29,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { mesh, name, out }: Arguments) -> Result<()> {
-    let output = NamedFile::optional("--out", &out);
-    destinations::check(&[NamedFile { role: "the mesh", path: &mesh }], output.as_slice())?;
     let name = name.unwrap_or_else(|| mesh.file_stem().unwrap_or_default().to_string_lossy().into());
-    let text = files::read(&mesh, MAX_BYTES, |bytes| {
-        ensure!(bytes.len() <= MAX_BYTES, "the file is over the limit of {MAX_BYTES} bytes");
-        let text = cave_round(Room::from_obj(name, bytes)?).to_ron() + "\n";
-        Recipe::from_ron(&text).context("the room cannot be used")?;
-        Ok(text)
-    })?;
-    match out {
-        Some(path) => files::write(&path, |file| file.write_all(text.as_bytes())),
-        None => files::print(&text),
-    }
+    conversion::obj_to_recipe("the room", &mesh, out, |bytes| {
+        Ok(cave_round(Room::from_obj(name, bytes)?).to_ron())
+    })
 }
 
 /// The default cave with one such room, grown until that fits between its lift shaft and its walls.

@@ -2,6 +2,7 @@
 
 mod edit;
 mod mission;
+mod network;
 mod sector;
 
 use std::{fmt, time::Duration};
@@ -13,7 +14,7 @@ use caves_core::{
 use serde::Serialize;
 
 pub use self::edit::EditReport;
-use self::{mission::MissionReport, sector::SectorReport};
+use self::{mission::MissionReport, network::NetworkReport, sector::SectorReport};
 use crate::edits::name_of;
 
 #[derive(Serialize)]
@@ -30,6 +31,8 @@ pub struct Report<'a> {
     materials: Vec<MaterialReport<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mission: Option<MissionReport<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    network: Option<NetworkReport>,
     sectors: Vec<SectorReport<'a>>,
     edits: Vec<EditReport>,
     history: HistoryReport,
@@ -78,6 +81,7 @@ impl<'a> Report<'a> {
             player: cave.generator().recipe().player,
             materials: materials.collect(),
             mission: cave.mission().map(|plan| MissionReport::new(cave, plan)),
+            network: NetworkReport::new(cave),
             sectors: cave.sectors().map(|sector| SectorReport::new(cave, sector)).collect(),
             edits,
             history: HistoryReport {
@@ -99,6 +103,7 @@ impl fmt::Display for Report<'_> {
         let materials: Vec<String> = self.materials.iter().map(ToString::to_string).collect();
         writeln!(f, "materials, with their hardness: {}", materials.join(", "))?;
         self.mission.iter().try_for_each(|mission| write!(f, "{mission}"))?;
+        self.network.iter().try_for_each(|network| write!(f, "{network}"))?;
         self.sectors.iter().try_for_each(|sector| write!(f, "{sector}"))?;
         edit::sum_up(f, &self.edits)?;
         if let HistoryReport { edits: edits @ 1.., next_undo, next_redo } = self.history {

@@ -65,6 +65,7 @@ impl Default for Pipeline {
             built_in(Role::Shaping, "passages", stages::passages).sparing_kept(),
             built_in(Role::Shaping, "side tunnels", stages::side_tunnels).sparing_kept().checkpoint(),
             built_in(Role::Clearing, "anchors", stages::anchors).sparing_kept(),
+            built_in(Role::Shaping, "passage routes", stages::passage_routes).sparing_kept(),
             built_in(Role::Shaping, "worms", stages::worms).sparing_kept(),
             built_in(Role::Shaping, "mission ways", stages::mission_ways),
             built_in(Role::Shaping, "loose rock", stages::loose_rock).sparing_kept(),

@@ -1,2 +1,12 @@
-/// To be written.
-pub struct Network {}
+//! Centrelines of passages. Saves depend on them, so what they give for a resolved recipe must never change.
+
+mod centreline;
+mod drawn;
+mod karst;
+mod search;
+mod site;
+
+pub use centreline::{Hall, Network};
+pub(crate) use drawn::drawn;
+pub(crate) use karst::grown;
+pub(crate) use site::{Course, Plan, Site, Wish};

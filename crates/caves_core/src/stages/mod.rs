@@ -29,7 +29,7 @@ pub(crate) use floor_plan::floor_plan;
 pub(crate) use ledges::ledges;
 pub(crate) use loose_rock::loose_rock;
 pub(crate) use mission::{mission_rooms, mission_ways, open_gate};
-pub(crate) use passages::{karst, passages};
+pub(crate) use passages::{karst, network_of, passage_routes, passages};
 pub(crate) use props::props;
 pub(crate) use protection::protection;
 pub(crate) use regions::regions;

@@ -3,13 +3,14 @@
 mod limits;
 mod mesh;
 mod obj;
+pub(super) mod obj_text;
 mod pool;
 mod site;
 mod validate;
 
 use glam::Vec3;
 pub use mesh::RoomMesh;
-pub use obj::ObjError;
+pub use obj_text::ObjError;
 pub use pool::RoomPool;
 use serde::{Deserialize, Serialize};
 pub(crate) use site::{Footprint, Site};
@@ -122,6 +123,6 @@ impl Recipe {
     }
 }
 
-fn box_round(points: impl Iterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
+pub(super) fn box_round(points: impl Iterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
     points.map(|point| (point, point)).reduce(|(min, max), (point, _)| (min.min(point), max.max(point)))
 }

@@ -1,23 +1,14 @@
 //! Reads a room from a Wavefront OBJ file, as Blender exports one.
 
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{Door, Marker, Room, RoomMesh, box_round, limits::MAX_MARKERS};
-use crate::{recipe::places::FURTHEST, space::Triangle};
-
-const MAX_OBJ_BYTES: usize = 16 << 20;
-
-/// Why an OBJ file is not a room.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{reason}", .line.map(|line| format!("line {line}: ")).unwrap_or_default())]
-#[non_exhaustive]
-pub struct ObjError {
-    /// The line at fault, counted from 1, if there is one.
-    pub line: Option<usize>,
-    /// What is wrong.
-    pub reason: String,
-}
+use super::{
+    Door, Marker, Room, RoomMesh, box_round,
+    limits::MAX_MARKERS,
+    obj_text::{self, ObjError, Statement, Welder, to_millimetres},
+};
+use crate::space::Triangle;
 
 /// An object that stands for a door or a marker, and is no part of the surface.
 struct StandIn {
@@ -29,11 +20,8 @@ struct StandIn {
 
 #[derive(Default)]
 struct Reader {
-    /// Every vertex of the file so far.
-    points: Vec<Vec3>,
-    mesh: RoomMesh,
-    /// The mesh's vertex at each position, which is keyed by its bits.
-    welded: FxHashMap<[u32; 3], u32>,
+    vertices: Welder,
+    triangles: Vec<[u32; 3]>,
     /// The line of each of the mesh's triangles.
     lines: Vec<usize>,
     stand_ins: Vec<StandIn>,
@@ -50,15 +38,10 @@ impl Room {
     /// if it has one, as a cone on its side does. All the other objects are the room's air, and must be closed.
     pub fn from_obj(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Result<Self, ObjError> {
         let refusal = |line, reason: String| ObjError { line, reason };
-        if bytes.as_ref().len() > MAX_OBJ_BYTES {
-            return Err(refusal(None, format!("the file is over the limit of {MAX_OBJ_BYTES} bytes")));
-        }
         let mut reader = Reader::default();
-        let text = String::from_utf8_lossy(bytes.as_ref());
-        for (line, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            reader.read(line, text).map_err(|reason| refusal(Some(line), reason))?;
-        }
-        let Reader { mesh, lines, stand_ins, .. } = reader;
+        obj_text::read(bytes.as_ref(), |statement| reader.read(statement))?;
+        let Reader { vertices, triangles, lines, stand_ins, .. } = reader;
+        let mesh = RoomMesh { vertices: vertices.points, triangles };
         if mesh.triangles.is_empty() {
             return Err(refusal(None, "the file has no faces, other than those of doors and markers".into()));
         } else if let Some(edge) = mesh.open_edge() {
@@ -73,14 +56,12 @@ impl Room {
 }
 
 impl Reader {
-    fn read(&mut self, line: usize, text: &str) -> Result<(), String> {
-        let mut words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
-        match words.next() {
-            Some("v") => self.add_vertex(words),
-            Some("f") => self.add_face(line, words),
-            Some(kind @ ("o" | "g")) if kind == "o" || !self.has_objects => {
+    fn read(&mut self, statement: Statement) -> Result<(), String> {
+        match statement.keyword {
+            "f" => self.add_face(statement.line, statement.points()?),
+            kind @ ("o" | "g") if kind == "o" || !self.has_objects => {
                 self.has_objects = kind == "o";
-                self.start_object(line, &words.collect::<Vec<_>>().join(" "))
+                self.start_object(statement.line, &statement.words.join(" "))
             }
             _ => Ok(()),
         }
@@ -104,20 +85,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add_vertex<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) -> Result<(), String> {
-        let mut point = Vec3::ZERO;
-        for axis in 0..3 {
-            let word = words.next().ok_or("a vertex needs three numbers")?;
-            let metres = word.parse().ok().filter(|metres: &f32| metres.abs() <= FURTHEST);
-            point[axis] =
-                metres.ok_or_else(|| format!("{word:.40} is not a number from -{FURTHEST} to {FURTHEST}"))?;
-        }
-        self.points.push(to_millimetres(point));
-        Ok(())
-    }
-
-    fn add_face<'a>(&mut self, line: usize, words: impl Iterator<Item = &'a str>) -> Result<(), String> {
-        let points = words.map(|word| self.point(word)).collect::<Result<Vec<Vec3>, String>>()?;
+    fn add_face(&mut self, line: usize, points: Vec<Vec3>) -> Result<(), String> {
         if points.len() < 3 {
             return Err("a face needs three vertices".into());
         } else if let Some(stand_in) = self.stand_ins.last_mut().filter(|_| self.is_in_stand_in) {
@@ -128,8 +96,8 @@ impl Reader {
         for pair in points[1..].windows(2) {
             let [a, b, c] = [points[0], pair[0], pair[1]];
             if a != b && b != c && c != a {
-                let corners = [a, b, c].map(|point| self.weld(point));
-                self.mesh.triangles.push(corners);
+                let corners = [a, b, c].map(|point| self.vertices.weld(point));
+                self.triangles.push(corners);
                 self.lines.push(line);
             }
             if self.lines.len() > RoomMesh::MAX_TRIANGLES {
@@ -137,22 +105,6 @@ impl Reader {
             }
         }
         Ok(())
-    }
-
-    /// The vertex that a corner of a face names, counted from 1 or back from -1.
-    fn point(&self, corner: &str) -> Result<Vec3, String> {
-        let count = self.points.len();
-        let number: Option<i64> = corner.split('/').next().and_then(|number| number.parse().ok());
-        let index = number.map(|number| if number < 0 { count as i64 + number } else { number - 1 });
-        let point = index.and_then(|index| self.points.get(usize::try_from(index).ok()?));
-        point.copied().ok_or_else(|| format!("{corner:.40} names none of the {count} vertices so far"))
-    }
-
-    fn weld(&mut self, point: Vec3) -> u32 {
-        *self.welded.entry(point.to_array().map(f32::to_bits)).or_insert_with(|| {
-            self.mesh.vertices.push(point);
-            self.mesh.vertices.len() as u32 - 1
-        })
     }
 }
 
@@ -195,9 +147,4 @@ impl StandIn {
         let level = tip.with_y(0.0);
         (is_alone && level.length() > 0.5 * tip.length()).then(|| to_millimetres(level.normalize()))
     }
-}
-
-/// Rounding joins vertices that all but meet, and keeps a recipe short. It leaves no negative zero.
-fn to_millimetres(point: Vec3) -> Vec3 {
-    (point * 1000.0).round() / 1000.0 + 0.0
 }
