@@ -4,5 +4,6 @@ mod commands;
 mod folder;
 mod levels;
 mod materials;
+mod networks;
 mod outputs;
 mod saves;

@@ -9,4 +9,4 @@ mod site;
 pub use centreline::{Hall, Network};
 pub(crate) use drawn::drawn;
 pub(crate) use karst::grown;
-pub(crate) use site::{Course, Plan, Site, Wish};
+pub(crate) use site::{Course, Plan, Site, Wish, relief_depth};

@@ -56,3 +56,8 @@ impl Site {
         2.5 * self.voxel_size
     }
 }
+
+/// How deeply a recipe's `roughness` eats into the walls of a passage, in metres.
+pub(crate) fn relief_depth(roughness: f32, voxel_size: f32) -> f32 {
+    roughness.min(4.0 * voxel_size)
+}

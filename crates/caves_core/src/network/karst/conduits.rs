@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Growth, course, limestone::Limestone};
+use super::{Growth, limestone::Limestone};
 use crate::network::Site;
 
 pub(super) struct Conduits {
@@ -115,8 +115,8 @@ impl Growth<'_> {
         }
     }
 
-    /// Opens whatever of `way` is still rock. It winds most above the water `table`.
-    pub(super) fn open_way(&mut self, way: &[u32], table: f32) {
+    /// Opens whatever of `way` is still rock. It [winds](Self::winding) by `table` and `kinks`.
+    pub(super) fn open_way(&mut self, way: &[u32], table: f32, kinks: f32) {
         let mut first = 0;
         for last in 1..way.len() {
             if last + 1 < way.len() && !self.conduits.is_open(way[last]) {
@@ -125,7 +125,7 @@ impl Growth<'_> {
             let run = &way[std::mem::replace(&mut first, last)..=last];
             if run.len() > 2 || self.conduits.reach_between(run[0], run[1]).is_none() {
                 let corners: Vec<Vec3> = run.iter().map(|&node| self.rock.at(node)).collect();
-                let line = course::winding(self.karst, self.site, &corners, table, &mut self.rng);
+                let line = self.winding(&corners, table, kinks);
                 self.open_line(run, &line);
             }
         }

@@ -4,11 +4,13 @@
 use super::Growth;
 
 /// The chance that the next one starts beside a junction, and not just anywhere.
-const CLUSTERING: f32 = 0.85;
+const CLUSTERING: f32 = 0.97;
 /// Starts that are tried for each one.
 const TRIES: usize = 12;
 /// The flow of a loop, and at the mouth of the longest dead end, where one sink's is 1.
 const FLOOD_FLOW: f32 = 0.6;
+/// Floods have had no time to wear their corners off, as streams have.
+const KINKS: f32 = 0.4;
 
 impl Growth<'_> {
     pub(super) fn flood(&mut self) {
@@ -50,7 +52,7 @@ impl Growth<'_> {
     }
 
     fn open_loop(&mut self, start: u32) -> Option<()> {
-        let steps = 2 + self.mostly_few(4.0);
+        let steps = 2 + self.mostly_few(3.5);
         let end = self.stroll(start, steps);
         let Self { rock, conduits, search, site, .. } = self;
         if conduits.station(end).reaches.len() != 2 || end == start {
@@ -73,14 +75,14 @@ impl Growth<'_> {
             |node| 0.5 * rock.at(node).distance(to),
             steps_from,
         )?;
-        self.open_way(&way, f32::MAX);
+        self.open_way(&way, f32::MAX, KINKS);
         self.pour(&way, FLOOD_FLOW, f32::MAX);
         Some(())
     }
 
     fn open_dead_end(&mut self, start: u32) -> Option<()> {
         let mut way = vec![start];
-        for _ in 0..self.mostly_few(2.6) {
+        for _ in 0..self.mostly_few(2.2) {
             let Self { rock, conduits, site, rng, .. } = self;
             let (node, before) = (way[way.len() - 1], way[way.len().saturating_sub(2)]);
             let heading = (rock.at(node) - rock.at(before)).normalize_or_zero();
@@ -91,10 +93,8 @@ impl Growth<'_> {
                 let is_crowded = conduits
                     .onward(node)
                     .any(|open| (rock.at(open) - rock.at(node)).normalize_or_zero().dot(step) > 0.6);
-                let cost = resistance
-                    * rng.between(0.6, 1.4)
-                    * (2.0 - heading.dot(step))
-                    * (1.0 + 2.0 * step.y.min(0.0).abs());
+                let (turning, sinking) = (2.0 - heading.dot(step), 1.0 - 2.0 * step.y.min(0.0));
+                let cost = resistance * rng.between(0.6, 1.4) * turning * sinking;
                 if cost < easiest.0 && !is_crowded && !conduits.is_open(next) && !way.contains(&next) {
                     easiest = (cost, Some(next));
                 }
@@ -102,10 +102,13 @@ impl Growth<'_> {
             let Some(next) = easiest.1 else { break };
             way.push(next);
         }
-        (way.len() > 1).then_some(())?;
+        let [.., before, last] = way[..] else { return None };
+        // It gives out somewhere short of its last node.
+        let end = self.rock.at(before).lerp(self.rock.at(last), self.rng.between(0.55, 1.0));
+        self.rock.nodes[last as usize].position = end;
         // Some are fissures and some are tubes, and each narrows towards its end.
         let table = if self.rng.chance(0.4) { f32::MIN } else { f32::MAX };
-        self.open_way(&way, table);
+        self.open_way(&way, table, KINKS);
         (2..=way.len()).for_each(|length| self.pour(&way[..length], FLOOD_FLOW / 4.0, table));
         Some(())
     }

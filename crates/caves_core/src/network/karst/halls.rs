@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Growth;
-use crate::network::Hall;
+use crate::network::{Hall, relief_depth};
 
 /// In voxels.
 const WIDEST: f32 = 128.0;
@@ -28,15 +28,15 @@ impl Growth<'_> {
                 break;
             }
             let (at, wanted) = (rock.at(node), rng.between(least, most));
-            let height = wanted * rng.between(0.38, 0.5);
+            let height = wanted * rng.between(0.28, 0.4);
             // Rough walls reach further than the hall's own size.
-            let rough = 3.0 * karst.roughness.min(4.0 * site.voxel_size) + site.voxel_size;
+            let rough = 3.0 * relief_depth(karst.roughness, site.voxel_size) + site.voxel_size;
             let sides = [0, 1, 4, 5].map(|face| site.bounds.face_room(face, at));
             let radius = sides.into_iter().fold(site.bounds.shape_distance(at), f32::min) - rough;
             let width = wanted.min(2.0 * radius);
             let has_headroom = site.bounds.face_room(3, at + Vec3::Y * height) > rough - site.gauge.rise;
             let is_apart = |hall: &Hall| {
-                network.points[hall.point as usize].xz().distance(at.xz()) > 0.8 * (hall.width + width)
+                network.points[hall.point as usize].xz().distance(at.xz()) > 0.65 * (hall.width + width)
             };
             if width >= least && has_headroom && network.halls.iter().all(is_apart) {
                 network.halls.extend(conduits.station(node).point.map(|point| Hall { point, width, height }));

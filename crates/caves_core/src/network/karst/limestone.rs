@@ -4,7 +4,7 @@
 use std::f32::consts::{PI, TAU};
 
 use caves_seed::Rng;
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::{
     geology::Strata,
@@ -101,7 +101,8 @@ impl Limestone {
 
     fn lay_beds(&mut self, karst: &Karst, site: &Site, rng: &mut Rng) {
         let (geology, spacing) = (Geology { tilt: karst.dip, ..Geology::default() }, self.spacing);
-        let grid = Grid { voxel_size: site.voxel_size, sector_chunks: glam::IVec3::ONE };
+        // Only the direction of the dip is asked of it, which no grid changes.
+        let grid = Grid { voxel_size: site.voxel_size, sector_chunks: IVec3::ONE };
         let normal = Strata::new(&geology, site.world_seed, grid, SectorCoord::default()).bedding();
         let (fold, margin) = (Fold::new(rng, 11.0 * spacing), Karst::margin(&site.player, site.voxel_size));
         let beds = [(); BEDS].map(|()| (rng.between(-0.15, 0.15), rng.between(0.75, 1.3)));

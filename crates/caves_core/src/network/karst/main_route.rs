@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use caves_seed::Rng;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Growth, course};
+use super::Growth;
 use crate::network::Site;
 
 /// Plans that are tried for a link. All but the first go round by some other place, and so are longer.
@@ -57,7 +57,9 @@ impl Growth<'_> {
             let steps_from = |column: u32, steps: &mut Vec<_>| {
                 for side in &rock.columns[column as usize].sides {
                     let next = side.column;
-                    if if next == to { goal == to } else { is_free(next) && !way.contains(&next) } {
+                    let is_allowed =
+                        if next == to { goal == to } else { is_free(next) && !way.contains(&next) };
+                    if is_allowed {
                         steps.push((
                             next,
                             side.resistance * side.resistance * place(column).distance(place(next)),
@@ -84,7 +86,7 @@ impl Growth<'_> {
                 .xzy(),
         };
         let corners: Vec<Vec3> = columns.iter().enumerate().map(corner).collect();
-        let mut line = course::winding(self.karst, self.site, &corners, f32::MAX, &mut self.rng);
+        let mut line = self.winding(&corners, f32::MAX, 0.0);
         let runs: Vec<f32> = line.windows(2).map(|leg| leg[0].xz().distance(leg[1].xz())).collect();
         let shares = shares_of_fall(self.site, &runs, (end.y - start.y).abs(), &mut self.rng)?;
         let mut fallen = 0.0;

@@ -37,6 +37,7 @@ pub(crate) fn grown(karst: &Karst, site: &Site) -> Plan {
     growth.drain();
     growth.flood();
     growth.give_sections();
+    growth.trim_sections();
     growth.collapse_halls();
     growth.plan
 }

@@ -3,7 +3,7 @@
 use glam::{FloatExt, Vec2, Vec3};
 
 use super::{Growth, conduits::Reach};
-use crate::recipe::PassageForm;
+use crate::{network::relief_depth, recipe::PassageForm};
 
 /// The flow at which a passage has its greatest width, where one sink's is 1.
 const FULL_FLOW: f32 = 7.0;
@@ -21,7 +21,7 @@ impl Reach {
 impl Growth<'_> {
     /// Fills in the network's edges, forms and sizes.
     pub(super) fn give_sections(&mut self) {
-        let (site, network) = (self.site, &mut self.plan.network);
+        let network = &mut self.plan.network;
         let [least, most] =
             <[f32; 2]>::from(self.karst.width).map(|width| width.min(1.5 * self.rock.spacing));
         network.sizes = vec![Vec2::ZERO; network.points.len()];
@@ -30,7 +30,7 @@ impl Growth<'_> {
             let width = least.lerp(most, (reach.flow / FULL_FLOW).min(1.0).sqrt());
             for edge in reach.points.windows(2).map(|pair| [pair[0], pair[1]]) {
                 network.join(edge, reach.form());
-                swell = swell.lerp(self.rng.between(0.5, 1.5), 0.4);
+                swell = swell.lerp(self.rng.between(0.3, 1.7), 0.22);
                 let shape = match network.forms[network.forms.len() - 1] {
                     PassageForm::Tube => Vec2::new(1.0, 0.65),
                     PassageForm::Canyon => Vec2::new(0.45, 1.5),
@@ -46,12 +46,21 @@ impl Growth<'_> {
                 }
             }
         }
-        let rock = self.karst.roughness.min(4.0 * site.voxel_size) + site.voxel_size;
+    }
+
+    /// Pinches each passage where it ends, and keeps all of them off walls and protected rock.
+    pub(super) fn trim_sections(&mut self) {
+        let (site, network) = (self.site, &mut self.plan.network);
+        let stations = self.conduits.opened.iter().map(|&node| self.conduits.station(node));
+        for end in stations.filter(|station| station.reaches.len() == 1).filter_map(|station| station.point) {
+            network.sizes[end as usize] *= 0.5;
+        }
+        let rock = relief_depth(self.karst.roughness, site.voxel_size) + site.voxel_size;
         for (size, &point) in network.sizes.iter_mut().zip(&network.points) {
             let head = point + Vec3::Y * size.y / 2.0;
-            let room = Vec2::new(2.0 * site.bounds.room(point), 0.0) - 2.0 * rock;
+            let width = 2.0 * (site.bounds.room(point) - rock);
             let headroom = size.y / 2.0 + site.bounds.room(head) + site.gauge.rise - rock;
-            *size = size.min(room.with_y(headroom)).max(Vec2::splat(site.tightest()));
+            *size = size.min(Vec2::new(width, headroom)).max(Vec2::splat(site.tightest()));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec3, Vec3Swizzles};
 
-use super::Growth;
+use super::{Growth, limestone::Limestone};
 use crate::network::Course;
 
 /// The flow of a link's stream, where one sink's is 1.
@@ -12,7 +12,9 @@ const OLD_FLOW: f32 = 3.5;
 /// The cost of a metre of open passage, where rock's is about 1.
 const OPEN_COST: f32 = 0.25;
 /// How strongly a stream is drawn towards its spring, as a cost for each metre that is left.
-const PULL: f32 = 0.7;
+const PULL: f32 = 1.0;
+/// How jagged a stream's course is left.
+const KINKS: f32 = 0.15;
 
 /// What the water tends to at one time.
 #[derive(Clone, Copy)]
@@ -145,9 +147,8 @@ impl Growth<'_> {
 
     /// A node at the top of the rock, away from the passages so far.
     fn new_sink(&mut self) -> Option<u32> {
-        let top = |rock: &super::Limestone, column| {
-            rock.nodes_of(column).find(|&it| rock.nodes[it as usize].is_soluble)
-        };
+        let top =
+            |rock: &Limestone, column| rock.nodes_of(column).find(|&it| rock.nodes[it as usize].is_soluble);
         let columns = [(); 5].map(|()| self.rng.below(self.rock.columns.len()) as u32);
         let tops = columns.into_iter().filter_map(|column| top(&self.rock, column));
         let tops: Vec<u32> = tops.filter(|&node| !self.conduits.is_open(node)).collect();
@@ -190,7 +191,7 @@ impl Growth<'_> {
         };
         let pull = |node| PULL * rock.at(node).distance(rock.at(drainage.spring));
         let way = search.cheapest(source, is_goal, pull, steps_from)?;
-        self.open_way(&way, drainage.table);
+        self.open_way(&way, drainage.table, KINKS);
         Some(way)
     }
 }

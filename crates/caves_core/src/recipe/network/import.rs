@@ -1,6 +1,6 @@
 //! Makes a recipe from the lines of a Wavefront OBJ file.
 
-use glam::{UVec3, Vec3};
+use glam::Vec3;
 
 use super::{Graph, Passages, thinning::thinned};
 use crate::{
@@ -34,9 +34,8 @@ impl Recipe {
         let refusal = |reason| ObjError { line: None, reason };
         let lines = Lines::read(bytes.as_ref())?.within_limits().map_err(refusal)?;
         let (min, max) = box_round(lines.vertices.points.iter().copied()).expect("there is an edge");
-        let framed = VOXEL_SIZES.into_iter().map(|voxel_size| frame(min, max, voxel_size));
-        let Some((mut recipe, shift)) = framed.into_iter().find(|(recipe, _)| recipe.check_scale().is_ok())
-        else {
+        let mut framed = VOXEL_SIZES.into_iter().map(|voxel_size| frame(min, max, voxel_size));
+        let Some((mut recipe, shift)) = framed.find(|(recipe, _)| recipe.check_scale().is_ok()) else {
             let Vec3 { x, y, z } = max - min;
             return Err(refusal(format!(
                 "the lines span {x:.0} by {y:.0} by {z:.0} m, and the largest level holds a cube of 1,900 m: \
@@ -59,7 +58,7 @@ fn frame(min: Vec3, max: Vec3, voxel_size: f32) -> (Recipe, Vec3) {
     let margin = MARGIN * voxel_size;
     let shift = (margin - min).ceil().with_y((-margin - max.y).floor()) + 0.0;
     let size = (max + shift).with_y(-min.y - shift.y) + margin;
-    let sector_chunks = (size / (CHUNK_SIZE as f32 * voxel_size)).ceil().as_uvec3().max(UVec3::ONE);
+    let sector_chunks = (size / (CHUNK_SIZE as f32 * voxel_size)).ceil().as_uvec3();
     (Recipe { voxel_size, sector_chunks, ..Recipe::default() }, shift)
 }
 

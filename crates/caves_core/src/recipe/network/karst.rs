@@ -54,7 +54,7 @@ impl Default for Karst {
             loops: 5.0,
             dead_ends: 16.0,
             halls: 1.6,
-            hall_width: (18.0, 30.0),
+            hall_width: (24.0, 40.0),
             blocks: 0.6,
             width: (1.3, 6.0),
             spacing: 7.0,

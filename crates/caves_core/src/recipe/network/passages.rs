@@ -152,7 +152,8 @@ impl Passages {
     }
 
     pub(super) fn validate(&self, path: &Path, recipe: &Recipe, home: SectorCoord) -> Verdict {
-        path.field("edges").require(!self.edges.is_empty(), &self.edges, "there must be at least one")?;
+        let is_joined = self.points.is_empty() || !self.edges.is_empty();
+        path.field("edges").require(is_joined, &self.edges, "points carve nothing until edges join them")?;
         let bounds = Bounds::new(recipe, home);
         path.field("points").items(&self.points, Self::MAX_POINTS)?.into_iter().try_for_each(
             |(path, &point)| {

@@ -40,7 +40,8 @@ pub(in crate::recipe) fn read(
         let reason = format!("the file is over the limit of {} bytes", ObjError::MAX_BYTES);
         return Err(ObjError { line: None, reason });
     }
-    let (text, mut vertices, mut line) = (String::from_utf8_lossy(bytes), Vec::new(), 0);
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let (mut vertices, mut line) = (Vec::new(), 0);
     for text in text.trim_start_matches('\u{feff}').lines() {
         line += 1;
         let words: Vec<&str> = text.split_whitespace().take_while(|word| !word.starts_with('#')).collect();

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Places tried in a hall whose `blocks` is 1.
-const TRIES: f32 = 120.0;
+const TRIES: f32 = 200.0;
 
 /// Each rests on the floor or on those before it, and leaves the player room along the centreline.
 pub(super) fn drop_blocks(draft: &mut Draft, network: &Network, density: f32) {
@@ -25,7 +25,7 @@ pub(super) fn drop_blocks(draft: &mut Draft, network: &Network, density: f32) {
         for number in 0..count {
             // The largest fall first.
             let left = 1.0 - number as f32 / count as f32;
-            let size = radius * (0.05 + 0.13 * left * left * left);
+            let size = radius * (0.04 + 0.1 * left * left * left);
             let shape = Vec3::new(rng.between(1.0, 1.5), rng.between(0.45, 0.8), rng.between(0.7, 1.1));
             let half_size = (size * shape).max(Vec3::splat(voxel));
             let rotation =

@@ -7,9 +7,8 @@ use rayon::prelude::*;
 use super::{hall::Dome, relief::Relief, sweep::Sweep};
 use crate::{
     draft::Draft,
-    field::{BAND, Chunk, ROWS, STEPS_PER_VOXEL, encode_row, row_of, set_bits},
-    network::Network,
-    recipe::Gauge,
+    field::{BAND, Chunk, ROWS, STEPS_PER_VOXEL, bit_span, encode_row, row_of, set_bits},
+    network::{Network, relief_depth},
     simd,
     space::{ChunkCoord, GridBox},
 };
@@ -39,14 +38,14 @@ pub(super) struct Hollows {
     sweeps: Vec<Sweep>,
     domes: Vec<Dome>,
     voxel_size: f32,
-    /// Of a round tunnel that the player just fits, unless the level has walkways for that.
+    /// That of a round tunnel which the player fits.
     player_radius: f32,
 }
 
 impl Hollows {
     pub fn of(draft: &Draft, network: &Network, roughness: f32) -> Self {
-        let (voxel_size, gauge): (f32, &Gauge) = (draft.voxel_size, &draft.gauge);
-        let roughness = roughness.min(4.0 * voxel_size);
+        let (voxel_size, gauge) = (draft.voxel_size, &draft.gauge);
+        let roughness = relief_depth(roughness, voxel_size);
         let mut sweeps = Vec::new();
         for (&edge, &form) in network.edges.iter().zip(&network.forms) {
             let sizes = edge.map(|end| network.sizes[end as usize]);
@@ -128,8 +127,7 @@ impl<'a> Canvas<'a> {
                     let old = &mut self.rows[row][first..first + 16];
                     new.min(f32x16::from_slice(simd, old)).store_slice(old);
                 }
-                self.drawn[(z & 31) as usize] |=
-                    crate::field::bit_span((part.min.y & 31) as u32, (part.max.y & 31) as u32);
+                self.drawn[(z & 31) as usize] |= bit_span((part.min.y & 31) as u32, (part.max.y & 31) as u32);
             }
         }
     }

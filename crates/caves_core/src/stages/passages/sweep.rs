@@ -1,13 +1,15 @@
 //! The air of a passage between two points: an upright oval or slot that is swept along, over a floor.
 
 use fearless_simd::{f32x16, prelude::*};
-use glam::{FloatExt, Vec2, Vec3, Vec4};
+use glam::{FloatExt, Vec2, Vec3};
 
 use super::canvas::{Hollow, Lanes, overlap};
 use crate::recipe::{Gauge, PassageForm};
 
 /// The longest that is drawn in one piece, in voxels. The box round a longer one would be mostly rock.
 const LONGEST: f32 = 12.0;
+/// The share of the walls' relief that floors have.
+const FLOOR_RELIEF: f32 = 0.25;
 
 /// In metres.
 #[derive(Clone, Copy)]
@@ -34,8 +36,8 @@ struct Section {
 }
 
 impl Section {
-    fn round(center: Vec3, half_width: f32) -> Self {
-        Self { center, half_width, squash: 1.0, walls: 0.0, floor: center.y - 2.0 * half_width }
+    fn round(center: Vec3, half_width: f32, floor: f32) -> Self {
+        Self { center, half_width, squash: 1.0, walls: 0.0, floor }
     }
 
     /// An oval whose top is `top` over the floor's point `base`.
@@ -51,7 +53,7 @@ impl Section {
     }
 
     fn lerp(self, other: Self, share: f32) -> Self {
-        let measures = |it: Self| Vec4::new(it.half_width, it.squash, it.walls, it.floor).to_array();
+        let measures = |it: Self| [it.half_width, it.squash, it.walls, it.floor];
         let (from, to) = (measures(self), measures(other));
         let [half_width, squash, walls, floor] = std::array::from_fn(|n| from[n].lerp(to[n], share));
         Self { center: self.center.lerp(other.center, share), half_width, squash, walls, floor }
@@ -95,8 +97,7 @@ impl Sweep {
             .map(Some),
             PassageForm::Shaft => {
                 let floor = points[0].y.min(points[1].y) - gauge.rise;
-                let ends =
-                    [0, 1].map(|end| Section { floor, ..Section::round(points[end], sizes[end].x / 2.0) });
+                let ends = [0, 1].map(|end| Section::round(points[end], sizes[end].x / 2.0, floor));
                 [Some(Self::new(ends, points[1] - points[0], roughness, 0.0)), None]
             }
         };
@@ -106,7 +107,7 @@ impl Sweep {
     /// A smooth, round tunnel.
     pub fn bore(points: [Vec3; 2], radius: f32) -> Self {
         let floor = points[0].y.min(points[1].y) - 3.0 * radius;
-        let ends = points.map(|point| Section { floor, ..Section::round(point, radius) });
+        let ends = points.map(|point| Section::round(point, radius, floor));
         Self::new(ends, points[1] - points[0], 0.0, 0.0)
     }
 
@@ -130,9 +131,6 @@ impl Sweep {
     }
 }
 
-/// The share of the walls' relief that floors have.
-const FLOOR_RELIEF: f32 = 0.25;
-
 impl Hollow for Sweep {
     fn bounds(&self) -> (Vec3, Vec3) {
         let [start, end] = self.ends.map(|it| {
@@ -148,7 +146,8 @@ impl Hollow for Sweep {
     fn distance<S: Simd>(&self, at: Lanes<S>) -> f32x16<S> {
         let ([start, end], per_metre) = (&self.ends, self.per_metre);
         let (x, y, z) = (at.x - start.center.x, at.y - start.center.y, at.z - start.center.z);
-        let share = (x * per_metre.x + (y * per_metre.y + z * per_metre.z)).max(0.0).min(1.0);
+        let unbounded = x * per_metre.x + (y * per_metre.y + z * per_metre.z);
+        let share = unbounded.max(0.0).min(1.0);
         let along = end.center - start.center;
         let up = share * -along.y + y;
         let beyond = up - up.max(0.0).min(share * (end.walls - start.walls) + start.walls);
@@ -159,7 +158,9 @@ impl Hollow for Sweep {
         let half_width = share * (end.half_width - start.half_width) + start.half_width;
         let eaten = at.relief * self.roughness;
         let wall = (x * x + z * z + beyond * beyond).sqrt() - half_width - eaten;
-        let floor = share * (end.floor - start.floor) + (start.floor - at.y) - eaten * FLOOR_RELIEF;
+        // Past its upper end the floor keeps rising, or it would cut a step into the next sweep's.
+        let rise = end.floor - start.floor;
+        let floor = (share * rise).max(unbounded * rise) + (start.floor - at.y) - eaten * FLOOR_RELIEF;
         overlap(wall, floor, 0.5 * start.half_width.min(1.0))
     }
 }
