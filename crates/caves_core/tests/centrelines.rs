@@ -42,6 +42,12 @@ fn main_route(cave: &CaveWorld) -> Vec<Vec3> {
     routes.iter().find(|route| route.from == "entrance").unwrap().points.clone()
 }
 
+/// From wall to wall through a point of air, in metres.
+fn span(cave: &CaveWorld, point: Vec3, axis: Vec3) -> f32 {
+    let [a, b] = [axis, -axis].map(|way| cave.raycast(point, way, 20.0).unwrap());
+    a.position.distance(b.position)
+}
+
 /// The text of an OBJ file with one line through `points`.
 fn polyline(points: impl Iterator<Item = Vec3>) -> String {
     let (mut vertices, mut line) = (String::new(), String::from("l"));
@@ -68,15 +74,27 @@ fn the_player_fits_along_every_edge_whatever_its_form_and_size() {
 }
 
 #[test]
+fn each_form_has_its_own_section() {
+    let straight = "points: [(10, -20, 32), (54, -20, 32)], edges: [(0, 1)], size: (8, 10), roughness: 0";
+    // Widths at a quarter, a half and three quarters of the height.
+    for (form, widths) in
+        [("Tube", [7.6, 7.9, 6.6]), ("Canyon", [8.0, 8.0, 7.4]), ("Keyhole", [2.7, 2.7, 8.0])]
+    {
+        let cave = generate(&format!("{straight}, form: {form}"), "");
+        for (height, width) in [2.5, 4.8, 7.5].into_iter().zip(widths) {
+            let found = span(&cave, vec3(32.0, height - 21.05, 32.0), Vec3::Z);
+            assert!((found - width).abs() < 0.5, "{form} is {found} m wide, {height} m up");
+        }
+    }
+}
+
+#[test]
 fn sizes_run_from_one_point_to_the_next() {
     let cone =
         "points: [(10, -16, 32), (54, -16, 32)], edges: [(0, 1)], sizes: [(3, 3), (11, 9)], roughness: 0";
     let cave = generate(&format!("{cone}, form: Canyon"), "");
     for (x, width, height) in [(21.0, 5.0, 4.5), (43.0, 9.0, 7.5)] {
-        let span = |axis: Vec3| {
-            let [a, b] = [axis, -axis].map(|way| cave.raycast(vec3(x, -16.0, 32.0), way, 20.0).unwrap());
-            a.position.distance(b.position)
-        };
+        let span = |axis| span(&cave, vec3(x, -16.0, 32.0), axis);
         assert!((span(Vec3::Z) - width).abs() < 0.5 && (span(Vec3::Y) - height).abs() < 0.5, "at {x}");
     }
 }

@@ -57,7 +57,7 @@ impl Default for Karst {
             hall_width: (24.0, 40.0),
             blocks: 0.6,
             width: (1.3, 6.0),
-            spacing: 7.0,
+            spacing: 7.5,
             dip: 6.0,
             meander: 0.6,
             roughness: 1.0,

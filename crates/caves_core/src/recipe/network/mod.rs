@@ -16,14 +16,15 @@ use crate::setting::Verdict;
 impl Recipe {
     /// A level that has a centreline gets its anchors on that, and no lift shaft through it.
     pub(super) fn resolve_for_networks(&mut self) {
-        for level in &mut self.levels {
+        for number in 0..self.levels.len() {
+            let level = &self.levels[number];
             let Some(passages) = level.passages.as_ref().filter(|_| !level.is_placed_by_stage(ENTRANCE))
             else {
                 continue;
             };
-            if level.anchors.is_none() {
-                level.anchors = passages.anchors(&self.player);
-            }
+            let anchors = level.anchors.clone().or_else(|| passages.anchors(self));
+            let level = &mut self.levels[number];
+            level.anchors = anchors;
             if self.extent == Extent::Bounded {
                 let walls = [Protected::Walls(1.0), Protected::Floor(1.0), Protected::Top(1.0)];
                 level.protected.get_or_insert_with(|| walls.into());

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Graph;
 use crate::{
-    navigate::Player,
     recipe::{Anchor, Bounds, ENTRANCE, EXIT, Recipe},
     setting::{Path, Verdict},
     space::SectorCoord,
@@ -73,9 +72,9 @@ impl Passages {
     }
 
     /// An entrance at the highest end of its largest piece, and an exit at the lowest of the others there.
-    /// It is not yet checked, and gives `None` if it will be refused.
-    pub(super) fn anchors(&self, player: &Player) -> Option<Vec<Anchor>> {
-        self.check_edges(&Path::default()).ok()?;
+    /// `None` if it is past its limits, so that the error names its own field and not an anchor.
+    pub(super) fn anchors(&self, recipe: &Recipe) -> Option<Vec<Anchor>> {
+        self.check_limits(&Path::default(), recipe).ok()?;
         let graph = self.graph();
         let piece = graph.pieces().into_iter().max_by_key(Vec::len)?;
         // A ring has no ends, so any of its points will do.
@@ -85,7 +84,8 @@ impl Passages {
             free.reduce(|best, point| if rank(point) > rank(best) { point } else { best })
         };
         let entrance = best(1.0, None)?;
-        let anchor = |name, point: u32| Anchor::new(name, self.points[point as usize], player.height / 2.0);
+        let anchor =
+            |name, point: u32| Anchor::new(name, self.points[point as usize], recipe.player.height / 2.0);
         Some(vec![
             Anchor { open: true, ..anchor(ENTRANCE, entrance) },
             anchor(EXIT, best(-1.0, Some(entrance))?),
@@ -94,7 +94,7 @@ impl Passages {
 
     fn check_edges(&self, path: &Path) -> Verdict {
         let count = self.points.len();
-        path.field("points").at_most(count, Self::MAX_POINTS)?;
+
         for (path, &edge @ (from, to)) in path.field("edges").items(&self.edges, Self::MAX_EDGES)? {
             let reason = format_args!("there are {count} points, and they are counted from 0");
             path.require((from.max(to) as usize) < count, edge, reason)?;

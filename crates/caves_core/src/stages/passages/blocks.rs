@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::tunnel_radius;
 use crate::{
     draft::Draft,
     field::Stroke,
@@ -37,7 +38,7 @@ pub(super) fn drop_blocks(draft: &mut Draft, network: &Network, density: f32) {
             };
             let center = above.with_y(floor.height + 0.5 * half_size.y);
             let block = Shape::Box { center, half_size, rotation }.rounded_box();
-            if ways.iter().all(|&point| block.distance(point) > draft.radii.narrow + 0.5 * voxel) {
+            if ways.iter().all(|&point| block.distance(point) > tunnel_radius(draft) + 0.5 * voxel) {
                 draft.field.sculpt(Stroke::FILL, draft.field.reach(block.bounds()), block.distances());
             }
         }

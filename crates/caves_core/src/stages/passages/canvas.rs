@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::{IVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{hall::Dome, relief::Relief, sweep::Sweep};
+use super::{hall::Dome, relief::Relief, sweep::Sweep, tunnel_radius};
 use crate::{
     draft::Draft,
     field::{BAND, Chunk, ROWS, STEPS_PER_VOXEL, bit_span, encode_row, row_of, set_bits},
@@ -38,8 +38,7 @@ pub(super) struct Hollows {
     sweeps: Vec<Sweep>,
     domes: Vec<Dome>,
     voxel_size: f32,
-    /// That of a round tunnel which the player fits.
-    player_radius: f32,
+    tunnel_radius: f32,
 }
 
 impl Hollows {
@@ -56,12 +55,12 @@ impl Hollows {
         let domes = network.halls.iter().flat_map(|hall| {
             Dome::of_hall(hall, gauge.floor_under(network.points[hall.point as usize]), roughness, &mut rng)
         });
-        Self { sweeps, domes: domes.collect(), voxel_size, player_radius: draft.radii.narrow }
+        Self { sweeps, domes: domes.collect(), voxel_size, tunnel_radius: tunnel_radius(draft) }
     }
 
     /// Makes room for the player between two points.
     pub fn widen(&mut self, ends: [Vec3; 2]) {
-        self.sweeps.extend(Sweep::bore(ends, self.player_radius).pieces(self.voxel_size));
+        self.sweeps.extend(Sweep::bore(ends, self.tunnel_radius).pieces(self.voxel_size));
     }
 
     pub fn carve(&self, draft: &mut Draft) {

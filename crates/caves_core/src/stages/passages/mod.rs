@@ -61,6 +61,12 @@ fn passages_of(recipe: &Recipe, coord: SectorCoord) -> Option<&Passages> {
     recipe.level_of(coord).passages.as_ref().filter(|_| recipe.is_home(coord))
 }
 
+/// The radius of a round tunnel that the player fits, however wide the level's worms are.
+fn tunnel_radius(draft: &Draft) -> f32 {
+    let ample = (draft.player.height / 2.0 + 0.65 * draft.voxel_size).max(1.25 * draft.voxel_size);
+    draft.radii.narrow.min(ample)
+}
+
 fn site_of(draft: &Draft) -> Site {
     let seed = draft.world_seed;
     draft.read(move |recipe, coord| site(recipe, seed, coord))
