@@ -245,7 +245,7 @@ fn a_dense_curve_is_thinned_and_a_jagged_one_is_refused() {
         assert!((points[from as usize].midpoint(points[to as usize]).distance(shift) - 100.0).abs() < 0.07);
     }
 
-    let zigzag = |n: u32| vec3((n % 120 * 3) as f32, (n % 2 * 4) as f32, (n / 120 * 3) as f32);
+    let zigzag = |n: u32| vec3((n % 120 * 4) as f32, (n % 2 * 9) as f32, (n / 120 * 4) as f32);
     let error = Recipe::from_obj_lines(polyline((0..12_000).map(zigzag))).unwrap_err();
     assert!(error.reason.contains("need 12000 points"), "{error}");
     // The most that a level holds still fits a file.

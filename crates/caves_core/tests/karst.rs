@@ -102,7 +102,7 @@ fn each_count_adds_its_own_kind() {
     let looped = grow(Karst { loops: 4.0, ..bare });
     assert!(loops(&looped) >= 2 && degrees(&looped)[1] == 2);
     let blind = grow(Karst { dead_ends: 10.0, ..bare });
-    assert!(loops(&blind) == 0 && degrees(&blind)[1] >= 9);
+    assert!(loops(&blind) == 0 && degrees(&blind)[1] >= 9, "{:?}", degrees(&blind));
     let fed = grow(Karst { sinks: 10.0, ..bare });
     assert!(loops(&fed) == 0 && fed.sinks.len() >= 7);
     assert!(fed.sinks.iter().all(|&sink| fed.points[sink as usize].y > -14.0));

@@ -6,7 +6,9 @@ use super::Growth;
 /// The chance that the next one starts beside a junction, and not just anywhere.
 const CLUSTERING: f32 = 0.97;
 /// Starts that are tried for each one.
-const TRIES: usize = 12;
+const TRIES: usize = 16;
+/// After this many the clusters are taken to be full.
+const TRIES_IN_CLUSTERS: usize = 12;
 /// The flow of a loop, and at the mouth of the longest dead end, where one sink's is 1.
 const FLOOD_FLOW: f32 = 0.6;
 /// Floods have had no time to wear their corners off, as streams have.
@@ -20,8 +22,8 @@ impl Growth<'_> {
         are_loops.resize(are_loops.len() + self.count(self.karst.dead_ends), false);
         self.rng.shuffle(&mut are_loops);
         for is_loop in are_loops {
-            junctions.extend((0..TRIES).find_map(|_| {
-                let start = self.flood_start(&junctions)?;
+            junctions.extend((0..TRIES).find_map(|tried| {
+                let start = self.flood_start(if tried < TRIES_IN_CLUSTERS { &junctions } else { &[] })?;
                 if is_loop { self.open_loop(start) } else { self.open_dead_end(start) }.map(|()| start)
             }));
         }

@@ -17,7 +17,7 @@ use crate::{
 /// The most edges that are read from a file, before any are thinned out.
 const MOST_EDGES: usize = 200_000;
 /// How far thinning may move a line, in metres. The first that leaves few enough points is used.
-const TOLERANCES: [f32; 4] = [0.05, 0.15, 0.4, 1.0];
+const TOLERANCES: [f32; 5] = [0.05, 0.15, 0.4, 1.0, 2.0];
 /// In metres. The first at which the lines fit a level is used.
 const VOXEL_SIZES: [f32; 7] = [0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0];
 /// The rock that is left round the lines, in voxels.
@@ -81,11 +81,16 @@ impl Lines {
             lines.take(&statement)
         })?;
         if lines.edges.is_empty() {
-            let reason = match first_face {
-                Some(_) => "this is a face, and the file has no lines: export curves that have no bevel",
-                None => "the file ends with no line, such as \"l 1 2\", from one place to another",
+            let (line, reason) = match first_face {
+                Some(line) => {
+                    (line, "this is a face, and the file has no lines: export curves that have no bevel")
+                }
+                None if bytes.contains(&0) => (1, "this is not UTF-8 text: save the file as that"),
+                None => {
+                    (count.max(1), "the file ends with no line, such as \"l 1 2\", from one place to another")
+                }
             };
-            return Err(ObjError { line: first_face.or(Some(count.max(1))), reason: reason.into() });
+            return Err(ObjError { line: Some(line), reason: reason.into() });
         }
         lines.edges.sort_unstable();
         lines.edges.dedup();
@@ -134,7 +139,7 @@ impl Lines {
             }
         }
         Err(format!(
-            "even to within a metre the lines need {} points and {} edges, and the limits are {} and {}",
+            "even with their small bends dropped, the lines need {} points and {} edges, and the limits are {} and {}",
             fewer.vertices.points.len(),
             fewer.edges.len(),
             Passages::MAX_POINTS,

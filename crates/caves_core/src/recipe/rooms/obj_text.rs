@@ -46,7 +46,6 @@ pub(in crate::recipe) fn read(
         line += 1;
         let words: Vec<&str> = text.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
         let verdict = match words.split_first() {
-            _ if text.contains('\0') => Err("this is not UTF-8 text: save the file as that".into()),
             Some((&"v", words)) => vertex(words).map(|vertex| vertices.push(vertex)),
             Some((keyword, words)) => take(Statement { line, keyword, words, vertices: &vertices }),
             None => Ok(()),
