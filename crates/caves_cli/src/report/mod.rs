@@ -2,6 +2,7 @@
 
 mod edit;
 mod mission;
+mod network;
 mod pool;
 mod sector;
 
@@ -14,7 +15,7 @@ use caves_core::{
 use serde::Serialize;
 
 pub use self::edit::EditReport;
-use self::{mission::MissionReport, pool::PoolReport, sector::SectorReport};
+use self::{mission::MissionReport, network::NetworkReport, pool::PoolReport, sector::SectorReport};
 use crate::edits::name_of;
 
 #[derive(Serialize)]
@@ -33,6 +34,8 @@ pub struct Report<'a> {
     mission: Option<MissionReport<'a>>,
     pools: Vec<PoolReport<'a>>,
     is_flowing: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    network: Option<NetworkReport>,
     sectors: Vec<SectorReport<'a>>,
     edits: Vec<EditReport>,
     history: HistoryReport,
@@ -83,6 +86,7 @@ impl<'a> Report<'a> {
             mission: cave.mission().map(|plan| MissionReport::new(cave, plan)),
             pools: pool::list(cave),
             is_flowing: cave.is_flowing(),
+            network: NetworkReport::new(cave),
             sectors: cave.sectors().map(|sector| SectorReport::new(cave, sector)).collect(),
             edits,
             history: HistoryReport {
@@ -104,6 +108,7 @@ impl fmt::Display for Report<'_> {
         let materials: Vec<String> = self.materials.iter().map(ToString::to_string).collect();
         writeln!(f, "materials, with their hardness: {}", materials.join(", "))?;
         self.mission.iter().try_for_each(|mission| write!(f, "{mission}"))?;
+        self.network.iter().try_for_each(|network| write!(f, "{network}"))?;
         self.sectors.iter().try_for_each(|sector| write!(f, "{sector}"))?;
         pool::sum_up(f, &self.pools)?;
         edit::sum_up(f, &self.edits)?;

@@ -6,5 +6,6 @@ mod geography;
 mod levels;
 mod liquids;
 mod materials;
+mod networks;
 mod outputs;
 mod saves;
