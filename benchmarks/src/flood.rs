@@ -63,7 +63,8 @@ pub fn run(report: &mut Report) {
         );
         millis
     });
-    report.figure("ten_times_the_water_ratio", millis[2] / millis[1]);
+    // The mean of two steps, since each flood takes its own way through the caves.
+    report.figure("ten_times_the_water_ratio", (millis[2] / millis[0]).sqrt());
 }
 
 /// Every frame from the breach until all is at rest, with the meshes of pools and streams.

@@ -97,7 +97,11 @@ fn open_pools_and_streams_are_drawn_at_their_level_and_sealed_ones_are_not() {
     let cave = flooded_quarry(&mut game, default());
     game.caves(|caves| caves.pour(SEALED, "lava", 20.0).unwrap());
     let heights = |game: &mut Game| {
+        // Large pools are meshed off the frame.
         game.step(4);
+        game.until(|game| {
+            game.all::<CaveLiquid>().iter().all(|&part| game.world().get::<Mesh3d>(part).is_some())
+        });
         let mut drawn = game.world_mut().query::<(&CaveLiquid, &Mesh3d, &Transform)>();
         let surfaces =
             drawn.iter(game.world()).filter(|(part, ..)| !part.is_shore).map(|(_, mesh, place)| {

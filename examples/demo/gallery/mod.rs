@@ -1,6 +1,7 @@
 //! Takes pictures with no hand on the controls.
 
 mod lakes;
+mod landmarks;
 mod scenes;
 
 use std::{path::PathBuf, time::Duration};
@@ -62,17 +63,20 @@ pub fn plugin(app: &mut App) {
             };
             let gate =
                 Shot { scene: scenes::gate, frames: &[120], ..shot("gate".into(), Some("mission"), 0) };
-            let wet = |name: &str, preset, scene| Shot { scene, ..shot(name.into(), preset, 0) };
+            let staged = |name: &str, preset, scene| Shot { scene, ..shot(name.into(), preset, 0) };
             let breach = Shot {
                 size: UVec2::new(400, 400),
                 frames: &[SETTLE, 14, 60, 300],
-                ..wet("breach", Some("flooded"), lakes::breach)
+                ..staged("breach", Some("flooded"), lakes::breach)
             };
-            let liquids = [
-                wet("lake", None, lakes::from_the_shore),
-                wet("under_water", Some("flooded"), lakes::from_beneath),
-                wet("lava", Some("lava_tubes"), lakes::from_the_shore),
+            let places = [
+                staged("lake", None, lakes::from_the_shore),
+                staged("under_water", Some("flooded"), lakes::from_beneath),
+                staged("lava", Some("lava_tubes"), lakes::from_the_shore),
                 breach,
+                Shot { seed: 9, ..staged("river", Some("underworld"), landmarks::river) },
+                Shot { seed: 11, ..staged("hall", Some("underworld"), landmarks::hall) },
+                staged("passage", Some("karst"), landmarks::passage),
             ];
             let views = PRESETS.map(|preset| shot(preset.into(), Some(preset), 0));
             [large("default")]
@@ -80,7 +84,7 @@ pub fn plugin(app: &mut App) {
                 .chain(views)
                 .chain(pages)
                 .chain([seam, stalactite, gate])
-                .chain(liquids)
+                .chain(places)
                 .collect()
         }
         "--random" => (100..120)

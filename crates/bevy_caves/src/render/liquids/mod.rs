@@ -5,7 +5,15 @@ mod murk;
 mod pools;
 mod streams;
 
-use bevy::{asset::embedded_asset, camera::primitives::MeshAabb, light::NotShadowCaster, prelude::*};
+use bevy::{
+    asset::embedded_asset,
+    camera::{
+        primitives::{Aabb, MeshAabb},
+        visibility::NoAutoAabb,
+    },
+    light::NotShadowCaster,
+    prelude::*,
+};
 use caves_core::{LiquidId, LiquidMesh};
 use material::{LiquidMaterial, LiquidMaterials};
 
@@ -60,15 +68,37 @@ pub(super) fn add_materials(app: &mut App) {
     keep_while_loaded::<LiquidMaterials>(app);
 }
 
-/// Gives an entity these triangles, in place of any that it had.
-fn set_mesh(entity: &mut EntityCommands, meshes: &mut Assets<Mesh>, liquid: LiquidMesh) {
-    if liquid.mesh.is_empty() {
-        entity.try_remove::<Mesh3d>();
-        return;
+/// Triangles of liquid, ready to be drawn.
+struct Placed {
+    /// In the cave's frame.
+    origin: Vec3,
+    mesh: Option<(Mesh, Aabb)>,
+}
+
+impl From<LiquidMesh> for Placed {
+    fn from(LiquidMesh { origin, mesh, depths, currents, .. }: LiquidMesh) -> Self {
+        // The shader reads the current and the depth as a vertex colour.
+        let flow: Vec<Vec4> =
+            currents.iter().zip(depths).map(|(current, depth)| current.extend(depth)).collect();
+        let mesh =
+            (!mesh.is_empty()).then(|| bevy_mesh(mesh).with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, flow));
+        Self { origin, mesh: mesh.and_then(|mesh| mesh.compute_aabb().map(|bounds| (mesh, bounds))) }
     }
-    // The shader reads the current and the depth as a vertex colour.
-    let flow: Vec<Vec4> =
-        liquid.currents.iter().zip(liquid.depths).map(|(current, depth)| current.extend(depth)).collect();
-    let mesh = bevy_mesh(liquid.mesh).with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, flow);
-    entity.try_insert((mesh.compute_aabb().unwrap_or_default(), Mesh3d(meshes.add(mesh))));
+}
+
+impl Placed {
+    /// Makes `part` the child of a cave that draws these, in place of any that it did.
+    fn give_to(
+        self,
+        part: &mut EntityCommands,
+        entity: Entity,
+        cave: &LoadedCave,
+        meshes: &mut Assets<Mesh>,
+    ) {
+        part.try_insert(cave.frame.child(entity, Transform::from_translation(self.origin)));
+        match self.mesh {
+            Some((mesh, bounds)) => part.try_insert((Mesh3d(meshes.add(mesh)), bounds, NoAutoAabb)),
+            None => part.try_remove::<Mesh3d>(),
+        };
+    }
 }

@@ -1,31 +1,56 @@
 //! An entity for the surface of each pool in view, and one for its shore.
 
-use bevy::{platform::collections::HashMap, prelude::*};
-use caves_core::{GridBox, LiquidId, Pool};
+use bevy::{
+    platform::collections::HashMap,
+    prelude::*,
+    tasks::{Task, futures::check_ready},
+};
+use caves_core::{CaveWorld, GridBox, Pool, PoolId};
 
-use super::{CaveLiquid, DrawLiquids, set_mesh};
+use super::{CaveLiquid, DrawLiquids, Placed};
 use crate::{
     cave::{CavePart, CaveView, LoadedCave, ShownChunks},
     changes::{CaveChanged, Change},
+    lifecycle,
 };
 
 /// How far a flowing pool's surface is moved before it is meshed again, in voxels.
 const SLACK: f32 = 0.25;
-/// Once a frame has meshed pools over this many columns of samples, the rest wait.
-const COLUMNS_PER_FRAME: i32 = 2000;
+/// The columns of samples that are meshed on the spot in a frame. Pools past that are meshed in tasks.
+const COLUMNS_PER_FRAME: i32 = 1500;
 
 struct Drawn {
-    surface: Entity,
-    shore: Entity,
+    /// Its surface, and its shore.
+    parts: [Entity; 2],
     /// As it was when it was meshed.
     pool: Pool,
-    /// For how many frames its meshes have been out of date.
-    stale_for: u32,
+    /// Whether the rock round it has changed since its latest meshes were begun.
+    has_new_rock: bool,
+    task: Option<Task<Meshed>>,
 }
 
-/// By their lowest samples, since a lake's id changes when play comes near it.
+struct Meshed {
+    pool: Pool,
+    parts: [Placed; 2],
+}
+
 #[derive(Component, Default)]
-pub(super) struct DrawnPools(HashMap<(IVec3, LiquidId), Drawn>);
+pub(super) struct DrawnPools(HashMap<PoolId, Drawn>);
+
+impl Meshed {
+    fn new(world: &CaveWorld, pool: Pool) -> Self {
+        Self { pool, parts: [world.pool_surface(pool.id), world.pool_shore(pool.id)].map(Placed::from) }
+    }
+}
+
+impl Drawn {
+    fn is_stale(&self, cave: &CaveWorld, now: &Pool) -> bool {
+        let slack = if cave.is_flowing() { SLACK * cave.grid().voxel_size } else { 0.0 };
+        self.has_new_rock
+            || (now.samples, now.sample_count) != (self.pool.samples, self.pool.sample_count)
+            || (now.level - self.pool.level).abs() > slack
+    }
+}
 
 pub(super) fn draw(
     mut commands: Commands,
@@ -37,65 +62,69 @@ pub(super) fn draw(
     let changes: Vec<&CaveChanged> = changes.read().collect();
     for (entity, cave, wanted, view, shown, mut known) in &mut caves {
         let changes = changes.iter().filter(|changed| changed.cave == entity);
-        let is_behind = known.0.values().any(|drawn| drawn.stale_for > 0);
-        if !(cave.is_changed() || wanted.is_changed() || is_behind || changes.clone().next().is_some()) {
+        let is_waiting = known.0.values().any(|drawn| drawn.task.is_some());
+        if !(cave.is_changed() || wanted.is_changed() || is_waiting || changes.clone().next().is_some()) {
             continue;
         }
-        let reshaped: Vec<GridBox> = changes
-            .filter_map(|changed| {
-                if let Change::Reshaped { cells } = changed.change { Some(cells.grown(2)) } else { None }
-            })
-            .collect();
-        let (grid, mut before, mut due) = (cave.grid(), std::mem::take(&mut known.0), Vec::new());
+        let reshaped = changes.clone().filter_map(|changed| match changed.change {
+            Change::Reshaped { cells } => Some(cells.grown(2)),
+            _ => None,
+        });
+        let reshaped: Vec<GridBox> = reshaped.collect();
+        // A new cave is shown whole.
+        let is_first = changes.clone().any(|changed| changed.change == Change::Replaced);
+        let (mut before, mut columns) =
+            (std::mem::take(&mut known.0), if is_first { i32::MAX } else { COLUMNS_PER_FRAME });
         for pool in cave.pools().filter(|pool| wanted.surfaces && is_in_view(&cave, view, shown, pool)) {
-            let key = (grid.cell(pool.point + grid.voxel_size / 2.0), pool.liquid);
-            let mut drawn = before.remove(&key).unwrap_or_else(|| {
-                let [surface, shore] = [false, true].map(|is_shore| {
+            let mut drawn = take_drawn(&mut before, &pool).unwrap_or_else(|| {
+                let parts = [false, true].map(|is_shore| CaveLiquid { liquid: pool.liquid, is_shore });
+                let parts = parts.map(|part| {
                     CavePart::reserve(&mut commands, entity)
-                        .try_insert(CaveLiquid { liquid: pool.liquid, is_shore })
+                        .try_insert((part, cave.frame.child(entity, default())))
                         .id()
                 });
-                Drawn { surface, shore, pool, stale_for: u32::MAX }
+                Drawn { parts, pool, has_new_rock: true, task: None }
             });
-            let (rise, was) = (pool.level - drawn.pool.level, drawn.pool);
-            let is_stale = drawn.stale_for > 0
-                || (pool.samples, pool.sample_count) != (was.samples, was.sample_count)
-                || rise.abs() > if cave.is_flowing() { SLACK * grid.voxel_size } else { 0.0 }
-                || reshaped.iter().any(|cells| cells.overlap(pool.samples).count() > 0);
-            if let Ok(mut place) = places.get_mut(drawn.surface) {
+            let mut meshed = drawn.task.as_mut().and_then(check_ready);
+            if let Some(meshed) = &meshed {
+                (drawn.pool, drawn.task) = (meshed.pool, None);
+            }
+            drawn.has_new_rock |= reshaped.iter().any(|cells| cells.overlap(pool.samples).count() > 0);
+            if drawn.task.is_none() && drawn.is_stale(&cave, &pool) {
+                drawn.has_new_rock = false;
+                let own = pool.samples.size().xz().element_product();
+                if own <= columns {
+                    (columns, drawn.pool, meshed) = (columns - own, pool, Some(Meshed::new(&cave, pool)));
+                } else {
+                    let world = cave.world.clone();
+                    drawn.task = Some(lifecycle::pool().spawn(async move { Meshed::new(&world, pool) }));
+                }
+            }
+            let rise = pool.level - drawn.pool.level;
+            if let Some(Meshed { parts: [mut surface, shore], .. }) = meshed {
+                surface.origin.y += rise;
+                for (part, placed) in drawn.parts.into_iter().zip([surface, shore]) {
+                    placed.give_to(&mut commands.entity(part), entity, &cave, &mut meshes);
+                }
+            } else if let Ok(place) = places.get_mut(drawn.parts[0]) {
                 place
-                    .reborrow()
                     .map_unchanged(|it| &mut it.translation.y)
-                    .set_if_neq(grid.position(was.samples.min).y + rise);
+                    .set_if_neq(cave.grid().position(drawn.pool.samples.min).y + rise);
             }
-            if is_stale {
-                drawn.stale_for = drawn.stale_for.saturating_add(1);
-                due.push((drawn.stale_for, key, pool));
-            }
-            known.0.insert(key, drawn);
+            known.0.insert(pool.id, drawn);
         }
-        for gone in before.into_values() {
-            [gone.surface, gone.shore].into_iter().for_each(|part| commands.entity(part).try_despawn());
-        }
-
-        // Those that are new never wait, since they may take the place of one that has gone.
-        due.sort_by_key(|(stale_for, ..)| std::cmp::Reverse(*stale_for));
-        let mut columns = 0;
-        for (stale_for, key, pool) in due {
-            if columns >= COLUMNS_PER_FRAME && stale_for < u32::MAX {
-                break;
-            }
-            columns += pool.samples.size().xz().element_product();
-            let drawn = known.0.get_mut(&key).expect("it was just put there");
-            (drawn.pool, drawn.stale_for) = (pool, 0);
-            for (part, mesh) in
-                [(drawn.surface, cave.pool_surface(pool.id)), (drawn.shore, cave.pool_shore(pool.id))]
-            {
-                let place = cave.frame.child(entity, Transform::from_translation(mesh.origin));
-                set_mesh(commands.entity(part).try_insert(place), &mut meshes, mesh);
-            }
-        }
+        before.into_values().flat_map(|gone| gone.parts).for_each(|part| commands.entity(part).try_despawn());
     }
+}
+
+/// What was drawn of a pool. A lake's id changes when play comes near it, so it is known by its bottom too.
+fn take_drawn(known: &mut HashMap<PoolId, Drawn>, pool: &Pool) -> Option<Drawn> {
+    known.remove(&pool.id).or_else(|| {
+        let is_same = |_: &PoolId, drawn: &mut Drawn| {
+            (drawn.pool.point, drawn.pool.liquid) == (pool.point, pool.liquid)
+        };
+        known.extract_if(is_same).next().map(|(_, drawn)| drawn)
+    })
 }
 
 fn is_in_view(cave: &LoadedCave, view: &CaveView, shown: &ShownChunks, pool: &Pool) -> bool {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use caves_core::{ChunkCoord, Stream};
 
-use super::{CaveLiquid, DrawLiquids, set_mesh};
+use super::{CaveLiquid, DrawLiquids, Placed};
 use crate::cave::{CavePart, LoadedCave, ShownChunks};
 
 /// By what share a stream's width may differ from that of its mesh.
@@ -32,11 +32,9 @@ pub(super) fn draw(
             known.0.push(
                 before.iter().position(is_alike).map(|place| before.swap_remove(place)).unwrap_or_else(
                     || {
-                        let (mesh, kind) =
-                            (stream.mesh(), CaveLiquid { liquid: stream.liquid, is_shore: false });
-                        let place = cave.frame.child(entity, Transform::from_translation(mesh.origin));
                         let mut part = CavePart::reserve(&mut commands, entity);
-                        set_mesh(part.try_insert((kind, place)), &mut meshes, mesh);
+                        part.try_insert(CaveLiquid { liquid: stream.liquid, is_shore: false });
+                        Placed::from(stream.mesh()).give_to(&mut part, entity, cave, &mut meshes);
                         (stream, part.id())
                     },
                 ),
