@@ -12,7 +12,10 @@ const VEINS: [&str; 3] = ["veins.spacing", "veins.density", "veins.crystals"];
 
 pub(crate) fn show(ui: &mut Ui, recipe: &mut Recipe, number: usize, cave: Option<&LoadedCave>) {
     ui.strong("Caverns");
-    threshold(ui, recipe, number, cave);
+    // With a geography the threshold varies from place to place, and cannot be fixed.
+    if recipe.geography.is_none() {
+        threshold(ui, recipe, number, cave);
+    }
     editor::show_fields(ui, recipe, number, &CAVERNS);
     ui.strong("Worms");
     editor::show_fields(ui, recipe, number, &WORMS);

@@ -119,3 +119,15 @@ pub(crate) fn ron(ui: &mut Ui, value: &mut serde_json::Value) {
         Err(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
     }
 }
+
+/// The items to show of a list of `count`. A long one, such as a survey's points, gets a slider to page through it.
+pub(crate) fn page(ui: &mut Ui, count: usize) -> std::ops::Range<usize> {
+    const PAGE: usize = 64;
+    let (id, last_start) = (ui.id().with("page"), count.saturating_sub(PAGE));
+    let mut start = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(last_start);
+    if last_start > 0 {
+        ui.add(egui::Slider::new(&mut start, 0..=last_start).text(format!("first of {count}")));
+        ui.data_mut(|data| data.insert_temp(id, start));
+    }
+    start..count.min(start + PAGE)
+}

@@ -61,7 +61,7 @@ pub use material::{VertexMaterial, Volumes};
 pub use mesh::{Hit, Mesh};
 pub use mission::{Key, KeyId, Lock, MissionPlan, MissionRoom, Progress, Role, Way, WayKind};
 pub use navigate::Player;
-pub use network::Network;
+pub use network::{KarstHall, Network};
 pub use query::{Find, Immersion, LiquidLedger, Medium, Pool, PoolId};
 pub use recipe::*;
 pub use sector::{

@@ -299,13 +299,3 @@ fn whatever_is_within_the_limits_generates() {
 }
 
 /// The fixture has a level of karst and a level of passages. Saves depend on both, so this never changes.
-#[test]
-fn a_resolved_recipe_is_pinned() {
-    let recipe = Recipe::from_ron(include_str!("fixtures/edition_2/networks.cave.ron")).unwrap();
-    assert_eq!(recipe.clone().resolved(), recipe);
-    let cave = CaveWorld::generate(&recipe, "moria").unwrap();
-    assert_eq!(
-        format!("{:016x} {:016x}", cave.sample_hash(), cave.state_hash()),
-        "543648303b3a7766 aef18a5ea0b87385"
-    );
-}

@@ -71,11 +71,13 @@ pub(crate) fn all_hashes() -> Vec<String> {
     let first = resolved!("release_0_1": "default", "mine", "endless", "walk", "dungeon", "hillside");
     let second = resolved!("edition_2": "default", "seams", "mission");
     let wet = resolved!("edition_2": "flooded");
+    let wide = resolved!("edition_2": "networks", "underworld");
     first
         .map(hashes)
         .into_iter()
         .chain(second.map(hashes_with_materials))
         .chain(wet.map(hashes_with_liquids))
+        .chain(wide.map(hashes))
         .collect()
 }
 

@@ -240,7 +240,7 @@ impl Field<'_> {
 
     fn list(&mut self, ui: &mut Ui, schema: &Schema) {
         let (mut removed, mut raised) = (None, None);
-        for index in 0.. {
+        for index in widgets::page(ui, self.value.as_array().map_or(0, Vec::len)) {
             let Some(mut item) = self.item(index) else { break };
             let mut buttons = |ui: &mut Ui| {
                 removed = ui.small_button("Remove").clicked().then_some(index).or(removed);

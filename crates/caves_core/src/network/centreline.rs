@@ -24,13 +24,13 @@ pub struct Network {
     /// Those at which they left, from the oldest to the lowest and latest.
     pub springs: Vec<u32>,
     /// Karst's chambers of fallen blocks.
-    pub halls: Vec<Hall>,
+    pub halls: Vec<KarstHall>,
 }
 
 /// A chamber where the roof of a passage has fallen in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Hall {
+pub struct KarstHall {
     /// The place in the network's `points` of the one over the middle of its floor.
     pub point: u32,
     /// The most that it is across, in metres.
@@ -54,7 +54,8 @@ impl Network {
         self.forms.extend(other.forms);
         self.sinks.extend(other.sinks.into_iter().map(|sink| first + sink));
         self.springs.extend(other.springs.into_iter().map(|spring| first + spring));
-        self.halls.extend(other.halls.into_iter().map(|hall| Hall { point: first + hall.point, ..hall }));
+        self.halls
+            .extend(other.halls.into_iter().map(|hall| KarstHall { point: first + hall.point, ..hall }));
     }
 
     pub(crate) fn ends(&self, edge: [u32; 2]) -> [Vec3; 2] {

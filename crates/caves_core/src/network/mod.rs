@@ -6,7 +6,7 @@ mod karst;
 mod search;
 mod site;
 
-pub use centreline::{Hall, Network};
+pub use centreline::{KarstHall, Network};
 pub(crate) use drawn::drawn;
 pub(crate) use karst::grown;
 pub(crate) use site::{Course, Plan, Site, Wish, relief_depth};

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Growth;
-use crate::network::{Hall, relief_depth};
+use crate::network::{KarstHall, relief_depth};
 
 /// In voxels.
 const WIDEST: f32 = 128.0;
@@ -35,11 +35,15 @@ impl Growth<'_> {
             let radius = sides.into_iter().fold(site.bounds.shape_distance(at), f32::min) - rough;
             let width = wanted.min(2.0 * radius);
             let has_headroom = site.bounds.face_room(3, at + Vec3::Y * height) > rough - site.gauge.rise;
-            let is_apart = |hall: &Hall| {
+            let is_apart = |hall: &KarstHall| {
                 network.points[hall.point as usize].xz().distance(at.xz()) > 0.65 * (hall.width + width)
             };
             if width >= least && has_headroom && network.halls.iter().all(is_apart) {
-                network.halls.extend(conduits.station(node).point.map(|point| Hall { point, width, height }));
+                network.halls.extend(conduits.station(node).point.map(|point| KarstHall {
+                    point,
+                    width,
+                    height,
+                }));
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     draft::Draft,
     field::Stroke,
     navigate::Column,
-    network::{Hall, Network},
+    network::{KarstHall, Network},
     sector::Route,
     space::Shape,
 };
@@ -46,7 +46,7 @@ pub(super) fn drop_blocks(draft: &mut Draft, network: &Network, density: f32) {
 }
 
 /// Points no more than `gap` apart, along the edges in and round a hall.
-fn ways_through(network: &Network, hall: &Hall, gap: f32) -> Vec<Vec3> {
+fn ways_through(network: &Network, hall: &KarstHall, gap: f32) -> Vec<Vec3> {
     let (middle, mut points) = (network.points[hall.point as usize], Vec::new());
     for ends in network.edges.iter().map(|&edge| network.ends(edge)) {
         if ends[0].distance(middle) < 0.8 * hall.width + ends[0].distance(ends[1]) {

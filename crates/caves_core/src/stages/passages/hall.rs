@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, prelude::*};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::canvas::{Hollow, Lanes, overlap};
-use crate::network::Hall;
+use crate::network::KarstHall;
 
 /// How much rougher a hall is than a passage.
 const ROUGHNESS: f32 = 2.2;
@@ -34,7 +34,7 @@ pub(super) struct Dome {
 
 impl Dome {
     /// `base` is the middle of the hall's floor, and `roughness` a passage's.
-    pub fn of_hall(hall: &Hall, base: Vec3, roughness: f32, rng: &mut Rng) -> [Self; 5] {
+    pub fn of_hall(hall: &KarstHall, base: Vec3, roughness: f32, rng: &mut Rng) -> [Self; 5] {
         let (whole, heading) = (hall.width / 2.0, rng.unit() * TAU);
         let mut dome = |turns: f32, aside: f32, size: f32, tall: f32| {
             let radius = whole * size * rng.between(0.85, 1.15);
