@@ -297,5 +297,3 @@ fn whatever_is_within_the_limits_generates() {
         generator.sector(ORIGIN).unwrap();
     }
 }
-
-/// The fixture has a level of karst and a level of passages. Saves depend on both, so this never changes.
