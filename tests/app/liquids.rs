@@ -34,7 +34,7 @@ fn a_breach_in_a_cave_askew_is_heard_and_drains_by_the_games_clock_on_every_mach
     let breach = game.await_event::<LiquidBreached>();
     assert!(breach.liquid == "water" && breach.author == Author(4));
     assert!(breach.position.distance(askew() * Vec3::new(28.0, FLOOR, 16.0)) < 5.0);
-    game.step(180);
+    game.step(300);
     let lower = depth(&mut game);
     assert!(
         lower < full - 0.05 && game.caves(|caves| caves.liquid_at(askew() * SEALED.with_y(-19.5))).is_some()
@@ -46,7 +46,7 @@ fn a_breach_in_a_cave_askew_is_heard_and_drains_by_the_games_clock_on_every_mach
 
     for CaveEdited { message, .. } in game.heard() {
         client.caves(move |caves| caves.replay(replica, &message).unwrap().unwrap());
-        client.step(250);
+        client.step(400);
     }
     assert_eq!(client.heard::<LiquidBreached>().len(), 1);
     assert_eq!(client.get::<LoadedCave>(replica).state_hash(), game.get::<LoadedCave>(cave).state_hash());

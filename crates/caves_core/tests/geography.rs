@@ -513,7 +513,7 @@ fn the_geography_of_a_resolved_recipe_is_pinned() {
         [
             "72ad731ffbe26a06 985598977224e85c",
             "cd128a6784d6eef2 1810f6c12e51d09f",
-            "924a9d9aa68fd9d5 14670e7636a3da47",
+            "924a9d9aa68fd9d5 4f09f747a829eed3",
             "40eebe4b7f277421 b1f3645bd7da5a55"
         ]
     );

@@ -4,8 +4,8 @@
 mod play;
 
 use caves_core::{
-    Author, Brush, CaveWorld, Edit, EditError, Generator, GridBox, Palette, Pipeline, PropId, SectorCoord,
-    Seed, Shape, VeinId, View,
+    Author, Brush, CaveWorld, Edit, EditError, Generator, GridBox, LiquidId, Palette, Pipeline, PropId,
+    SectorCoord, Seed, Shape, VeinId, View,
     glam::{IVec3, Vec3},
     save::{Form, MAX_EDIT_BYTES, ReplayError, SequencedEdit},
 };
@@ -176,8 +176,13 @@ fn a_replica_that_differs_is_found_out() {
 fn every_edit_is_small_and_comes_back_exactly() {
     let (cave, mut rng) = (CaveWorld::generate(&endless(), 0).unwrap(), Seed(1).rng());
     let far = VeinId { sector: SectorCoord::new(i32::MIN, -1, i32::MAX), index: u32::MAX };
-    let edits =
-        (0..2000).map(|_| random_edit(&cave, &mut rng)).chain([Edit::Mine { vein: far, damage: 0.1 }]);
+    let edits = (0..2000).map(|_| random_edit(&cave, &mut rng)).chain([
+        Edit::Mine { vein: far, damage: 0.1 },
+        Edit::Pour { position: Vec3::NEG_ONE, liquid: LiquidId(3), volume_m3: 0.1 },
+        Edit::Drain { position: Vec3::X, volume_m3: 7.0 },
+        Edit::Spring { position: Vec3::Y, liquid: LiquidId(1), m3_per_second: 2.5 },
+        Edit::Settle,
+    ]);
     let mut longest = 0;
     for (edit, author) in edits.zip([0, 7, u64::MAX].map(Author).into_iter().cycle()) {
         let message =

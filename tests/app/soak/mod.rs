@@ -252,14 +252,12 @@ impl Soak {
         });
     }
 
-    /// A pour may well be in rock.
-    fn splash(&mut self, at: Vec3) {
+    /// A pour may find no room.
+    fn splash(&mut self, top: Vec3) {
         let (liquid, m3) = (["water", "water", "lava"][self.rng.below(3)], self.rng.between(0.0, 60.0));
-        let (way, drains) = (self.point() - Vec3::new(16.0, -16.0, 16.0), self.rng.below(4) == 0);
+        let (tries, drains) = ([(); 24].map(|()| top + self.point()), self.rng.below(4) == 0);
         self.pours += self.game.caves(move |caves| {
-            let Some(at) =
-                (0..32).map(|step| at - way * step as f32 / 32.0).find(|&at| caves.region_at(at).is_some())
-            else {
+            let Some(at) = tries.into_iter().find(|&at| caves.region_at(at).is_some()) else {
                 return 0;
             };
             assert!(caves.liquid_at(at).is_none_or(|found| found.depth > 0.0 && found.current.is_finite()));
@@ -361,7 +359,7 @@ impl Soak {
                 self.replica.ask_for(swing, self.rng.below(4) > 0);
             }
             53 | 54 => self.unlock(cave),
-            55..=58 => self.splash(at),
+            55..=58 => self.splash(self.top(which)),
             _ => (0..8).for_each(|_| {
                 std::thread::sleep(Duration::from_millis(1));
                 self.step();

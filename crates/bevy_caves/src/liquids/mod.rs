@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    let flow = flowing::flow.run_if(any_with_component::<LoadedCave>);
+    let flow = flowing::flow.run_if(|caves: Query<&LoadedCave>| caves.iter().any(|cave| cave.is_flowing()));
     let feel = immersion::feel.run_if(any_match_filter::<Or<(With<FeelsLiquid>, With<InLiquid>)>>);
     app.register_required_components::<Cave, CaveFlow>()
         .add_systems(PostUpdate, flow.before(streaming::stream).in_set(CaveSystems::Stream))

@@ -75,8 +75,8 @@ impl Default for Pipeline {
             built_in(Role::Closing, "ways back", stages::ways_back).sparing_kept(),
             built_in(Role::Closing, "regions", stages::regions),
             built_in(Role::Closing, "checks", stages::checks),
-            built_in(Role::Closing, "lakes", stages::lakes).checkpoint(),
-            built_in(Role::Closing, "veins", stages::veins),
+            built_in(Role::Closing, "lakes", stages::lakes),
+            built_in(Role::Closing, "veins", stages::veins).checkpoint(),
             built_in(Role::Closing, "props", stages::props),
         ];
         Self { slots }

@@ -31,7 +31,7 @@ pub(crate) struct Outlet {
     pub middle: Vec3,
     pub stream: Stream,
     pub is_shared_face: bool,
-    /// How many samples each layer of its narrowest part has, lowest first, and starting at the mouth's lowest.
+    /// The area of each layer of its narrowest part in square voxels, lowest first, and starting at the mouth's lowest.
     layers: Vec<(i32, f64)>,
 }
 
@@ -45,17 +45,16 @@ pub(super) struct Outlets {
 }
 
 impl Outlet {
-    fn new(mouth: &Cells, throat: &Cells, stream: Stream, is_shared_face: bool) -> Self {
+    fn new(mouth: &Cells, (throat, slant): (&Cells, f64), stream: Stream, is_shared_face: bool) -> Self {
         let lowest = |cells: &Cells| cells.tiles().next().map_or(0, |(key, _)| key.y);
         let (rise, mut layers) = (lowest(mouth) - lowest(throat), Vec::<(i32, f64)>::new());
         for (key, tile) in throat.tiles() {
             match layers.last_mut() {
-                Some((y, count)) if *y == key.y + rise => *count += tile.count() as f64,
-                _ => layers.push((key.y + rise, tile.count() as f64)),
+                Some((y, count)) if *y == key.y + rise => *count += slant * tile.count() as f64,
+                _ => layers.push((key.y + rise, slant * tile.count() as f64)),
             }
         }
-        let sum = mouth.samples().map(|sample| sample.as_dvec3()).sum::<DVec3>();
-        Self { middle: (sum / mouth.count() as f64).as_vec3(), stream, is_shared_face, layers }
+        Self { middle: middle(mouth).as_vec3(), stream, is_shared_face, layers }
     }
 
     /// Its lowest layer.
@@ -63,7 +62,7 @@ impl Outlet {
         self.layers[0].0
     }
 
-    /// Samples in its narrowest part.
+    /// Of its narrowest part, in square voxels.
     pub fn area(&self) -> f32 {
         self.layers.iter().map(|(_, count)| *count as f32).sum()
     }
@@ -127,7 +126,7 @@ impl Flow<'_> {
             let theirs = self.body(other).liquid;
             if theirs == liquid {
                 let stream = Stream { course: vec![middle_of_sill(&face)], to: Target::Pool(other) };
-                list.push(Outlet::new(&face, &face, stream, true));
+                list.push(Outlet::new(&face, (&face, 1.0), stream, true));
             } else if self.kind(theirs).molten && !self.kind(liquid).molten {
                 molten.get_or_insert(other);
             }
@@ -136,16 +135,18 @@ impl Flow<'_> {
         // The samples of a slanting mouth touch only at their edges, so the air round them joins them up.
         for piece in leaks.grown().masked(|key| self.air(key)).pieces() {
             let mouth = piece.and(&leaks);
-            let (stream, throat) = (self.trace(middle_of_sill(&mouth), liquid), self.throat(&mouth, top));
-            list.push(Outlet::new(&mouth, &throat, stream, false));
+            let (stream, (throat, slant)) =
+                (self.trace(middle_of_sill(&mouth), liquid), self.throat(&mouth, top));
+            list.push(Outlet::new(&mouth, (&throat, slant), stream, false));
         }
         list.sort_by_key(Outlet::sill);
         (list, molten)
     }
 
     /// The narrowest section of the dry air at or behind `mouth`. Each shell of a search cuts the passage right
-    /// across, so no more can pass than through the smallest.
-    fn throat(&mut self, mouth: &Cells, top: i32) -> Cells {
+    /// across, so no more can pass than through the smallest. It also gives the area of each of its samples,
+    /// which is over 1 where the passage slants across the grid.
+    fn throat(&mut self, mouth: &Cells, top: i32) -> (Cells, f64) {
         let (is_spill, mut shells) = (mouth.up_to(top - 1).is_empty(), vec![mouth.clone()]);
         while let [.., shell] = &shells[..]
             && !is_spill
@@ -156,12 +157,21 @@ impl Flow<'_> {
             let next =
                 shell.grown().up_to(top).masked(|key| self.dry(key) & !(shell.tile(key) | last.tile(key)));
             if next.is_empty() {
-                return mouth.clone();
+                return (mouth.clone(), 1.0);
             }
             shells.push(next);
         }
-        shells.into_iter().take(THROAT_DEPTH).min_by_key(Cells::count).expect("the mouth is among them")
+        let narrowest =
+            (0..shells.len().min(THROAT_DEPTH)).min_by_key(|&n| shells[n].count()).expect("it has a mouth");
+        let way =
+            middle(&shells[(narrowest + HOLLOW_DEPTH).min(shells.len() - 1)]) - middle(&shells[narrowest]);
+        let slant = (way.length() / way.abs().max_element()).max(1.0);
+        (shells.swap_remove(narrowest), slant)
     }
+}
+
+fn middle(cells: &Cells) -> DVec3 {
+    cells.samples().map(|sample| sample.as_dvec3()).sum::<DVec3>() / cells.count() as f64
 }
 
 /// The sample of a mouth that is nearest to the middle of its lowest layer.

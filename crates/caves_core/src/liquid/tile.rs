@@ -61,6 +61,7 @@ impl Tile {
         voxels.chunk(key.chunk()).map_or(Self::EMPTY, |chunk| Self::layer(chunk.dense().air(), key.y))
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, row| any | row) == 0
     }
@@ -143,6 +144,7 @@ fn flooded_row(mut seeds: u32, open: u32) -> u32 {
 impl BitAnd for Tile {
     type Output = Self;
 
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(array::from_fn(|z| self.0[z] & other.0[z]))
     }
@@ -151,6 +153,7 @@ impl BitAnd for Tile {
 impl BitOr for Tile {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(array::from_fn(|z| self.0[z] | other.0[z]))
     }
@@ -159,6 +162,7 @@ impl BitOr for Tile {
 impl Not for Tile {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         Self(self.0.map(|row| !row))
     }

@@ -40,8 +40,8 @@ const DRAIN: u8 = 8;
 const SPRING: u8 = 9;
 const SETTLE: u8 = 10;
 
-/// An odd last byte, which says that the word before it is a count of ticks.
-const TICKED: u8 = b'T';
+/// A first byte that no edit has. A count of ticks follows it, and then the edit.
+const TICKED: u8 = u8::MAX;
 
 /// An edit that one machine has applied, for the others to [replay](crate::CaveWorld::replay). Serde
 /// writes it as the list of its [bytes](Self::to_bytes).
@@ -76,11 +76,9 @@ impl SequencedEdit {
             kind |= AUTHORED;
             words.extend([self.author.0 as u32, (self.author.0 >> 32) as u32]);
         }
-        words.extend(Some(self.ticks).filter(|&ticks| ticks > 0));
-        let head = [kind].into_iter().chain(self.sequence.to_le_bytes()).chain(self.check.to_le_bytes());
-        head.chain(words.into_iter().flat_map(u32::to_le_bytes))
-            .chain((self.ticks > 0).then_some(TICKED))
-            .collect()
+        let ticks = [TICKED].into_iter().chain(self.ticks.to_le_bytes()).filter(|_| self.ticks > 0);
+        let head = ticks.chain([kind]).chain(self.sequence.to_le_bytes()).chain(self.check.to_le_bytes());
+        head.chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes). The edit's numbers are checked when it is replayed.
@@ -89,12 +87,12 @@ impl SequencedEdit {
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let (&[kind, s0, s1, s2, s3, c0, c1], body) = bytes.split_first_chunk()?;
-        let (words, ticks) = match body.as_chunks() {
-            (words, []) => (words, 0),
-            ([words @ .., ticks], [TICKED]) => (words, u32::from_le_bytes(*ticks)),
-            _ => return None,
+        let (ticks, bytes) = match *bytes {
+            [TICKED, t0, t1, t2, t3, ref rest @ ..] => (u32::from_le_bytes([t0, t1, t2, t3]), rest),
+            _ => (0, bytes),
         };
+        let (&[kind, s0, s1, s2, s3, c0, c1], body) = bytes.split_first_chunk()?;
+        let (words, []) = body.as_chunks() else { return None };
         let mut words = words.iter().map(|&word| u32::from_le_bytes(word));
         let edit = parse_edit(kind & !AUTHORED, &mut words)?;
         let author = match kind & AUTHORED {

@@ -63,7 +63,8 @@ impl CaveWorld {
         self.apply(&Edit::Undo)
     }
 
-    /// Makes again the edit that the latest undo took back, with the outcome it first had.
+    /// Makes again the edit that the latest undo took back, with the outcome it first had. Only its
+    /// `breaches` may differ, since liquids have moved on.
     pub fn redo(&mut self) -> Result<Outcome, EditError> {
         self.apply(&Edit::Redo)
     }

@@ -28,6 +28,23 @@ fn a_tank_empties_in_the_time_that_torricellis_law_gives() {
 }
 
 #[test]
+fn a_round_hole_passes_about_as_much_whichever_way_it_runs() {
+    let start = Vec3::new(9.5, -11.0, 9.5);
+    for way in [[1.0, 0.0, 0.0], [0.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, -1.0, 1.0], [2.0, -1.0, 1.0]] {
+        let mut cave =
+            dug(&[room([2.0, -12.0, 2.0], [11.5, -3.0, 11.5]), room([2.0, -31.0, 2.0], [30.0, -22.0, 30.0])]);
+        cave.dig(room([21.0, -31.0, 2.0], [30.0, -3.0, 30.0])).unwrap();
+        cave.pour(start, WATER, 800.0).unwrap();
+        let end = start + Vec3::from(way).normalize() * 20.0;
+        let depth = cave.dig(Brush::capsule(start, end, 0.9)).unwrap().breaches[0].depth;
+        cave.flow(10);
+        let rate = cave.streams().map(|stream| stream.m3_per_second).fold(0.0, f32::max);
+        let law = std::f32::consts::PI * 0.81 * (2.0 * 9.81 * (depth - 0.5)).sqrt();
+        assert!((0.7..1.3).contains(&(rate / law)), "{way:?} passes {rate}, and not {law}");
+    }
+}
+
+#[test]
 fn the_narrowest_part_of_a_hole_sets_the_rate() {
     let lost_through = |holes: &[Brush]| {
         let mut cave = tank(WATER);

@@ -90,7 +90,6 @@ fn join_physics(mut commands: Commands, mut schedules: ResMut<Schedules>) {
         };
         let systems = (
             before_step,
-            buoyancy::buoy.run_if(any_with_component::<Buoyant>).before(PhysicsSet::SyncBackend),
             // Rapier propagates transforms without this. It would miss the move of any root that has
             // children, such as a cave, and write a body's old position back.
             mark_dirty_trees.after(update_character_controls).before(RapierTransformPropagateSet),
@@ -99,6 +98,10 @@ fn join_physics(mut commands: Commands, mut schedules: ResMut<Schedules>) {
         );
         schedules
             .add_systems(label, systems.in_set(RoundTheStep))
+            .add_systems(
+                label,
+                buoyancy::buoy.run_if(any_with_component::<Buoyant>).before(PhysicsSet::SyncBackend),
+            )
             .configure_sets(label, RoundTheStep.run_if(has_work));
     }
     if stepping.is_empty() {

@@ -20,7 +20,7 @@ use material::{LiquidMaterial, LiquidMaterials};
 use super::bevy_mesh;
 use crate::{
     cave::{CaveSystems, LoadedCave, keep_while_loaded},
-    changes::publish,
+    changes::{CaveChanged, publish},
 };
 
 /// What is drawn of a cave's liquids. Every [`Cave`](crate::Cave) has one, and a change applies at once.
@@ -53,16 +53,24 @@ pub struct CaveLiquid {
 }
 
 pub(super) fn add_meshes(app: &mut App) {
-    let draw = (pools::draw, streams::draw).run_if(any_with_component::<LoadedCave>);
+    let draw = (pools::draw, streams::draw).run_if(has_work);
     app.add_systems(PostUpdate, draw.after(publish).in_set(CaveSystems::Show));
     keep_while_loaded::<pools::DrawnPools>(app);
     keep_while_loaded::<streams::DrawnStreams>(app);
 }
 
+fn has_work(
+    changed: Query<(), (With<LoadedCave>, Or<(Changed<LoadedCave>, Changed<DrawLiquids>)>)>,
+    mut changes: MessageReader<CaveChanged>,
+    drawn: Query<&pools::DrawnPools>,
+) -> bool {
+    changes.read().count() > 0 || !changed.is_empty() || drawn.iter().any(pools::DrawnPools::is_waiting)
+}
+
 pub(super) fn add_materials(app: &mut App) {
     embedded_asset!(app, "liquid.wgsl");
-    let dress =
-        material::dress.after(pools::draw).after(streams::draw).run_if(any_with_component::<LoadedCave>);
+    let is_due = on_message::<CaveChanged>.or_eager(any_match_filter::<Added<CaveLiquid>>);
+    let dress = material::dress.after(pools::draw).after(streams::draw).run_if(is_due);
     app.add_plugins(MaterialPlugin::<LiquidMaterial>::default())
         .add_systems(PostUpdate, (dress, murk::cloud_cameras.after(publish)).in_set(CaveSystems::Show));
     keep_while_loaded::<LiquidMaterials>(app);

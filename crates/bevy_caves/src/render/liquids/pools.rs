@@ -37,6 +37,12 @@ struct Meshed {
 #[derive(Component, Default)]
 pub(super) struct DrawnPools(HashMap<PoolId, Drawn>);
 
+impl DrawnPools {
+    pub fn is_waiting(&self) -> bool {
+        self.0.values().any(|drawn| drawn.task.is_some())
+    }
+}
+
 impl Meshed {
     fn new(world: &CaveWorld, pool: Pool) -> Self {
         Self { pool, parts: [world.pool_surface(pool.id), world.pool_shore(pool.id)].map(Placed::from) }
@@ -62,8 +68,11 @@ pub(super) fn draw(
     let changes: Vec<&CaveChanged> = changes.read().collect();
     for (entity, cave, wanted, view, shown, mut known) in &mut caves {
         let changes = changes.iter().filter(|changed| changed.cave == entity);
-        let is_waiting = known.0.values().any(|drawn| drawn.task.is_some());
-        if !(cave.is_changed() || wanted.is_changed() || is_waiting || changes.clone().next().is_some()) {
+        if !(cave.is_changed()
+            || wanted.is_changed()
+            || known.is_waiting()
+            || changes.clone().next().is_some())
+        {
             continue;
         }
         let reshaped = changes.clone().filter_map(|changed| match changed.change {
