@@ -165,7 +165,7 @@ impl Flow<'_> {
             (0..shells.len().min(THROAT_DEPTH)).min_by_key(|&n| shells[n].count()).expect("it has a mouth");
         let way =
             middle(&shells[(narrowest + HOLLOW_DEPTH).min(shells.len() - 1)]) - middle(&shells[narrowest]);
-        let slant = (way.length() / way.abs().max_element()).max(1.0);
+        let slant = way.normalize_or(DVec3::X).abs().element_sum();
         (shells.swap_remove(narrowest), slant)
     }
 }

@@ -37,10 +37,14 @@ fn a_round_hole_passes_about_as_much_whichever_way_it_runs() {
         cave.pour(start, WATER, 800.0).unwrap();
         let end = start + Vec3::from(way).normalize() * 20.0;
         let depth = cave.dig(Brush::capsule(start, end, 0.9)).unwrap().breaches[0].depth;
-        cave.flow(10);
-        let rate = cave.streams().map(|stream| stream.m3_per_second).fold(0.0, f32::max);
+        let [before, after] = [(); 2].map(|()| {
+            cave.flow(TICKS_PER_SECOND);
+            cave.pool_at(cave.grid().cell(Vec3::new(4.0, -11.0, 4.0))).unwrap().volume_m3
+        });
+        let rate = (before - after) as f32;
         let law = std::f32::consts::PI * 0.81 * (2.0 * 9.81 * (depth - 0.5)).sqrt();
-        assert!((0.7..1.3).contains(&(rate / law)), "{way:?} passes {rate}, and not {law}");
+        // It is under four voxels wide, so how it lies on the grid matters.
+        assert!((0.6..1.1).contains(&(rate / law)), "{way:?} passes {rate}, and not {law}");
     }
 }
 
