@@ -82,14 +82,18 @@ fn in_the_plugin(report: &mut Report, seed: u64) {
     };
     let still = frames(&mut app, &|_, frame| frame == 2000);
     app.world_mut().run_system_cached_with(dig, hole).expect("the system runs");
-    let is_flowing =
-        move |app: &App| app.world().get::<LoadedCave>(cave).is_some_and(|cave| cave.is_flowing());
-    let flooding = frames(&mut app, &|app, _| !is_flowing(app));
+    let is = |app: &App, test: fn(&LoadedCave) -> bool| app.world().get(cave).is_some_and(test);
+    // The hole may open a sealed cave, whose rock is then meshed over many frames.
+    let revealing = frames(&mut app, &|app, _| is(app, |cave| cave.waiting_chunks().is_empty()));
+    let revealed = frames(&mut app, &|app, _| is(app, |cave| !cave.is_flowing()));
+    let flooding = [&revealing[..], &revealed[..]].concat();
     let after = frames(&mut app, &|_, frame| frame == 2000);
     report.figure("frames", flooding.len());
     report.figure("frame_ms_median", quantile(&flooding, 0.5));
     report.figure("frame_ms_p99", quantile(&flooding, 0.99));
     report.figure("frame_ms_worst", quantile(&flooding, 1.0));
+    report.figure("frames_revealing", revealing.len());
+    report.figure("frame_ms_p99_once_revealed", quantile(&revealed, 0.99));
     report.figure("rest_ms", quantile(&still, 0.5).max(quantile(&after, 0.5)));
 }
 

@@ -123,9 +123,13 @@ fn idle_and_slider(report: &mut Report) {
 fn dig(report: &mut Report, recipe: &str) {
     #[derive(Resource, Default)]
     struct Opened(u32);
+    /// Fallen rock is a rigid body too.
+    #[derive(Component)]
+    struct Borer;
     let (mut app, cave) = app(recipe);
     settle(&mut app, cave);
     app.world_mut().spawn((
+        Borer,
         Transform::default(),
         RigidBody::KinematicPositionBased,
         Collider::capsule_y(0.5, 0.4),
@@ -133,7 +137,7 @@ fn dig(report: &mut Report, recipe: &str) {
     app.insert_resource(Clock::default())
         .init_resource::<Opened>()
         .add_observer(|_: On<CaveOpened>, mut opened: ResMut<Opened>| opened.0 += 1);
-    let bore = move |mut caves: Caves, mut body: Single<&mut Transform, With<RigidBody>>, time: Res<Time>| {
+    let bore = move |mut caves: Caves, mut body: Single<&mut Transform, With<Borer>>, time: Res<Time>| {
         let size = caves.get(cave).unwrap().grid().sector_size() * Vec3::new(1.0, -1.0, 1.0);
         let place =
             |seconds: f32| size * (0.5 + 0.42 * (Vec3::new(11.0, 7.0, 8.3) * seconds / size.x).map(f32::sin));
