@@ -7,8 +7,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::ways::{heading, sloped};
-use crate::recipe::Scale;
+use super::ways::sloped;
+use crate::{recipe::Scale, space::direction};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Spiral {
@@ -43,14 +43,15 @@ impl Spiral {
         let back = out + turn * self.quarters as f32 * FRAC_PI_2;
         let arc = |center: Vec2, radius: f32, from: f32, angle: f32| {
             let steps = (radius * angle / (0.8 * scale.gauge.step)).ceil() as u32;
-            (1..=steps)
-                .map(move |step| center + radius * heading(from + turn * angle * step as f32 / steps as f32))
+            (1..=steps).map(move |step| {
+                center + radius * direction(from + turn * angle * step as f32 / steps as f32)
+            })
         };
         let plan = [middle]
             .into_iter()
-            .chain(arc(middle + heading(out) * radius / 2.0, radius / 2.0, out + PI, PI))
+            .chain(arc(middle + direction(out) * radius / 2.0, radius / 2.0, out + PI, PI))
             .chain(arc(middle, radius, out, self.quarters as f32 * FRAC_PI_2))
-            .chain(arc(middle + heading(back) * radius / 2.0, radius / 2.0, back, PI));
+            .chain(arc(middle + direction(back) * radius / 2.0, radius / 2.0, back, PI));
         // A little less is level than was allowed for, since the steps cut the corners.
         sloped(plan.collect(), [head.y, foot.y], [0.9 * scale.level_run; 2]).0
     }

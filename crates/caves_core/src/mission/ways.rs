@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use caves_seed::Rng;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
-use crate::recipe::Scale;
+use crate::{recipe::Scale, space::direction};
 
 /// How far from square to its cell's side a way may leave a chamber, in radians. Two then part by 45° at least.
 const SPLAY: f32 = 0.39;
@@ -23,16 +23,10 @@ pub(super) struct Exit {
     pub level_run: f32,
 }
 
-/// The unit direction that is so many radians from x towards z.
-pub(super) fn heading(radians: f32) -> Vec2 {
-    let (sin, cos) = libm::sincosf(radians);
-    Vec2::new(cos, sin)
-}
-
 impl Exit {
     /// From the middle of a chamber, through the side with this number. `bend` is from -1 to 1.
     pub fn of_chamber(scale: &Scale, floor: Vec3, side: usize, bend: f32) -> Self {
-        Self { floor, heading: heading(side as f32 * FRAC_PI_2 + bend * SPLAY), level_run: scale.level_run }
+        Self { floor, heading: direction(side as f32 * FRAC_PI_2 + bend * SPLAY), level_run: scale.level_run }
     }
 }
 

@@ -19,5 +19,5 @@ pub(crate) use ground::Ground;
 pub(crate) use points::{LANES, Points, picked};
 pub use pose::Pose;
 pub use shape::Shape;
-pub(crate) use shape::{RoundedBox, greater, turn};
+pub(crate) use shape::{RoundedBox, direction, greater, turn};
 pub(crate) use triangle::{Crossing, Triangle};

@@ -1,6 +1,6 @@
 //! Solids that are carved, filled and protected.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Pose;
@@ -152,6 +152,12 @@ impl RoundedBox {
 #[inline(always)]
 pub(crate) fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
+}
+
+/// The unit direction that is so many radians from x towards z.
+pub(crate) fn direction(radians: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(radians);
+    Vec2::new(cos, sin)
 }
 
 /// Spelled out because `glam`'s own sine differs between platforms.

@@ -11,7 +11,7 @@ use crate::{
     field::Voxels,
     navigate::grade_of,
     recipe::Lakes,
-    space::GridBox,
+    space::{GridBox, direction},
 };
 
 /// How many places are tried for each bed.
@@ -65,10 +65,6 @@ pub(crate) fn lake_beds(draft: &mut Draft) {
             made.push(bowl);
         }
     }
-}
-
-fn direction(angle: f32) -> Vec2 {
-    Vec2::new(libm::cosf(angle), libm::sinf(angle))
 }
 
 impl Bowl {

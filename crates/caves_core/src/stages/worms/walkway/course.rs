@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     draft::Draft,
-    space::split,
+    space::{direction, split},
     stages::worms::{Sway, guide},
 };
 
@@ -215,9 +215,4 @@ impl Search<'_> {
 /// A step and those before it, latest first.
 fn history<'a>(step: &'a Step, taken: &'a [Step]) -> impl Iterator<Item = &'a Step> {
     std::iter::successors(Some(step), |step| (step.number > 0).then(|| &taken[step.before as usize]))
-}
-
-fn direction(radians: f32) -> Vec2 {
-    let (sin, cos) = libm::sincosf(radians);
-    Vec2::new(cos, sin)
 }
