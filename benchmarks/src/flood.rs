@@ -1,5 +1,7 @@
 //! A lake that drains through a hole 4 m wide into the caves beneath it.
 
+use std::time::Instant;
+
 use bevy::prelude::*;
 use bevy_caves::{
     caves_core::{CaveWorld, Draft, Generator, LiquidId, Pipeline, TICKS_PER_SECOND},
@@ -8,7 +10,7 @@ use bevy_caves::{
 
 use crate::{
     caves::fresh_seed,
-    plugin::{Clock, app_with, settle},
+    plugin::{Clock, FRAME, app_with, settle},
     report::{Report, cell, quantile},
     timing::{least, once},
 };
@@ -76,14 +78,18 @@ fn in_the_plugin(report: &mut Report, seed: u64) {
     let frames = |app: &mut App, is_done: &dyn Fn(&App, usize) -> bool| {
         app.insert_resource(Clock::default());
         while !is_done(app, app.world().resource::<Clock>().processor_millis.len()) {
+            let started = Instant::now();
             app.update();
+            if app.world().get::<LoadedCave>(cave).is_some_and(|cave| !cave.waiting_chunks().is_empty()) {
+                std::thread::sleep(FRAME.saturating_sub(started.elapsed()));
+            }
         }
         std::mem::take(&mut app.world_mut().resource_mut::<Clock>().processor_millis)
     };
     let still = frames(&mut app, &|_, frame| frame == 2000);
     app.world_mut().run_system_cached_with(dig, hole).expect("the system runs");
     let is = |app: &App, test: fn(&LoadedCave) -> bool| app.world().get(cave).is_some_and(test);
-    // The hole may open a sealed cave, whose rock is then meshed over many frames.
+    // The hole may open a sealed cave, whose rock is then meshed in tasks. Those frames are paced at sixty a second.
     let revealing = frames(&mut app, &|app, _| is(app, |cave| cave.waiting_chunks().is_empty()));
     let revealed = frames(&mut app, &|app, _| is(app, |cave| !cave.is_flowing()));
     let flooding = [&revealing[..], &revealed[..]].concat();

@@ -18,7 +18,7 @@ use crate::{
     report::{Report, cell, quantile},
 };
 
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 #[derive(Resource, Default)]
 pub struct Clock {

@@ -11,7 +11,7 @@ use bevy::{
 use caves_core::{CHUNK_SIZE, ChunkCoord};
 use rayon::prelude::*;
 
-use super::{bevy_mesh, borders::Borders};
+use super::{ahead::MeshedAhead, bevy_mesh, borders::Borders};
 use crate::{
     cave::{CaveView, LoadedCave, Surface},
     changes::{CaveChanged, Change},
@@ -49,26 +49,27 @@ pub(super) fn mesh_chunks(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut changes: MessageReader<CaveChanged>,
-    mut caves: Query<(&LoadedCave, &ChunkEntities, &mut FirstView, &CaveView)>,
+    mut caves: Query<(&LoadedCave, &ChunkEntities, &mut FirstView, &CaveView, &mut MeshedAhead)>,
 ) {
     let mut due = EntityHashMap::<BTreeSet<ChunkCoord>>::default();
     for &CaveChanged { cave, change } in changes.read() {
         let (Change::ChunkShown { chunk } | Change::ChunkChanged { chunk }) = change else { continue };
         due.entry(cave).or_default().insert(chunk);
-        if let (Change::ChunkChanged { .. }, Ok((_, _, mut first_view, _))) = (change, caves.get_mut(cave)) {
+        if let (Change::ChunkChanged { .. }, Ok((_, _, mut first_view, ..))) = (change, caves.get_mut(cave)) {
             first_view.surfaces.remove(&chunk);
         }
     }
     for (cave, chunks) in due {
-        let Ok((cave, entities, mut first_view, &view)) = caves.get_mut(cave) else { continue };
-        let mut ready = std::mem::take(&mut first_view.surfaces);
-        let stale =
-            chunks.into_iter().filter_map(|chunk| Some((chunk, entities.get(chunk)?, ready.remove(&chunk))));
+        let Ok((cave, entities, mut first_view, &view, mut ahead)) = caves.get_mut(cave) else { continue };
+        let mut first = std::mem::take(&mut first_view.surfaces);
+        let stale = chunks.into_iter().filter_map(|chunk| {
+            Some((chunk, entities.get(chunk)?, first.remove(&chunk), ahead.take(cave.drawn(chunk), chunk, view)))
+        });
         let stale = stale.collect::<Vec<_>>().into_par_iter().with_min_len(WORTH_SHARING);
-        let built = stale.map(|(chunk, entity, ready)| {
+        let built = stale.map(|(chunk, entity, first, foreseen)| {
             let world = cave.drawn(chunk);
-            let surface = ready.unwrap_or_else(|| Surface::new(world, chunk, view));
-            (entity, (!surface.mesh.is_empty()).then(|| chunk_mesh(world, chunk, surface)))
+            let surface = || first.unwrap_or_else(|| Surface::new(world, chunk, view));
+            (entity, foreseen.unwrap_or_else(|| chunk_mesh(world, chunk, surface())))
         });
         // The whole chunk, so that no dig can leave the bounds behind.
         let bounds = Aabb::from_min_max(Vec3::ZERO, Vec3::splat(CHUNK_SIZE as f32 * cave.grid().voxel_size));
@@ -82,8 +83,12 @@ pub(super) fn mesh_chunks(
     }
 }
 
-fn chunk_mesh(world: &caves_core::CaveWorld, chunk: ChunkCoord, surface: Surface) -> Mesh {
+/// `None` if the chunk has no wall.
+pub(super) fn chunk_mesh(world: &caves_core::CaveWorld, chunk: ChunkCoord, surface: Surface) -> Option<Mesh> {
     let (Surface { mut mesh, light, materials }, grid) = (surface, world.grid());
+    if mesh.is_empty() {
+        return None;
+    }
     let borders = match materials {
         Some(materials) => Borders::split(&mut mesh.indices, &materials, grid.voxel_size),
         None => Borders::none(light.len(), world.host_material(grid.sector_of(chunk)).0),
@@ -92,7 +97,7 @@ fn chunk_mesh(world: &caves_core::CaveWorld, chunk: ChunkCoord, surface: Surface
         let grey = (light * 255.0 + 0.5) as u8;
         [grey, grey, grey, u8::MAX]
     };
-    rock_mesh(mesh, light.into_iter().map(shade).collect(), borders)
+    Some(rock_mesh(mesh, light.into_iter().map(shade).collect(), borders))
 }
 
 pub(super) fn mesh_debris(

@@ -1,5 +1,6 @@
 //! Drawing: meshes, materials, and skipping what rock hides.
 
+mod ahead;
 mod borders;
 mod crystals;
 mod culling;
@@ -23,7 +24,7 @@ pub use looks::MaterialLooks;
 pub use material::{RockExtension, RockMaterial};
 
 use crate::{
-    cave::{Cave, CaveSystems, LoadedCave, MakeMeshes},
+    cave::{Cave, CaveSystems, LoadedCave, MakeMeshes, keep_while_loaded},
     changes::CaveChanged,
     entities::{self, Debris, Dust},
 };
@@ -67,7 +68,13 @@ pub(crate) fn build(app: &mut App) {
     if !app.world().contains_resource::<Assets<Mesh>>() {
         return;
     }
+    keep_while_loaded::<ahead::MeshedAhead>(app);
+    // A page has one thread, so there it would only bunch the work up.
+    let has_threads = || cfg!(not(target_family = "wasm"));
     let draw = (
+        ahead::look_ahead
+            .run_if(has_threads.and_then(any_with_component::<LoadedCave>))
+            .before(meshes::mesh_chunks),
         meshes::mesh_chunks.run_if(on_message::<CaveChanged>),
         meshes::mesh_debris.run_if(any_with_component::<Debris>),
     )

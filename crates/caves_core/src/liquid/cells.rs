@@ -10,6 +10,9 @@ use crate::{
     space::{ChunkCoord, GridBox},
 };
 
+/// How many of the tiles [beyond](Tile::beyond) one lie in its layer. They come first.
+const LEVEL_SIDES: usize = 4;
+
 /// Any samples. It holds no empty tile.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cells(BTreeMap<TileKey, Tile>);
@@ -104,6 +107,12 @@ impl Cells {
             .collect()
     }
 
+    /// Its samples, and those beside them in the same layer.
+    pub fn widened(&self) -> Self {
+        let round = |key, tile: Tile| tile.beyond(key).into_iter().take(LEVEL_SIDES);
+        self.tiles().flat_map(|(key, tile)| round(key, tile).chain([(key, tile.widened())])).collect()
+    }
+
     /// One tile of [`grown`](Self::grown).
     pub fn grown_at(&self, key: TileKey) -> Tile {
         let round = (0..).zip(Tile::EMPTY.beyond(key));
@@ -117,10 +126,13 @@ impl Cells {
     }
 
     /// All that `open` joins to its samples.
-    pub fn flooded(self, mut open: impl FnMut(TileKey) -> Tile) -> Self {
-        let mut flood = Flood::from(self);
-        while flood.step(&mut open).is_some() {}
-        flood.found
+    pub fn flooded(self, open: impl FnMut(TileKey) -> Tile) -> Self {
+        Flood::from(self).finish(open)
+    }
+
+    /// As [`flooded`](Self::flooded), but it neither rises nor falls.
+    pub fn flooded_level(self, open: impl FnMut(TileKey) -> Tile) -> Self {
+        Flood { sides: LEVEL_SIDES, ..Flood::from(self) }.finish(open)
     }
 
     /// Its 6-connected pieces, in the order of their lowest samples.
@@ -154,15 +166,22 @@ pub(crate) struct Flood {
     /// Samples that touch what is found, and have not been looked at.
     front: Cells,
     pub found: Cells,
+    /// How many of the tiles beyond each it goes on to.
+    sides: usize,
 }
 
 impl From<Cells> for Flood {
     fn from(seeds: Cells) -> Self {
-        Self { front: seeds, found: Cells::default() }
+        Self { front: seeds, found: Cells::default(), sides: 6 }
     }
 }
 
 impl Flood {
+    fn finish(mut self, mut open: impl FnMut(TileKey) -> Tile) -> Cells {
+        while self.step(&mut open).is_some() {}
+        self.found
+    }
+
     /// Floods one tile, and gives what is new in it. `None` once there is nowhere left to go.
     pub fn step(&mut self, open: impl FnOnce(TileKey) -> Tile) -> Option<(TileKey, Tile)> {
         let (key, seeds) = self.front.0.pop_first()?;
@@ -176,7 +195,7 @@ impl Flood {
         }
         let fresh = seeds.flooded(open);
         self.found.add(key, fresh);
-        fresh.beyond(key).into_iter().for_each(|(next, tile)| self.front.add(next, tile));
+        fresh.beyond(key).into_iter().take(self.sides).for_each(|(next, tile)| self.front.add(next, tile));
         Some((key, fresh))
     }
 }

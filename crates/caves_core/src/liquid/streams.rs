@@ -15,6 +15,13 @@ pub(crate) struct Stream {
     pub to: Target,
 }
 
+/// Dry floor in one layer, and the samples round it where liquid would fall.
+pub(super) struct Floor {
+    cells: Cells,
+    bounds: GridBox,
+    edges: Cells,
+}
+
 impl Flow<'_> {
     /// The samples of a tile that would not hold `liquid` up: dry air, and the surface of any pool of it but `own`.
     fn gives_way(&mut self, key: TileKey, liquid: LiquidId, own: Option<BodyId>) -> Tile {
@@ -29,14 +36,15 @@ impl Flow<'_> {
             min: start.min - IVec3::new(REACH, 0, REACH),
             max: start.max + IVec3::new(REACH, 0, REACH),
         };
-        seeds.clone().flooded(|key| match key.samples().overlap(reach).count() {
+        seeds.clone().flooded_level(|key| match key.samples().overlap(reach).count() {
             0 => Tile::EMPTY,
             _ => seeds.tile(key) | self.dry(key) & !self.gives_way(key.moved(0, -1, 0), liquid, own),
         })
     }
 
     /// The way of `liquid` from a sample of dry air to a pool, or to a pit where one will form.
-    pub(super) fn trace(&mut self, from: IVec3, liquid: LiquidId) -> Stream {
+    /// `floors` are those that streams of it have crossed since anything changed, as the next often will too.
+    pub(super) fn trace(&mut self, from: IVec3, liquid: LiquidId, floors: &mut Vec<Floor>) -> Stream {
         let (mut at, mut course) = (from, vec![from]);
         let is_near = |at: IVec3| (at - from).abs().max_element() < REACH;
         let to = loop {
@@ -53,15 +61,27 @@ impl Flow<'_> {
                 }
                 _ => {}
             }
-            let floor = self.spread(Cells::of(at), liquid, None);
-            let round: Cells = floor.grown().layers(at.y, at.y).collect();
-            let edges = round.masked(|key| self.dry(key) & self.gives_way(key.moved(0, -1, 0), liquid, None));
-            let Some(edge) = edges.nearest(at) else { break Target::Pit(at) };
+            let Some(edge) = self.nearest_edge(at, liquid, floors) else { break Target::Pit(at) };
             at = edge;
             course.push(at);
         };
         course.dedup();
         Stream { course, to }
+    }
+
+    /// Where liquid that has landed `at` a sample goes over an edge.
+    fn nearest_edge(&mut self, at: IVec3, liquid: LiquidId, floors: &mut Vec<Floor>) -> Option<IVec3> {
+        if let Some(known) = floors.iter().find(|floor| floor.bounds.contains(at) && floor.cells.has(at)) {
+            return known.edges.nearest(at);
+        }
+        let cells = self.spread(Cells::of(at), liquid, None);
+        let edges =
+            cells.widened().masked(|key| self.dry(key) & self.gives_way(key.moved(0, -1, 0), liquid, None));
+        let nearest = edges.nearest(at);
+        // How much of a wider floor is within reach depends on where the stream lands.
+        let whole = cells.bounds().filter(|bounds| bounds.size().max_element() < REACH);
+        floors.extend(whole.map(|bounds| Floor { cells, bounds, edges }));
+        nearest
     }
 
     /// Adds `units` at the end of a stream.

@@ -32,7 +32,7 @@ impl Flow<'_> {
         let (stream, seen) = match stream.take() {
             Some(known) => known,
             None if self.is_dry(at) => {
-                self.watching(GridBox { min: at, max: at }, |flow| flow.trace(at, liquid))
+                self.watching(GridBox { min: at, max: at }, |flow| flow.trace(at, liquid, &mut Vec::new()))
             }
             None => return self.state.springs[index].is_running = false,
         };

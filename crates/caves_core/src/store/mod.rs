@@ -30,7 +30,7 @@ use crate::{
     liquid::Liquids,
     mesh,
     sector::Sector,
-    space::{ChunkCoord, Grid, SectorCoord},
+    space::{ChunkCoord, Grid, GridBox, SectorCoord},
 };
 
 /// The sectors of one cave. Whatever is not loaded reads as rock.
@@ -96,6 +96,12 @@ impl Store {
     pub fn locate(&self, chunk: ChunkCoord) -> Option<(&Sector, usize)> {
         let sector = self.sector(self.grid.sector_of(chunk))?;
         Some((sector, sector.chunk_index(chunk)?))
+    }
+
+    /// Whether it and a clone of it still share the sectors that hold `samples`, or both lack them.
+    pub fn shares(&self, other: &Self, samples: GridBox) -> bool {
+        let address = |store: &Self, coord| store.loaded.get(&SectorCoord(coord)).map(Arc::as_ptr);
+        self.grid.sectors_over(samples).iter().all(|coord| address(self, coord) == address(other, coord))
     }
 
     /// The lowest and highest samples that the cave has, in metres.

@@ -50,6 +50,14 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Whether `chunk` is sure to be drawn the same in `other`, which is a clone of it, or the other way round.
+    pub fn draws_like(self, other: Self, chunk: ChunkCoord) -> bool {
+        let around = chunk.samples().grown(1);
+        let hidden = |scene: Self, chunk| scene.reveal.hidden(chunk).map(std::ptr::from_ref);
+        self.store.shares(other.store, around)
+            && around.chunks().all(|chunk| hidden(self, chunk) == hidden(other, chunk))
+    }
+
     /// The fixtures of one kind that stand in the drawn air of `chunk`.
     pub fn fixtures<K: Kind>(self, chunk: ChunkCoord) -> impl Iterator<Item = (K::Id, &'a Fixture<K>)> {
         let drawn = self.air_of(chunk, View::Drawn);

@@ -47,6 +47,12 @@ impl CaveWorld {
         self.scene().mesh_into(chunk, cells, view, mesh);
     }
 
+    /// Whether what was meshed of `chunk` in a `snapshot` of this cave, perhaps on another thread, is sure to be
+    /// right for it now, with its shade and materials. Any edit in a sector that touches the chunk makes it false.
+    pub fn draws_like(&self, snapshot: &Self, chunk: ChunkCoord) -> bool {
+        self.scene().draws_like(snapshot.scene(), chunk)
+    }
+
     /// The mesh of every loaded chunk that has a wall, made in parallel.
     pub fn meshes(&self, view: View) -> Vec<(ChunkCoord, Mesh)> {
         let chunks: Vec<ChunkCoord> = self.chunks().collect();
