@@ -1,130 +1,106 @@
-//! A walker and a bat chase the camera. Press 1 to bore a tunnel to each, and they take it at once.
-//! WASD and the right mouse button fly.
+//! Spiders pour over the walls and roof towards the camera, with bats among them. Click to bore a tunnel, and
+//! they take it. Hold F to scare them off. WASD and the right mouse button fly.
 
 use bevy::{
     camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
     prelude::*,
 };
 use bevy_caves::{
-    Brush, Cave, CaveDug, CavePlugin, CaveReady, CaveViewer, Caves, StartAt,
-    caves_core::navigate::{Agent, Budget, NoPath},
+    Brush, Cave, CavePlugin, CaveReady, CaveViewer, Caves, Chase, SharedField, StartAt,
+    caves_core::{Placement, Surface, navigate::Agent},
 };
+
+const RADIUS: f32 = 0.2;
 
 fn main() {
     App::new()
         .add_plugins((DefaultPlugins, FreeCameraPlugin, CavePlugin::default()))
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn(Cave::new("creatures"));
+            let lamp = PointLight { intensity: 600_000.0, range: 60.0, ..default() };
             commands.spawn((
                 Camera3d::default(),
-                PointLight::default(),
+                lamp,
                 FreeCamera::default(),
                 CaveViewer::default(),
                 StartAt::entrance(),
             ));
         })
-        .add_systems(Update, (bore, plan, follow).chain())
-        .add_observer(spawn_creatures)
-        // Paths come from the rock as it is, so there is nothing to rebuild: only think again.
-        .add_observer(|_: On<CaveDug>, mut creatures: Query<&mut Creature>| {
-            creatures.iter_mut().for_each(|mut creature| creature.think_in = 0.0)
-        })
+        .add_systems(Update, (bore, scare))
+        .add_observer(spawn_swarms)
         .run();
 }
 
-#[derive(Component)]
-struct Creature {
-    agent: Agent,
-    color: Color,
-    /// What is left of its way, with the next point last.
-    way: Vec<Vec3>,
-    /// In seconds.
-    think_in: f32,
-}
-
-fn spawn_creatures(
-    _: On<CaveReady>,
+fn spawn_swarms(
+    ready: On<CaveReady>,
     mut commands: Commands,
+    caves: Caves,
+    camera: Single<Entity, With<Camera3d>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
-) {
+) -> Result {
     let kinds = [
-        (Agent::default(), Mesh::from(Capsule3d::new(0.4, 1.0)), Color::srgb(1.0, 0.3, 0.2)),
-        (Agent::Flyer { radius: 0.3 }, Mesh::from(Sphere::new(0.25)), Color::srgb(0.3, 1.0, 0.4)),
+        (Agent::Crawler { radius: RADIUS }, 900, spider(), Color::srgb(0.9, 0.15, 0.05)),
+        (Agent::Flyer { radius: RADIUS }, 100, bat(), Color::srgb(0.3, 0.9, 0.5)),
     ];
-    for (agent, mesh, color) in kinds {
-        let material = materials.add(StandardMaterial { emissive: color.to_linear(), ..default() });
-        let creature = Creature { agent, color, way: Vec::new(), think_in: 0.0 };
-        commands.spawn((
-            creature,
-            Mesh3d(meshes.add(mesh)),
-            MeshMaterial3d(material),
-            StartAt::anchor("hall"),
-        ));
+    for (agent, count, mesh, color) in kinds {
+        // However many creatures there are, they share this one field.
+        let field = commands.spawn(SharedField::new(agent, *camera)).id();
+        let glow = StandardMaterial { emissive: color.to_linear() * 0.3, ..color.into() };
+        let look = (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(glow)));
+        let place = Placement { on: Surface::Any, spacing: 1.0, ..default() };
+        for (number, spot) in
+            caves.find_spots(ready.entity, &place, count, count as u64)?.into_iter().enumerate()
+        {
+            let chase = Chase {
+                speed: 2.0 + 0.1 * (number % 20) as f32,
+                stop_within: 6.0,
+                room: Some(0.4),
+                ..Chase::new(field)
+            };
+            commands.spawn((
+                chase,
+                look.clone(),
+                Transform::from_translation(spot.position + spot.normal * RADIUS),
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn bore(mut caves: Caves, camera: Single<&Transform, With<Camera3d>>, mouse: Res<ButtonInput<MouseButton>>) {
+    let tunnel = Brush::capsule(camera.translation, camera.translation + camera.forward() * 20.0, 1.4);
+    if mouse.just_pressed(MouseButton::Left)
+        && let Err(error) = caves.dig(tunnel)
+    {
+        info!("cannot bore here: {error}");
     }
 }
 
-fn bore(
-    mut caves: Caves,
-    camera: Single<&Transform, With<Camera3d>>,
-    creatures: Query<&Transform, With<Creature>>,
-    keys: Res<ButtonInput<KeyCode>>,
-) {
-    for creature in creatures.iter().filter(|_| keys.just_pressed(KeyCode::Digit1)) {
-        if let Err(error) = caves.dig(Brush::capsule(
-            camera.translation + Vec3::Y * 0.4,
-            creature.translation + Vec3::Y * 0.5,
-            1.4,
-        )) {
-            info!("too far to bore: {error}");
-        }
-    }
+fn scare(mut chases: Query<&mut Chase>, keys: Res<ButtonInput<KeyCode>>) {
+    chases.iter_mut().for_each(|mut chase| chase.flees = keys.pressed(KeyCode::KeyF));
 }
 
-fn plan(
-    caves: Caves,
-    camera: Single<&Transform, With<Camera3d>>,
-    mut creatures: Query<(&mut Creature, &Transform), Without<StartAt>>,
-    time: Res<Time>,
-) {
-    for (mut creature, transform) in &mut creatures {
-        creature.think_in -= time.delta_secs();
-        if creature.think_in > 0.0 {
-            continue;
-        }
-        // A walker makes for the floor under the camera.
-        let floor = caves
-            .raycast(camera.translation, Vec3::NEG_Y, 50.0)
-            .filter(|_| matches!(creature.agent, Agent::Walker { .. }));
-        let goal = floor.map_or(camera.translation, |floor| floor.position + Vec3::Y);
-        let way_to = |goal| caves.find_path(transform.translation, goal, &creature.agent, Budget::default());
-        let path = way_to(goal).or_else(|reason| match reason {
-            NoPath::Unreachable { nearest } | NoPath::OverBudget { nearest } => way_to(nearest),
-            other => Err(other),
-        });
-        creature.way = path.map_or_else(|_| Vec::new(), |path| path.points.into_iter().rev().collect());
-        creature.think_in = 0.5;
-    }
+/// A body with eight legs, which reach down to the rock.
+fn spider() -> Mesh {
+    let body = Sphere::new(0.6 * RADIUS).mesh().uv(8, 6).scaled_by(Vec3::new(1.0, 0.7, 1.4));
+    let legs = [0.5, 1.2, 1.9, 2.6].into_iter().flat_map(|angle| [angle, -angle]).map(|angle| {
+        let leg = Mesh::from(Cuboid::new(0.025, 0.025, 2.0 * RADIUS)).translated_by(Vec3::NEG_Z * RADIUS);
+        leg.rotated_by(Quat::from_rotation_y(angle) * Quat::from_rotation_x(-0.55))
+    });
+    joined(body, legs)
 }
 
-fn follow(
-    mut gizmos: Gizmos,
-    mut creatures: Query<(&mut Creature, &mut Transform)>,
-    camera: Single<&GlobalTransform, With<Camera3d>>,
-    time: Res<Time>,
-) {
-    for (mut creature, mut transform) in &mut creatures {
-        let mut stride = if transform.translation.distance(camera.translation()) > 3.0 {
-            3.0 * time.delta_secs()
-        } else {
-            0.0
-        };
-        while let Some(&next) = creature.way.last().filter(|_| stride > 0.0) {
-            let gap = transform.translation.distance(next);
-            transform.translation = transform.translation.move_towards(next, stride);
-            creature.way.pop_if(|_| gap <= stride);
-            stride -= gap;
-        }
-        gizmos.linestrip(creature.way.iter().copied().chain([transform.translation]), creature.color);
-    }
+fn bat() -> Mesh {
+    let wings = [1.0, -1.0].map(|side| {
+        let wing =
+            Mesh::from(Cuboid::new(1.5 * RADIUS, 0.02, 0.8 * RADIUS)).translated_by(Vec3::X * side * RADIUS);
+        wing.rotated_by(Quat::from_rotation_z(0.4 * side))
+    });
+    joined(Sphere::new(0.4 * RADIUS).mesh().uv(8, 6), wings)
+}
+
+fn joined(mut body: Mesh, parts: impl IntoIterator<Item = Mesh>) -> Mesh {
+    parts.into_iter().for_each(|part| body.merge(&part).expect("primitives have the same attributes"));
+    body
 }

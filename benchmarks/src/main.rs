@@ -6,17 +6,21 @@ mod features;
 #[cfg(feature = "plugin")]
 mod flood;
 mod footprint;
+#[cfg(any(feature = "plugin", feature = "navmesh"))]
+mod hunt;
 mod layouts;
 mod memory;
 mod mining;
 mod navigation;
-#[cfg(feature = "peers")]
+#[cfg(any(feature = "peers", feature = "navmesh"))]
 mod peers;
 #[cfg(feature = "plugin")]
 mod plugin;
 mod presets;
 mod report;
 mod scaling;
+#[cfg(feature = "plugin")]
+mod swarm;
 mod timing;
 
 use std::process::ExitCode;
@@ -40,9 +44,13 @@ fn main() -> ExitCode {
         "plugin" => plugin::run(&mut report),
         #[cfg(feature = "plugin")]
         "flood" => flood::run(&mut report),
+        #[cfg(feature = "plugin")]
+        "swarm" => swarm::run(&mut report),
         #[cfg(feature = "peers")]
         "peers" => on_one_thread(peers::kernels::run, &mut report),
-        #[cfg(feature = "peers")]
+        #[cfg(feature = "navmesh")]
+        "landmass" => on_one_thread(peers::landmass::run, &mut report),
+        #[cfg(feature = "navmesh")]
         "navmesh" => on_one_thread(peers::navmesh::run, &mut report),
         #[cfg(feature = "peers")]
         "mapgen" => peers::mapgen::run(&mut report),

@@ -30,7 +30,7 @@ pub struct Clock {
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct Edits;
+pub struct Edits;
 
 fn app(recipe: &str) -> (App, Entity) {
     let recipe = match recipe {

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod changes;
+mod creatures;
 mod debris;
 mod digging;
 mod fixtures;

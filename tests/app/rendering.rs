@@ -409,3 +409,33 @@ fn a_rock_material_of_your_own_is_left_on_the_chunks() {
     game.await_event::<CaveReady>();
     assert!(wears(&mut game, cave, &[Palette::Ice]));
 }
+
+#[test]
+fn an_opened_cave_is_never_drawn_stale_though_it_is_meshed_ahead_and_dug_meanwhile() {
+    let recipe = r#"(sector_chunks: (6, 2, 6), attempts: 1, levels: [(caverns: (threshold: Fixed(3)),
+        volume_percent: (0, 100), anchors: [(name: "a", position: (48, -3, 48), open: true)])])"#;
+    let hall = Shape::Box {
+        center: Vec3::new(48.0, -17.0, 48.0),
+        half_size: Vec3::new(44.0, 6.0, 44.0),
+        rotation: Vec3::ZERO,
+    };
+    let pipeline = caves_core::Pipeline::default()
+        .with(("hall", move |draft: &mut caves_core::Draft| draft.carve(&hall)));
+    let (mut game, cave) =
+        Game::started(Cave::default().with_recipe(Recipe::from_ron(recipe).unwrap()).with_pipeline(pipeline));
+    game.caves(|caves| {
+        caves.dig(Brush::capsule(Vec3::new(48.0, -3.0, 48.0), Vec3::new(48.0, -14.0, 48.0), 1.5)).unwrap()
+    });
+    let mut frames = 0;
+    // The check is slow enough for the tasks to keep ahead.
+    while let Some(&next) = game.get::<LoadedCave>(cave).waiting_chunks().get(2) {
+        if frames % 12 == 11 {
+            let at = game.get::<LoadedCave>(cave).grid().chunk_center(next).with_y(-23.0);
+            game.caves(move |caves| caves.dig(Brush::sphere(at, 1.0)).unwrap());
+        }
+        game.update();
+        assert!(game.meshes_are_current(), "frame {frames}");
+        frames += 1;
+    }
+    assert!(frames > 24, "{frames}");
+}

@@ -1,8 +1,14 @@
 //! The same work done by other libraries, in the same run.
 
+#[cfg(feature = "peers")]
 mod fastnoise;
+#[cfg(feature = "peers")]
 pub mod kernels;
+#[cfg(feature = "navmesh")]
+pub mod landmass;
+#[cfg(feature = "peers")]
 pub mod mapgen;
+#[cfg(feature = "navmesh")]
 pub mod navmesh;
 
 use crate::report::{Cell, cell};

@@ -4,7 +4,7 @@
 //! rerecast gives up on a tile, it is charged only for the time until then.
 
 use caves_core::{CaveWorld, View, glam::Vec3};
-use rerecast::{AreaType, Config, ConfigBuilder, DetailNavmesh, HeightfieldBuilder, TriMesh};
+use rerecast::{AreaType, Config, ConfigBuilder, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh, TriMesh};
 
 use super::Times;
 use crate::{
@@ -35,14 +35,14 @@ pub fn run(report: &mut Report) {
 
 /// One tile of a navmesh.
 #[derive(Clone)]
-struct Tile {
+pub struct Tile {
     triangles: TriMesh,
     config: Config,
 }
 
 impl Tile {
     /// The open cave in an upright column `width` metres square, for the recipe's player.
-    fn new(cave: &CaveWorld, center: Vec3, width: f32) -> Self {
+    pub fn new(cave: &CaveWorld, center: Vec3, width: f32) -> Self {
         let mut triangles = TriMesh::default();
         for (chunk, mesh) in cave.meshes(View::Open) {
             let corner = cave.grid().position(chunk.samples().min);
@@ -72,7 +72,7 @@ impl Tile {
     }
 
     /// It fails on a few tiles, late in the work.
-    fn build(&mut self) -> Result<DetailNavmesh, Box<dyn std::error::Error>> {
+    pub fn build(&mut self) -> Result<(PolygonNavmesh, DetailNavmesh), Box<dyn std::error::Error>> {
         let Self { triangles, config } = self;
         let (climb, height) = (config.walkable_climb, config.walkable_height);
         triangles.mark_walkable_triangles(config.walkable_slope_angle);
@@ -93,6 +93,12 @@ impl Tile {
         let outlines =
             floors.build_contours(config.max_simplification_error, config.max_edge_len, config.contour_flags);
         let polygons = outlines.into_polygon_mesh(config.max_vertices_per_polygon)?;
-        Ok(DetailNavmesh::new(&polygons, &floors, config.detail_sample_dist, config.detail_sample_max_error)?)
+        let detail = DetailNavmesh::new(
+            &polygons,
+            &floors,
+            config.detail_sample_dist,
+            config.detail_sample_max_error,
+        )?;
+        Ok((polygons, detail))
     }
 }

@@ -17,6 +17,7 @@
 //! - [`Caves`] digs, sculpts, mines, pours, undoes, predicts, answers queries and saves.
 //! - [`CaveDebris`] says what becomes of rock that is cut free.
 //! - [`FeelsLiquid`] tells an entity when it is under water, and [`CaveFlow`] how fast that flows.
+//! - [`SharedField`] and [`Chase`] lead a swarm, and [`FindPath`] finds one path off the frame.
 //! - [`FromSave`] spawns a cave from a save.
 //! - [`CaveChanged`] lets a game's own renderer, physics or navmesh follow a cave.
 //! - [`CaveViewer`] marks where an endless or many-levelled cave should load.
@@ -34,6 +35,7 @@ mod cave;
 mod changes;
 #[cfg(feature = "rapier")]
 mod colliders;
+mod creatures;
 mod entities;
 mod lifecycle;
 mod liquids;
@@ -51,6 +53,7 @@ pub use caves_core::{self, Author, Brush, Edit, Recipe, Seed, Shape};
 pub use changes::{CaveChanged, Change};
 #[cfg(feature = "rapier")]
 pub use colliders::{Buoyant, CaveCollider, CavePhysics, NeedsColliders};
+pub use creatures::{Chase, Chasing, FieldWays, FindPath, PathFound, SharedField};
 pub use entities::{
     CaveChunk, CaveDebris, CaveProp, CaveVein, Debris, DebrisMotion, Dust, KeepDebris, Rooted, Uprooted,
 };

@@ -43,6 +43,7 @@ mod space;
 mod stages;
 mod store;
 mod surfaces;
+pub mod swarm;
 pub mod tools;
 mod view;
 mod world;

@@ -1,10 +1,11 @@
-//! The whole of `Caves` in random order, on two caves, with bodies, debris, liquids and a replica that predicts. `SOAK_SECONDS` runs it
-//! for that long, and `SOAK_SEED` picks another order.
+//! The whole of `Caves` in random order, on two caves, with bodies, debris, liquids, creatures and a replica
+//! that predicts. `SOAK_SECONDS` runs it for that long, and `SOAK_SEED` picks another order.
 
 mod bodies;
 mod entities;
 mod ledger;
 mod replica;
+mod swarm;
 
 use std::time::{Duration, Instant};
 
@@ -19,7 +20,7 @@ use bevy_caves::{
 };
 use bevy_rapier3d::prelude::*;
 
-use self::{bodies::Bodies, ledger::Ledger, replica::Replica};
+use self::{bodies::Bodies, ledger::Ledger, replica::Replica, swarm::Swarm};
 use crate::harness::*;
 
 /// An endless cave fills all that is under it, so only the lower of the two may be one.
@@ -54,6 +55,7 @@ struct Soak {
     ledger: Ledger,
     bodies: Bodies,
     replica: Replica,
+    swarm: Swarm,
     falls: usize,
     undos: usize,
     pours: usize,
@@ -70,6 +72,7 @@ impl Soak {
             ledger: Ledger::new(),
             bodies: Bodies::new(&mut game),
             replica: Replica::new(&mut game),
+            swarm: Swarm::new(&mut game, viewer),
             falls: 0,
             undos: 0,
             pours: 0,
@@ -371,6 +374,7 @@ impl Soak {
     fn step(&mut self) {
         self.game.update();
         self.bodies.check(&self.game);
+        self.swarm.check(&self.game, self.caves[0]);
         entities::check_debris(&mut self.game);
         self.falls += self.game.heard::<RockFell>().len();
         self.undos += self.game.heard::<CaveUndone>().len();
@@ -401,6 +405,7 @@ impl Soak {
         self.replica.check(&self.game, caves[0]);
         assert!(self.game.meshes_are_current());
         entities::check_fixtures(&mut self.game);
+        self.swarm.scatter(&mut self.game, caves[0]);
     }
 }
 
@@ -413,7 +418,7 @@ fn soak(game: Game, seed: u64) {
         soak.check();
         rounds += ROUNDS_PER_CHECK;
     }
-    let Soak { mut game, caves, viewer, bodies, ledger, replica, falls, undos, pours, .. } = soak;
+    let Soak { mut game, caves, viewer, bodies, ledger, replica, swarm, falls, undos, pours, .. } = soak;
     let counts = [
         ledger.saves_checked,
         replica.edits_replayed,
@@ -422,15 +427,17 @@ fn soak(game: Game, seed: u64) {
         undos,
         pours,
         replica.predictions_settled,
+        swarm.steps_checked,
     ];
     println!(
-        "{rounds} rounds; saves, replays, body checks, falls, undos, pours and settled predictions: {counts:?}"
+        "{rounds} rounds; saves, replays, body checks, falls, undos, pours, settled predictions and steps: {counts:?}"
     );
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
     caves
         .into_iter()
         .chain([viewer])
         .chain(bodies.entities())
+        .chain(swarm.entities())
         .for_each(|entity| _ = game.world_mut().despawn(entity));
     game.step(3);
     assert_eq!((game.count::<Transform>(), game.world().resource::<Assets<Mesh>>().len()), (0, 0));

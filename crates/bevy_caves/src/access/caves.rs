@@ -53,9 +53,6 @@ impl Caves<'_, '_> {
 
     /// The cave whose bounds hold `position`. Of several, one that has air there.
     pub fn at(&self, position: Vec3) -> Option<(Entity, &LoadedCave)> {
-        let holding = self.placed().filter(|(_, cave)| {
-            cave.generator().check_sector(cave.grid().sector_at(cave.to_cave(position))).is_ok()
-        });
-        holding.min_by_key(|(_, cave)| cave.is_solid(cave.to_cave(position)))
+        LoadedCave::holding(self.iter(), position)
     }
 }

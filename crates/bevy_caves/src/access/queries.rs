@@ -99,18 +99,13 @@ impl Caves<'_, '_> {
         budget: Budget,
     ) -> Result<Path, NoPath> {
         let (_, cave) = self.at(from).ok_or(NoPath::NoStart)?;
-        match cave.find_path_through(medium, cave.to_cave(from), cave.to_cave(to), agent, budget) {
-            Ok(path) => {
-                Ok(Path { points: path.points.into_iter().map(|point| cave.to_world(point)).collect() })
-            }
-            Err(NoPath::Unreachable { nearest }) => {
-                Err(NoPath::Unreachable { nearest: cave.to_world(nearest) })
-            }
-            Err(NoPath::OverBudget { nearest }) => {
-                Err(NoPath::OverBudget { nearest: cave.to_world(nearest) })
-            }
-            Err(other) => Err(other),
-        }
+        cave.path_to_world(cave.find_path_through(
+            medium,
+            cave.to_cave(from),
+            cave.to_cave(to),
+            agent,
+            budget,
+        ))
     }
 
     /// Up to `count` seeded places on the floors, walls or ceilings of a cave's open air, for spawning

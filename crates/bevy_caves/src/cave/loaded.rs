@@ -1,7 +1,10 @@
 //! A cave's data, once it is ready.
 
 use bevy::prelude::*;
-use caves_core::{Brush, CaveWorld, ChunkCoord, Shape};
+use caves_core::{
+    Brush, CaveWorld, ChunkCoord, Shape,
+    navigate::{NoPath, Path},
+};
 
 use super::Frame;
 
@@ -24,6 +27,34 @@ pub struct LoadedCave {
 impl LoadedCave {
     pub(crate) fn new(world: CaveWorld, frame: Frame) -> Self {
         Self { world, frame, preview: None, has_new_preview: false, has_new_style: false }
+    }
+
+    /// The one of `caves` whose bounds hold a point of the world. Of several, one that has air there.
+    pub(crate) fn holding<'a>(
+        caves: impl Iterator<Item = (Entity, &'a Self)>,
+        position: Vec3,
+    ) -> Option<(Entity, &'a Self)> {
+        let holding = caves.filter(|(_, cave)| {
+            let sector = || cave.grid().sector_at(cave.to_cave(position));
+            cave.frame.has_size() && cave.generator().check_sector(sector()).is_ok()
+        });
+        holding.min_by_key(|(_, cave)| cave.is_solid(cave.to_cave(position)))
+    }
+
+    /// What a search of the cave found, in the world's frame.
+    pub(crate) fn path_to_world(&self, found: Result<Path, NoPath>) -> Result<Path, NoPath> {
+        match found {
+            Ok(path) => {
+                Ok(Path { points: path.points.into_iter().map(|point| self.to_world(point)).collect() })
+            }
+            Err(NoPath::Unreachable { nearest }) => {
+                Err(NoPath::Unreachable { nearest: self.to_world(nearest) })
+            }
+            Err(NoPath::OverBudget { nearest }) => {
+                Err(NoPath::OverBudget { nearest: self.to_world(nearest) })
+            }
+            Err(other) => Err(other),
+        }
     }
 
     /// Whether a tool has put a [preview](crate::Caves::preview) over it.

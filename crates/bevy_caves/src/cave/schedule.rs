@@ -12,8 +12,8 @@ pub enum CaveSystems {
     Generate,
     /// Lets liquids flow, and loads and unloads sectors round viewers and bodies.
     Stream,
-    /// Moves what has [`StartAt`](crate::StartAt), writes [`CaveChanged`](crate::CaveChanged), and spawns
-    /// and rebuilds chunks, veins and props.
+    /// Moves what has [`StartAt`](crate::StartAt) or [`Chase`](crate::Chase), writes
+    /// [`CaveChanged`](crate::CaveChanged), and spawns and rebuilds chunks, veins and props.
     Show,
     /// Builds colliders near bodies.
     Colliders,

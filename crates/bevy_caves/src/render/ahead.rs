@@ -40,7 +40,8 @@ pub(super) struct MeshedAhead {
 impl MeshedAhead {
     /// What `chunk_mesh` would give now, if that was foreseen.
     pub fn take(&mut self, world: &CaveWorld, chunk: ChunkCoord, view: CaveView) -> Option<Option<Mesh>> {
-        let now = self.ready.front_mut().filter(|it| it.view == view && world.draws_like(&it.world, chunk))?;
+        let now =
+            self.ready.front_mut().filter(|it| it.view == view && world.draws_like(&it.world, chunk))?;
         now.meshes.remove(&chunk)
     }
 }
@@ -71,8 +72,14 @@ pub(super) fn look_ahead(
             let foresee = |frame| {
                 world.reveal(each);
                 let changed = world.take_changes().meshes.into_iter();
-                let meshes = changed.map(|chunk| (chunk, chunk_mesh(&world, chunk, Surface::new(&world, chunk, view))));
-                Foreseen { frame: now + in_hand + frame, meshes: meshes.collect(), world: world.clone(), view }
+                let meshes = changed
+                    .map(|chunk| (chunk, chunk_mesh(&world, chunk, Surface::new(&world, chunk, view))));
+                Foreseen {
+                    frame: now + in_hand + frame,
+                    meshes: meshes.collect(),
+                    world: world.clone(),
+                    view,
+                }
             };
             (1..=FRAMES).map(foresee).collect()
         }));

@@ -63,7 +63,12 @@ pub(super) fn mesh_chunks(
         let Ok((cave, entities, mut first_view, &view, mut ahead)) = caves.get_mut(cave) else { continue };
         let mut first = std::mem::take(&mut first_view.surfaces);
         let stale = chunks.into_iter().filter_map(|chunk| {
-            Some((chunk, entities.get(chunk)?, first.remove(&chunk), ahead.take(cave.drawn(chunk), chunk, view)))
+            Some((
+                chunk,
+                entities.get(chunk)?,
+                first.remove(&chunk),
+                ahead.take(cave.drawn(chunk), chunk, view),
+            ))
         });
         let stale = stale.collect::<Vec<_>>().into_par_iter().with_min_len(WORTH_SHARING);
         let built = stale.map(|(chunk, entity, first, foreseen)| {

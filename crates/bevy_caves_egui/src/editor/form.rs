@@ -293,6 +293,7 @@ impl Field<'_> {
         let mut buttons = |ui: &mut Ui| {
             variants
                 .iter()
+                .filter(|variant| Hints::allows(&self.path, variant.name))
                 .for_each(|variant| _ = ui.selectable_value(&mut chosen, variant.name, variant.name))
         };
         ui.horizontal_wrapped(|ui| {

@@ -64,6 +64,11 @@ impl<'a> Hints<'a> {
         }
     }
 
+    /// Whether a recipe may choose this variant for the field at `path`.
+    pub fn allows(path: &str, variant: &str) -> bool {
+        !ends_with(path, "reachable_by") || ["Walker", "Flyer"].contains(&variant)
+    }
+
     pub fn of(&self, path: &str) -> Hint {
         use Control::*;
         if let Some(names) = self.names(path) {

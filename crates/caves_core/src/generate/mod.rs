@@ -113,6 +113,11 @@ impl Generator {
         })
     }
 
+    /// Whether it is a clone of `other`.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.seed == other.seed && Arc::ptr_eq(&self.recipe, &other.recipe)
+    }
+
     /// Its stages.
     pub(crate) fn pipeline(&self) -> &Pipeline {
         &self.pipeline

@@ -131,12 +131,12 @@ impl Flow<'_> {
                 molten.get_or_insert(other);
             }
         }
-        let (leaks, mut floors) = (self.dry_rim(id, i32::MIN, top), Vec::new());
+        let leaks = self.dry_rim(id, i32::MIN, top);
         // The samples of a slanting mouth touch only at their edges, so the air round them joins them up.
         for piece in leaks.grown().masked(|key| self.air(key)).pieces() {
             let mouth = piece.and(&leaks);
             let (stream, (throat, slant)) =
-                (self.trace(middle_of_sill(&mouth), liquid, &mut floors), self.throat(&mouth, top));
+                (self.trace(middle_of_sill(&mouth), liquid), self.throat(&mouth, top));
             list.push(Outlet::new(&mouth, (&throat, slant), stream, false));
         }
         list.sort_by_key(Outlet::sill);

@@ -39,7 +39,7 @@ impl Flow<'_> {
     pub(super) fn release(&mut self, at: IVec3, liquid: LiquidId, units: i64) {
         let stream = match self.state.at(at) {
             Some((id, _)) => Stream { course: vec![at], to: Target::Pool(id) },
-            None => self.trace(at, liquid, &mut Vec::new()),
+            None => self.trace(at, liquid),
         };
         let id = self.deliver(&stream, liquid, units);
         self.rise(id);

@@ -15,13 +15,6 @@ pub(crate) struct Stream {
     pub to: Target,
 }
 
-/// Dry floor in one layer, and the samples round it where liquid would fall.
-pub(super) struct Floor {
-    cells: Cells,
-    bounds: GridBox,
-    edges: Cells,
-}
-
 impl Flow<'_> {
     /// The samples of a tile that would not hold `liquid` up: dry air, and the surface of any pool of it but `own`.
     fn gives_way(&mut self, key: TileKey, liquid: LiquidId, own: Option<BodyId>) -> Tile {
@@ -43,8 +36,7 @@ impl Flow<'_> {
     }
 
     /// The way of `liquid` from a sample of dry air to a pool, or to a pit where one will form.
-    /// `floors` are those that streams of it have crossed since anything changed, as the next often will too.
-    pub(super) fn trace(&mut self, from: IVec3, liquid: LiquidId, floors: &mut Vec<Floor>) -> Stream {
+    pub(super) fn trace(&mut self, from: IVec3, liquid: LiquidId) -> Stream {
         let (mut at, mut course) = (from, vec![from]);
         let is_near = |at: IVec3| (at - from).abs().max_element() < REACH;
         let to = loop {
@@ -61,27 +53,16 @@ impl Flow<'_> {
                 }
                 _ => {}
             }
-            let Some(edge) = self.nearest_edge(at, liquid, floors) else { break Target::Pit(at) };
+            let floor = self.spread(Cells::of(at), liquid, None);
+            let edges = floor
+                .widened()
+                .masked(|key| self.dry(key) & self.gives_way(key.moved(0, -1, 0), liquid, None));
+            let Some(edge) = edges.nearest(at) else { break Target::Pit(at) };
             at = edge;
             course.push(at);
         };
         course.dedup();
         Stream { course, to }
-    }
-
-    /// Where liquid that has landed `at` a sample goes over an edge.
-    fn nearest_edge(&mut self, at: IVec3, liquid: LiquidId, floors: &mut Vec<Floor>) -> Option<IVec3> {
-        if let Some(known) = floors.iter().find(|floor| floor.bounds.contains(at) && floor.cells.has(at)) {
-            return known.edges.nearest(at);
-        }
-        let cells = self.spread(Cells::of(at), liquid, None);
-        let edges =
-            cells.widened().masked(|key| self.dry(key) & self.gives_way(key.moved(0, -1, 0), liquid, None));
-        let nearest = edges.nearest(at);
-        // How much of a wider floor is within reach depends on where the stream lands.
-        let whole = cells.bounds().filter(|bounds| bounds.size().max_element() < REACH);
-        floors.extend(whole.map(|bounds| Floor { cells, bounds, edges }));
-        nearest
     }
 
     /// Adds `units` at the end of a stream.

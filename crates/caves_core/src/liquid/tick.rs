@@ -10,6 +10,8 @@ pub const TICKS_PER_SECOND: u32 = 20;
 
 /// Pools that touch become one when their levels are this near.
 const LEVEL_ENOUGH: i64 = UNIT / 64;
+/// How far a pool that liquid runs through may stand over its top layer, before it takes another.
+const BRIMFUL: i64 = UNIT / 32;
 
 impl Flow<'_> {
     pub fn tick(&mut self) {
@@ -32,7 +34,7 @@ impl Flow<'_> {
         let (stream, seen) = match stream.take() {
             Some(known) => known,
             None if self.is_dry(at) => {
-                self.watching(GridBox { min: at, max: at }, |flow| flow.trace(at, liquid, &mut Vec::new()))
+                self.watching(GridBox { min: at, max: at }, |flow| flow.trace(at, liquid))
             }
             None => return self.state.springs[index].is_running = false,
         };
@@ -60,10 +62,12 @@ impl Flow<'_> {
             has_flowed |= units > 0;
             self.pass(id, outlet, units);
         }
+        // A new layer opens more of each outlet at once, and might drain again in the next tick.
+        let slack = if has_flowed { self.body(id).area * BRIMFUL } else { 0 };
         // An empty top layer is kept while liquid runs across it, or it would come and go in every tick.
         if self.body(id).spare() <= 0 && (wants_more || !has_flowed) {
             self.sink(id);
-        } else if self.body(id).excess() > 0 && !self.rise(id) {
+        } else if self.body(id).excess() > slack && !self.rise(id) {
             let brim = self.body(id).brim();
             let higher = neighbors.find(|&other| self.body(other).head() >= brim);
             let leaks = outlets.list.iter().filter(|outlet| !outlet.is_shared_face);

@@ -1,8 +1,9 @@
 //! A graph with some of its places left out.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use super::search::{Entry, Graph};
+use crate::space::GridBox;
 
 /// Lengths are in voxels.
 pub(super) struct Barred<'a> {
@@ -36,13 +37,31 @@ impl Graph for Barred<'_> {
         self.graph.position(node)
     }
 
-    /// A body that starts where it may not be can go anywhere, and so find its way out.
-    fn neighbors(&mut self, node: u32, found: &mut Vec<u32>) {
+    fn nodes_in(&mut self, samples: GridBox) -> Vec<u32> {
+        self.graph.nodes_in(samples)
+    }
+
+    fn sight(&self) -> IVec3 {
+        self.graph.sight()
+    }
+
+    fn toll(&self, node: u32) -> f32 {
+        self.graph.toll(node)
+    }
+
+    fn walks(&mut self, node: u32, found: &mut Vec<u32>) {
         let (first, from) = (found.len(), self.position(node));
-        self.graph.neighbors(node, found);
+        self.graph.walks(node, found);
+        // A body that starts where it may not be can go anywhere, and so find its way out.
         if self.allows(from) {
             found.extract_if(first.., |next| !self.allows_line(from, self.position(*next))).for_each(drop);
         }
+    }
+
+    fn leaps(&mut self, node: u32, found: &mut Vec<u32>) {
+        let first = found.len();
+        self.graph.leaps(node, found);
+        found.extract_if(first.., |next| !self.allows(self.position(*next))).for_each(drop);
     }
 
     fn trace(&self, nodes: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3> {

@@ -3,8 +3,8 @@
 use glam::{FloatExt, IVec3, Vec3};
 
 use crate::{
-    field::{Chunk, Voxels, decode, row_of},
-    space::{ChunkCoord, split},
+    field::{Chunk, Voxels, decode, row_of, set_bits},
+    space::{ChunkCoord, GridBox, split},
 };
 
 /// How many heights of a column are read at once: a body's worth, which vector instructions blend together.
@@ -21,6 +21,26 @@ pub(crate) fn grade_of(degrees: f32) -> f32 {
 #[inline(always)]
 pub(super) fn is_steeper(facing: Vec3, grade: f32) -> bool {
     facing.y <= 0.0 || facing.x * facing.x + facing.z * facing.z > (grade * facing.y).powi(2)
+}
+
+/// The cells of a box, at most 31 wide and in one chunk, whose middles may have a floor: those with rock at
+/// a lower corner and air at an upper one.
+pub(super) fn floor_cells(voxels: &impl Voxels, cells: GridBox) -> Vec<IVec3> {
+    let air = |start: IVec3| {
+        let row =
+            |at: IVec3| voxels.chunk(ChunkCoord::of(at)).unwrap_or(&Chunk::Rock).dense().air()[row_of(at)];
+        ((u64::from(row(start + IVec3::X * 32)) << 32 | u64::from(row(start))) >> (start.x & 31)) as u32
+    };
+    let (mut found, span) = (Vec::new(), (1 << cells.size().x) - 1);
+    for start in cells.rows() {
+        let upper = air(start + IVec3::Y) | air(start + IVec3::Y + IVec3::Z);
+        if upper != 0 {
+            let lower = !(air(start) & air(start + IVec3::Z));
+            let both = (upper | upper >> 1) & (lower | lower >> 1) & span;
+            found.extend(set_bits(both).map(|x| start + IVec3::X * x as i32));
+        }
+    }
+    found
 }
 
 /// Where rock gives way to air above it.

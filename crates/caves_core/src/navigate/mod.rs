@@ -1,4 +1,4 @@
-//! Paths for creatures that walk or fly, and places to put things. They are found on the field itself,
+//! Paths for creatures that walk, jump, crawl, fly or dig, and places to put things. They are found on the field itself,
 //! so there is nothing to bake and an edit counts at once.
 //!
 //! ```
@@ -13,27 +13,34 @@
 
 mod agent;
 mod barred;
+mod block;
 mod body;
 mod capsule;
 mod floor;
-mod flyer;
+mod leap;
 mod nearby;
 mod path;
+mod pieces;
 mod rockiest;
+mod room;
 mod search;
 mod smooth;
 mod walker;
 
 pub use agent::{Agent, Player};
 use barred::Barred;
+pub(crate) use block::{Piece, bit_of};
 pub(crate) use body::{Body, Footing, Judgement};
-pub(crate) use capsule::{Capsule, no_wall_within};
+pub(crate) use capsule::{Capsule, THINNEST, no_wall_within};
 pub(crate) use floor::{Column, grade_of};
-use flyer::Flyer;
 use glam::Vec3;
-pub(crate) use nearby::Nearby;
+use leap::Leaping;
+pub(crate) use leap::arc;
+pub(crate) use nearby::{Hardness, Nearby};
 pub use path::{Budget, NoPath, Path, Spot};
-use search::{Graph, Stopped};
+use pieces::{Manner, Pieces};
+use search::Stopped;
+pub(crate) use search::{Graph, queue_key};
 use walker::Walker;
 
 use crate::{field::Voxels, setting};
@@ -42,6 +49,7 @@ use crate::{field::Voxels, setting};
 /// joins take no search. `allows` says where the middle of the body may be, if that is not everywhere.
 pub(crate) fn find_path<Id: PartialEq>(
     voxels: &dyn Voxels,
+    hardness: Hardness,
     region_at: impl Fn(Vec3) -> Option<Id>,
     [from, to]: [Vec3; 2],
     agent: &Agent,
@@ -53,10 +61,13 @@ pub(crate) fn find_path<Id: PartialEq>(
     if let Some((name, value)) = [("from", from), ("to", to)].into_iter().find(|end| !end.1.is_finite()) {
         return Err(NoPath::NotFinite { name, value });
     }
-    let rock = Nearby::new(voxels);
+    let rock = Nearby::new(voxels).with_hardness(hardness);
     let in_air = |end: Vec3| {
+        if agent.digs() {
+            return Some((end / voxel, None));
+        }
         let end = rock.in_air(end / voxel)?;
-        Some((end, region_at(end * voxel)?))
+        Some((end, Some(region_at(end * voxel)?)))
     };
     let (from, to) = (in_air(from).ok_or(NoPath::NoStart)?, in_air(to).ok_or(NoPath::NoGoal)?);
     if from.1 != to.1 {
@@ -80,14 +91,31 @@ pub(crate) fn find_path<Id: PartialEq>(
     Ok(Path { points: points.into_iter().map(|point| graph.center(point) * voxel).collect() })
 }
 
-fn graph<'a>(rock: &'a Nearby<'a>, agent: &Agent, voxel: f32, judgement: Judgement) -> Box<dyn Graph + 'a> {
-    match *agent {
-        Agent::Walker { radius, height, max_slope, max_step } => {
-            let size = Player { radius: radius / voxel, height: height / voxel, max_slope };
-            Box::new(Walker::new(rock, size, max_step / voxel, judgement))
-        }
-        Agent::Flyer { radius } => Box::new(Flyer::new(rock, radius / voxel)),
-    }
+pub(crate) fn graph<'a>(
+    rock: &'a Nearby<'a>,
+    agent: &Agent,
+    voxel: f32,
+    judgement: Judgement,
+) -> Box<dyn Graph + 'a> {
+    let radius = agent.radius() / voxel;
+    let Some((size, step)) = agent.upright() else {
+        let manner = match *agent {
+            Agent::Crawler { .. } => Manner::Crawling,
+            Agent::Digger { rock_cost, .. } => Manner::Digging(rock_cost),
+            _ => Manner::Flying,
+        };
+        return Box::new(Pieces::new(rock, radius, manner));
+    };
+    let walker =
+        Walker::new(rock, Player { radius, height: size.height / voxel, ..size }, step / voxel, judgement);
+    Box::new(match *agent {
+        Agent::Jumper { max_rise, max_drop, max_leap, .. } => walker.leaping(Leaping {
+            rise: max_rise / voxel,
+            drop: max_drop / voxel,
+            length: max_leap / voxel,
+        }),
+        _ => walker,
+    })
 }
 
 /// Gives `work` a test of whether an agent has a path from its start to a point. With no `traveller`,

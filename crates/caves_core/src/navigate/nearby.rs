@@ -4,22 +4,48 @@ use std::cell::Cell;
 
 use glam::{IVec3, Vec3};
 
-use super::floor::is_steeper;
+use super::{Column, floor::is_steeper};
 use crate::{
     field::{Chunk, Voxels},
     mesh,
     space::{ChunkCoord, GridBox},
 };
 
+/// How far below a point its floor may lie.
+const LONGEST_DROP: f32 = 256.0;
+
+/// The hardness of the rock in a block of 4³ samples. `None` if any of it cannot be dug.
+pub(crate) type Hardness<'a> = &'a dyn Fn(IVec3) -> Option<f32>;
+
 /// A field measured in voxels, which remembers where its chunks are.
 pub(crate) struct Nearby<'a> {
     source: &'a dyn Voxels,
+    hardness: Hardness<'a>,
     recent: [Cell<(ChunkCoord, &'a Chunk)>; 64],
 }
 
 impl<'a> Nearby<'a> {
     pub fn new(source: &'a dyn Voxels) -> Self {
-        Self { source, recent: std::array::from_fn(|_| Cell::new((ChunkCoord(IVec3::MAX), &Chunk::Rock))) }
+        let recent = std::array::from_fn(|_| Cell::new((ChunkCoord(IVec3::MAX), &Chunk::Rock)));
+        Self { source, hardness: &|_| None, recent }
+    }
+
+    /// The same, for a digger.
+    pub fn with_hardness(self, hardness: Hardness<'a>) -> Self {
+        Self { hardness, ..self }
+    }
+
+    pub fn hardness(&self, block: IVec3) -> Option<f32> {
+        (self.hardness)(block)
+    }
+
+    pub fn is_loaded(&self, sample: IVec3) -> bool {
+        self.source.chunk(ChunkCoord::of(sample)).is_some()
+    }
+
+    /// The floor straight under `point`, or just over it.
+    pub fn floor_beneath(&self, point: Vec3) -> Option<Vec3> {
+        Some(point.with_y(Column::new(self, point).floor(LONGEST_DROP, 1.0)?.height))
     }
 
     /// `point`, moved off the wall if it lies on it or within a voxel behind it.

@@ -40,8 +40,8 @@ pub struct Spot {
     pub normal: Vec3,
 }
 
-/// The most places a search may visit. For a walker a place is a voxel of floor, and for a flyer a
-/// block of air four voxels wide. The default, 50,000, is more than a default level holds.
+/// The most places a search may visit. For a walker a place is a voxel of floor, and for the rest a
+/// block four voxels wide. The default, 50,000, is more than a default level holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget(pub u32);
 
@@ -81,6 +81,9 @@ pub enum NoPath {
         /// The place nearest to the goal that it can reach.
         nearest: Vec3,
     },
+    /// The straight line between the ends crosses more than a search may load: 8,192 chunks.
+    #[error("the ends are too far apart; a search loads at most 8,192 chunks")]
+    TooFar,
     /// The [`Budget`] ran out. There may yet be a way.
     #[error("the search ran out of budget; it got as far as {nearest:.1}")]
     OverBudget {

@@ -2,9 +2,10 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use super::Budget;
+use crate::space::GridBox;
 
 /// How much more the distance left counts than the distance gone. Above 1, the search looks at fewer
 /// places and may settle for a slightly longer way.
@@ -14,7 +15,7 @@ const GREED: f32 = 1.15;
 const STRIDE: usize = 4;
 
 /// Where a point joins a graph.
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub node: u32,
     /// A place in the node.
     pub at: Vec3,
@@ -22,18 +23,44 @@ pub(super) struct Entry {
     pub exact: Option<Vec3>,
 }
 
-/// The places an agent can be, numbered from zero as they are found. Every move can be made both ways.
-pub(super) trait Graph {
+/// The places an agent can be, numbered from zero as they are found.
+pub(crate) trait Graph {
     /// How many times a path is pulled tight from each end.
     fn pulls(&self) -> usize;
 
     /// The nearest place to a point of air.
     fn enter(&mut self, point: Vec3) -> Option<Entry>;
 
+    /// Every node whose position lies in a box of whole blocks.
+    fn nodes_in(&mut self, samples: GridBox) -> Vec<u32>;
+
+    /// How far from a node's cell or block rock can matter to it, and to the moves from it.
+    fn sight(&self) -> IVec3;
+
+    /// No two nodes have theirs in one cell.
     fn position(&self, node: u32) -> Vec3;
 
-    /// Adds the nodes one move from `node` to `found`.
-    fn neighbors(&mut self, node: u32, found: &mut Vec<u32>);
+    /// The samples that a node stands for in its block, if it is more than a point.
+    fn bits(&self, _node: u32) -> u64 {
+        0
+    }
+
+    /// How many more voxels each voxel of the way through a node counts for.
+    fn toll(&self, _node: u32) -> f32 {
+        0.0
+    }
+
+    /// Adds to `found` the nodes that are one move from `node`, and one move back.
+    fn walks(&mut self, node: u32, found: &mut Vec<u32>);
+
+    /// Adds those that it can leap to.
+    fn leaps(&mut self, _node: u32, _found: &mut Vec<u32>) {}
+
+    /// Adds both kinds.
+    fn neighbors(&mut self, node: u32, found: &mut Vec<u32>) {
+        self.walks(node, found);
+        self.leaps(node, found);
+    }
 
     /// Positions, close together, that lead through `nodes`.
     fn trace(&self, nodes: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3>;
@@ -53,8 +80,37 @@ pub(super) trait Graph {
     }
 }
 
+/// The last few steps of the way to a node, as one straight line.
+#[derive(Clone, Copy)]
+struct Stride {
+    /// The node where it starts.
+    from: u32,
+    tolls: f32,
+}
+
+impl Stride {
+    #[inline]
+    fn to(node: u32, parent: impl Fn(u32) -> u32, toll: impl Fn(u32) -> f32) -> Self {
+        let start = Self { from: node, tolls: 0.0 };
+        (1..STRIDE)
+            .fold(start, |Self { from, tolls }, _| Self { from: parent(from), tolls: tolls + toll(from) })
+    }
+
+    /// What it costs with one more step, to a node that is `length` from its start and has this `toll`.
+    #[inline]
+    fn cost(self, length: f32, toll: f32) -> f32 {
+        length * (1.0 + (self.tolls + toll) / STRIDE as f32)
+    }
+}
+
+/// Where a node comes in a queue that gives the cheapest first. The bits of a positive float sort as it does.
+#[inline]
+pub(crate) fn queue_key(cost: f32, node: u32) -> Reverse<u64> {
+    Reverse(u64::from(cost.to_bits()) << 32 | u64::from(node))
+}
+
 /// A search that did not arrive.
-pub(super) struct Stopped {
+pub(crate) struct Stopped {
     pub nearest: u32,
     /// Whether it had been everywhere.
     pub exhausted: bool,
@@ -89,8 +145,7 @@ fn shortest(
     let target = graph.position(goal);
     let mut visits = vec![UNSEEN; start as usize + 1];
     visits[start as usize] = Visit { cost: 0.0, parent: start, done: false };
-    // The bits of a positive float sort as it does.
-    let mut open = BinaryHeap::from([Reverse(u64::from(start))]);
+    let mut open = BinaryHeap::from([queue_key(0.0, start)]);
     let (mut nearest, mut found) = ((f32::MAX, start), Vec::new());
     while let Some(Reverse(key)) = open.pop() {
         let node = key as u32;
@@ -101,7 +156,7 @@ fn shortest(
             nodes.reverse();
             return Ok(nodes);
         }
-        let behind = (1..STRIDE).fold(node, |node, _| parent(&node));
+        let stride = Stride::to(node, |node| parent(&node), |node| graph.toll(node));
         if std::mem::replace(&mut visits[node as usize].done, true) {
             continue;
         }
@@ -110,18 +165,17 @@ fn shortest(
             nearest = (gap, node);
         }
         budget = budget.checked_sub(1).ok_or(Stopped { nearest: nearest.1, exhausted: false })?;
-        let (base, base_cost) = (graph.position(behind), visits[behind as usize].cost);
+        let (base, base_cost) = (graph.position(stride.from), visits[stride.from as usize].cost);
         graph.neighbors(node, &mut found);
         for next in found.drain(..) {
             if next as usize >= visits.len() {
                 visits.resize(2 * next as usize + 1, UNSEEN);
             }
             let (visit, at) = (&mut visits[next as usize], graph.position(next));
-            let cost = base_cost + base.distance(at);
+            let cost = base_cost + stride.cost(base.distance(at), graph.toll(next));
             if !visit.done && cost < visit.cost {
                 (visit.cost, visit.parent) = (cost, node);
-                let estimate = cost + GREED * at.distance(target);
-                open.push(Reverse(u64::from(estimate.to_bits()) << 32 | u64::from(next)));
+                open.push(queue_key(cost + GREED * at.distance(target), next));
             }
         }
     }

@@ -1,18 +1,22 @@
 //! The floor as a graph, with a node in the middle of each cell that it crosses. Positions are the
 //! walker's soles, and lengths are in voxels.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Column, Nearby, Player,
+    Nearby, Player,
     body::{Body, Footing, Judgement},
+    floor::floor_cells,
+    leap::{self, Leaping},
     search::{Entry, Graph},
 };
-use crate::space::split;
+use crate::{
+    field::Voxels,
+    space::{GridBox, split},
+};
 
-/// How far below an end its floor may lie.
-const LONGEST_DROP: f32 = 256.0;
+const HEADINGS: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
 /// Columns along each side of a tile.
 const TILE: i32 = 16;
 const NONE: u32 = u32::MAX;
@@ -30,6 +34,7 @@ struct Node {
 pub(super) struct Walker<'a> {
     rock: &'a Nearby<'a>,
     body: Body<'a>,
+    leaping: Option<Leaping>,
     nodes: Vec<Node>,
     /// Where each tile starts in `columns`.
     tiles: FxHashMap<IVec2, u32>,
@@ -40,7 +45,17 @@ pub(super) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(rock: &'a Nearby<'a>, size: Player, step: f32, judgement: Judgement) -> Self {
         let (nodes, tiles, columns) = Default::default();
-        Self { rock, body: Body::new(rock, size, step, judgement), nodes, tiles, columns }
+        Self { rock, body: Body::new(rock, size, step, judgement), leaping: None, nodes, tiles, columns }
+    }
+
+    pub fn leaping(self, leaping: Leaping) -> Self {
+        Self { leaping: Some(leaping), ..self }
+    }
+
+    /// The firm footing within `reach` above or below a point in the middle of a column.
+    fn firm_node(&mut self, point: Vec3, reach: f32) -> Option<u32> {
+        let column = self.column(point);
+        self.node(column, point, reach).filter(|&node| self.nodes[node as usize].footing == Footing::Firm)
     }
 
     fn column(&mut self, point: Vec3) -> u32 {
@@ -118,7 +133,7 @@ impl Graph for Walker<'_> {
     }
 
     fn enter(&mut self, point: Vec3) -> Option<Entry> {
-        let sole = point.with_y(Column::new(self.rock, point).floor(LONGEST_DROP, 1.0)?.height);
+        let sole = self.rock.floor_beneath(point)?;
         let (middle, reach) = (split(sole).0.xz().as_vec2() + 0.5, self.body.radius as i32 + 3);
         let around = (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| IVec2::new(x, z)));
         let around = around.map(|offset| middle + offset.as_vec2());
@@ -126,11 +141,9 @@ impl Graph for Walker<'_> {
             |a: &Vec2, b: &Vec2| a.distance_squared(sole.xz()).total_cmp(&b.distance_squared(sole.xz()));
         let mut firm_node = |place: Vec2| {
             let place = Vec3::new(place.x, sole.y, place.y);
-            let column = self.column(place);
-            let node = self.node(column, place, 2.0 + place.distance(sole))?;
-            let Node { sole: at, footing, .. } = self.nodes[node as usize];
+            let node = self.firm_node(place, 2.0 + place.distance(sole))?;
             let eye = sole.with_y(point.y.min(sole.y + self.body.height));
-            (footing == Footing::Firm && self.rock.sees(eye, at + Vec3::Y * self.body.radius)).then_some(node)
+            self.rock.sees(eye, self.position(node) + Vec3::Y * self.body.radius).then_some(node)
         };
         // The nearest column nearly always serves, and sorting the rest is slow. On a cell's edge, several
         // are as near, and both ways of choosing take the first.
@@ -149,20 +162,68 @@ impl Graph for Walker<'_> {
         self.nodes[node as usize].sole
     }
 
+    fn nodes_in(&mut self, samples: GridBox) -> Vec<u32> {
+        let cells = floor_cells(self.rock, samples).into_iter();
+        let mut nodes: Vec<u32> =
+            cells.filter_map(|cell| self.firm_node(cell.as_vec3() + 0.5, 0.51)).collect();
+        nodes.retain(|&node| samples.contains(split(self.position(node)).0));
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+
+    fn sight(&self) -> IVec3 {
+        let Body { radius, height, grade, step, riser, .. } = self.body;
+        let (columns, leap) = ((riser + 1) as f32, self.leaping.map_or(Vec3::ZERO, Leaping::sight));
+        let upright = columns * grade.max(step) + height + step + radius * (1.0 + grade);
+        (Vec3::new(columns + radius, upright, columns + radius) + leap + 3.0).ceil().as_ivec3()
+    }
+
     #[inline]
-    fn neighbors(&mut self, node: u32, found: &mut Vec<u32>) {
-        for heading in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
+    fn walks(&mut self, node: u32, found: &mut Vec<u32>) {
+        for heading in HEADINGS {
             if let Some(next) = self.beside(node, heading) {
                 found.push(next);
             }
         }
     }
 
+    #[inline]
+    fn leaps(&mut self, node: u32, found: &mut Vec<u32>) {
+        let (Some(leaping), from) = (self.leaping, self.position(node)) else { return };
+        for heading in HEADINGS {
+            if self.beside(node, heading).is_none() {
+                let (rock, size) = (self.rock, (self.body.radius, self.body.height));
+                found.extend(leaping.landings(rock, from, heading).find_map(|floor| {
+                    let next = self.firm_node(floor, 0.5)?;
+                    leap::is_clear(rock, from, self.position(next), size).then_some(next)
+                }));
+            }
+        }
+    }
+
     fn trace(&self, nodes: &[u32], _: Vec3, _: Vec3) -> Vec<Vec3> {
-        nodes.iter().map(|&node| self.position(node)).collect()
+        let mut points = vec![self.position(nodes[0])];
+        for pair in nodes.windows(2) {
+            let (from, to) = (self.position(pair[0]), self.position(pair[1]));
+            let is_leap = self.leaping.is_some()
+                && from.xz().distance(to.xz()) > 1.5
+                && !self.line(from, to, &mut Vec::new());
+            if is_leap {
+                points.extend(leap::arc(from, to));
+            } else {
+                points.push(to);
+            }
+        }
+        points
     }
 
     fn line(&self, from: Vec3, to: Vec3, passed: &mut Vec<Vec3>) -> bool {
+        // A leap is kept whole, so no line starts or ends in mid-air.
+        let is_aloft = |sole: Vec3| self.rock.depth(sole) < -0.05;
+        if self.leaping.is_some() && (is_aloft(from) || is_aloft(to)) {
+            return false;
+        }
         let steps = from.xz().distance(to.xz()) as u32 + 1;
         let run = from.xz().distance(to.xz()) / steps as f32;
         let reach = (self.body.grade * run).max(self.body.step) + 0.01;

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::liquids;
+use super::{diggable, liquids};
 use crate::{
     navigate::{self, Agent, Budget, NoPath, Path},
     recipe::LiquidId,
+    space::GridBox,
     store::Store,
 };
 
@@ -24,6 +25,39 @@ pub enum Medium {
     Any,
 }
 
+impl Medium {
+    /// Boxes round the samples of liquid that it may keep a body out of. `None` if it keeps it out of the air.
+    pub(crate) fn barred_liquid(self, store: &Store) -> Option<Vec<GridBox>> {
+        let is_barred = |liquid| match self {
+            Self::NotMolten => is_molten(store, liquid),
+            other => other != Self::Any,
+        };
+        let barred = liquids::bodies(store).filter(|(_, body)| is_barred(body.liquid));
+        (!matches!(self, Self::Only(_))).then(|| barred.map(|(_, body)| body.bounds).collect())
+    }
+
+    /// Whether the middle of `agent` may be at a point.
+    pub(crate) fn allows(self, store: &Store, agent: &Agent, middle: Vec3) -> bool {
+        let sole = middle - Vec3::Y * agent.half_height();
+        let wet = || {
+            liquids::body_over(store, sole)
+                .map(|(_, body)| (body.liquid, body.surface() * store.grid.voxel_size))
+        };
+        match self {
+            Self::Only(own) => liquids::body_over(store, middle).is_some_and(|(_, body)| body.liquid == own),
+            Self::Wading(depth) => {
+                wet().is_none_or(|(liquid, level)| !is_molten(store, liquid) && level - sole.y <= depth)
+            }
+            Self::NotMolten => wet().is_none_or(|(liquid, _)| !is_molten(store, liquid)),
+            Self::Any => true,
+        }
+    }
+}
+
+fn is_molten(store: &Store, liquid: LiquidId) -> bool {
+    store.generator.liquids()[usize::from(liquid.0)].molten
+}
+
 pub(crate) fn find_path(
     store: &Store,
     ends: [Vec3; 2],
@@ -31,29 +65,9 @@ pub(crate) fn find_path(
     medium: Medium,
     budget: Budget,
 ) -> Result<Path, NoPath> {
-    let half = match *agent {
-        Agent::Walker { height, .. } => height / 2.0,
-        Agent::Flyer { radius } => radius,
-    };
-    let is_molten = |liquid: LiquidId| store.generator.liquids()[usize::from(liquid.0)].molten;
-    let allows = |middle: Vec3| {
-        let sole = middle - Vec3::Y * half;
-        let wet = liquids::body_over(store, sole)
-            .map(|(_, body)| (body.liquid, body.surface() * store.grid.voxel_size));
-        match medium {
-            Medium::Only(own) => {
-                liquids::body_over(store, middle).is_some_and(|(_, body)| body.liquid == own)
-            }
-            Medium::Wading(depth) => {
-                wet.is_none_or(|(liquid, level)| !is_molten(liquid) && level - sole.y <= depth)
-            }
-            Medium::NotMolten | Medium::Any => wet.is_none_or(|(liquid, _)| !is_molten(liquid)),
-        }
-    };
-    let is_barred = match medium {
-        Medium::NotMolten => liquids::bodies(store).any(|(_, body)| is_molten(body.liquid)),
-        other => other != Medium::Any,
-    };
+    let allows = |middle: Vec3| medium.allows(store, agent, middle);
     let region_at = |position| store.region_at(position).map(|region| region.id);
-    navigate::find_path(store, region_at, ends, agent, is_barred.then_some(&allows), budget)
+    let hardness = diggable::hardness(store, agent);
+    let is_barred = medium.barred_liquid(store).is_none_or(|boxes| !boxes.is_empty());
+    navigate::find_path(store, &hardness, region_at, ends, agent, is_barred.then_some(&allows), budget)
 }

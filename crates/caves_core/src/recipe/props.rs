@@ -76,6 +76,15 @@ impl Scatter {
     pub(super) fn check_limits(&self, path: &Path, level: &Level, voxel_size: f32) -> Verdict {
         path.field("name").name(&self.name)?;
         path.field("density").within(self.density, 0.0..=100.0)?;
+        // A save depends on where props are, so whatever places them can never be improved.
+        if let Some(agent) = &self.place.reachable_by {
+            let is_fixed = matches!(agent, Agent::Walker { .. } | Agent::Flyer { .. });
+            path.field("place").field("reachable_by").require(
+                is_fixed,
+                agent,
+                "it must be a `Walker` or a `Flyer`",
+            )?;
+        }
         self.place.validate(&path.field("place"), voxel_size, |name| level.anchor(name).is_some())
     }
 }
@@ -91,6 +100,7 @@ impl Placement {
         let Some(agent) = &self.reachable_by else { return Ok(()) };
         let path = path.field("reachable_by");
         path.require(self.reachable_from.is_some(), agent, "it needs `reachable_from` to start at")?;
+        path.require(!agent.digs(), agent, "a digger makes its own way, so leave it out")?;
         agent.validate(&path, voxel_size)
     }
 }

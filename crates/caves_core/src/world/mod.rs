@@ -10,6 +10,7 @@ mod mission;
 mod queries;
 mod replicating;
 mod saving;
+mod swarms;
 
 use caves_seed::Seed;
 

@@ -114,6 +114,20 @@ impl CaveWorld {
         query::find_path(&self.store, [from, to], agent, medium, budget)
     }
 
+    /// As [`find_path_through`](Self::find_path_through), but the ends and the way need not be loaded. It
+    /// generates what it needs, for itself alone, and so belongs on another thread: first the sectors on the
+    /// straight line, and then up to two more on every side.
+    pub fn find_far_path(
+        &self,
+        medium: Medium,
+        from: Vec3,
+        to: Vec3,
+        agent: &Agent,
+        budget: Budget,
+    ) -> Result<Path, NoPath> {
+        query::find_far_path(self.store.clone(), [from, to], agent, medium, budget)
+    }
+
     /// Up to `count` places in the open regions of the loaded sectors, as they are now, in random order.
     /// There are fewer only if no more fit. `reachable_from` names the highest anchor of that name.
     pub fn find_spots(
