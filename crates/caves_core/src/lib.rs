@@ -37,6 +37,7 @@ mod regions;
 mod replicate;
 pub mod save;
 mod sector;
+mod seen;
 mod setting;
 mod simd;
 mod space;
@@ -62,12 +63,13 @@ pub use mesh::{Hit, Mesh};
 pub use mission::{Key, KeyId, Lock, MissionPlan, MissionRoom, Progress, Role, Way, WayKind};
 pub use navigate::Player;
 pub use network::{KarstHall, Network};
-pub use query::{Find, Immersion, LiquidLedger, Medium, Pool, PoolId};
+pub use query::{Find, Immersion, LiquidLedger, Medium, Pool, PoolId, Sound, Travel, Vicinity};
 pub use recipe::*;
 pub use sector::{
     Fixture, PlacedRoom, Portal, Prop, PropId, PropState, Route, Sector, Survey, Unmet, Vein, VeinId,
     VeinState,
 };
+pub use seen::{MapDetail, Sweep};
 pub use setting::RecipeError;
 pub use space::{CHUNK_SIZE, ChunkCoord, Grid, GridBox, MAX_REACH, Pose, SectorCoord, Shape};
 pub use store::{Changes, Region, RegionId};

@@ -5,8 +5,10 @@ mod cases;
 mod cell;
 mod march;
 mod ray;
+mod thickness;
 mod vertices;
 mod volume;
+mod walk;
 
 use std::cell::RefCell;
 
@@ -16,7 +18,8 @@ pub(crate) use cell::{Cell, has_wall_within, is_rock};
 use fearless_simd::dispatch;
 use march::Marcher;
 pub use ray::Hit;
-pub(crate) use ray::raycast;
+pub(crate) use ray::{raycast, span_inside};
+pub(crate) use thickness::rock_along;
 pub(crate) use vertices::wall_share;
 pub(crate) use volume::rock_lost;
 

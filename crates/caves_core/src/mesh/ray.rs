@@ -1,8 +1,8 @@
 //! Rays against the triangles, found cell by cell with no mesh built.
 
-use glam::{DVec3, IVec3, Vec3};
+use glam::{IVec3, Vec3};
 
-use super::Cell;
+use super::{Cell, walk::Walk};
 use crate::{
     field::{Chunk, Mask, ROWS, Voxels, row_of},
     space::{ChunkCoord, split},
@@ -54,18 +54,10 @@ fn first_wall(voxels: &impl Voxels, origin: Vec3, direction: Vec3, length: f32) 
     if Cell::read(voxels, first).is_rock_at(within) {
         return Some((0.0, -direction));
     }
-    // Distances along the ray are in `f64`, so that each cell sees the same line however far it has come.
-    let (within, heading) = (within.as_dvec3(), direction.as_dvec3());
-    let step = IVec3::select(heading.cmplt(DVec3::ZERO), IVec3::NEG_ONE, IVec3::ONE);
-    let spacing = heading.abs().max(DVec3::splat(1e-30)).recip();
-    let mut next_face = DVec3::select(heading.cmplt(DVec3::ZERO), within, 1.0 - within) * spacing;
-    let (mut cell, mut entered, mut chunk) = (first, 0.0, None);
-    while entered <= f64::from(length) {
-        if !is_plainly_air(voxels, cell, &mut chunk) {
-            let (walls, entry) = (
-                Cell::read(voxels, cell),
-                (within + heading * entered - (cell - first).as_dvec3()).as_vec3(),
-            );
+    let (mut walk, mut chunk) = (Walk::new(first, within, direction), None);
+    while walk.entered <= f64::from(length) {
+        if !is_plainly_air(voxels, walk.cell, &mut chunk) {
+            let (walls, entry, entered) = (Cell::read(voxels, walk.cell), walk.entry(), walk.entered);
             let met = walls.triangles().filter(|triangle| triangle.facing().dot(direction) < 0.0);
             let met = met.filter_map(|triangle| {
                 Some((entered as f32 + triangle.crossing(entry, direction)?, triangle.facing()))
@@ -77,10 +69,7 @@ fn first_wall(voxels: &impl Voxels, origin: Vec3, direction: Vec3, length: f32) 
                 return Some((along + LEAD, facing)).filter(|met| met.0 <= length);
             }
         }
-        entered = next_face.min_element();
-        let crossed = next_face.cmple(DVec3::splat(entered));
-        cell += IVec3::select(crossed, step, IVec3::ZERO);
-        next_face += DVec3::select(crossed, spacing, DVec3::ZERO);
+        walk.advance();
     }
     None
 }
@@ -105,7 +94,12 @@ fn is_plainly_air<'a>(
 }
 
 /// The distances between which a ray is more than `inset` inside a box.
-fn span_inside((min, max): (Vec3, Vec3), inset: f32, origin: Vec3, direction: Vec3) -> Option<(f32, f32)> {
+pub(crate) fn span_inside(
+    (min, max): (Vec3, Vec3),
+    inset: f32,
+    origin: Vec3,
+    direction: Vec3,
+) -> Option<(f32, f32)> {
     let (min, max) = (min + inset, max - inset);
     (0..3).try_fold((0.0, f32::MAX), |(enter, leave): (f32, f32), axis| {
         if direction[axis] == 0.0 {

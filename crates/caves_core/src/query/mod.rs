@@ -2,16 +2,25 @@
 
 mod anchors;
 mod entrance;
+mod footprint;
+mod lines;
 pub(crate) mod liquids;
 mod paths;
 mod prospect;
+mod sound;
 mod spots;
+mod vicinity;
 
 pub(crate) use anchors::anchors;
 pub(crate) use entrance::entrance;
+pub(crate) use lines::{Lines, rock_between};
 pub use liquids::{Immersion, LiquidLedger, Pool, PoolId};
 pub use paths::Medium;
 pub(crate) use paths::find_path;
 pub use prospect::Find;
 pub(crate) use prospect::nearest;
+pub use sound::Sound;
+pub(crate) use sound::sound_path;
 pub(crate) use spots::spots_among;
+pub(crate) use vicinity::spots_near;
+pub use vicinity::{Travel, Vicinity};

@@ -31,6 +31,19 @@ pub(crate) fn find_path(
     medium: Medium,
     budget: Budget,
 ) -> Result<Path, NoPath> {
+    let region_at = |position| store.region_at(position).map(|region| region.id);
+    with_medium(store, agent, medium, |allows| {
+        navigate::find_path(store, region_at, ends, agent, allows, budget)
+    })
+}
+
+/// Gives `work` a test of where the middle of `agent` may be, unless it may be anywhere.
+pub(super) fn with_medium<T>(
+    store: &Store,
+    agent: &Agent,
+    medium: Medium,
+    work: impl FnOnce(Option<&dyn Fn(Vec3) -> bool>) -> T,
+) -> T {
     let half = match *agent {
         Agent::Walker { height, .. } => height / 2.0,
         Agent::Flyer { radius } => radius,
@@ -54,6 +67,5 @@ pub(crate) fn find_path(
         Medium::NotMolten => liquids::bodies(store).any(|(_, body)| is_molten(body.liquid)),
         other => other != Medium::Any,
     };
-    let region_at = |position| store.region_at(position).map(|region| region.id);
-    navigate::find_path(store, region_at, ends, agent, is_barred.then_some(&allows), budget)
+    work(is_barred.then_some(&allows))
 }

@@ -53,6 +53,7 @@ pub(super) fn read(body: &[u8]) -> Result<snapshot::Snapshot, Invalid> {
         history,
         journal: None,
         liquids: None,
+        map: None,
         sectors: sectors.into_iter().map(migrate).collect(),
     })
 }

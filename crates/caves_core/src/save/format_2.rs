@@ -19,6 +19,7 @@ const HISTORY: Tag = b"HIST";
 const RECENT_EDITS: Tag = b"EDTS";
 const JOURNAL: Tag = b"UNDO";
 const LIQUIDS: Tag = b"FLOW";
+const MAP: Tag = b"SEEN";
 const SECTOR: Tag = b"SECT";
 
 // Within a sector.
@@ -46,6 +47,7 @@ pub(super) fn write(snapshot: &Snapshot, bytes: &mut Vec<u8>) {
     out.list(RECENT_EDITS, &Vec::from(history.recent.clone()));
     snapshot.journal.iter().for_each(|journal| out.value(JOURNAL, journal));
     snapshot.liquids.iter().for_each(|liquids| out.value(LIQUIDS, liquids));
+    snapshot.map.iter().for_each(|map| out.value(MAP, map));
     for entry in &snapshot.sectors {
         out.nest(SECTOR, |out| write_sector(entry, out));
     }
@@ -65,6 +67,7 @@ pub(super) fn read(body: &[u8]) -> Result<Snapshot, LoadError> {
         },
         journal: sections.optional(JOURNAL)?,
         liquids: sections.optional(LIQUIDS)?,
+        map: sections.optional(MAP)?,
         sectors: sections.all(SECTOR).into_iter().map(read_sector).collect::<Result<_, _>>()?,
     };
     sections.finish()?;

@@ -25,6 +25,7 @@ mod format_2;
 mod journal;
 mod restoring;
 mod sections;
+mod seen;
 mod snapshot;
 
 pub use envelope::FORMAT_VERSION;
@@ -35,13 +36,13 @@ pub use snapshot::Form;
 use snapshot::Snapshot;
 
 pub use crate::replicate::{MAX_EDIT_BYTES, MalformedEdit, ReplayError, SequencedEdit};
-use crate::{generate::Pipeline, replicate::History, store::Store};
+use crate::{generate::Pipeline, replicate::History, seen::SeenMap, store::Store};
 
-pub(crate) fn to_bytes(store: &Store, history: &History, form: Form) -> Vec<u8> {
-    envelope::seal(|bytes| format_2::write(&Snapshot::of(store, history, form), bytes))
+pub(crate) fn to_bytes(store: &Store, history: &History, map: &SeenMap, form: Form) -> Vec<u8> {
+    envelope::seal(|bytes| format_2::write(&Snapshot::of(store, history, map, form), bytes))
 }
 
-pub(crate) fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<(Store, History), LoadError> {
+pub(crate) fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<(Store, History, SeenMap), LoadError> {
     let snapshot = match envelope::unseal(bytes)? {
         (1, body) => format_1::read(body)?,
         (_, body) => format_2::read(body)?,

@@ -15,6 +15,7 @@ use crate::{
     generate::{Generator, Pipeline},
     replicate::{Clock, History, REMEMBERED},
     sector::Sector,
+    seen::SeenMap,
     space::{FACE_STEPS, MAX_CHUNKS, SectorCoord},
     store::{
         Changes, Seam, Seams, Store,
@@ -36,8 +37,8 @@ enum State {
 }
 
 impl Snapshot {
-    pub fn restore(self, pipeline: Pipeline) -> Result<(Store, History), LoadError> {
-        let Self { seed, recipe, mut history, journal, liquids, sectors: mut entries } = self;
+    pub fn restore(self, pipeline: Pipeline) -> Result<(Store, History, SeenMap), LoadError> {
+        let Self { seed, recipe, mut history, journal, liquids, map, sectors: mut entries } = self;
         require(history.edit_count < 1 << 63, "the edit count", history.edit_count)?;
         require(history.recent.len() <= REMEMBERED, "the number of recent edits", history.recent.len())?;
         let recipe = recipe_text().from_str(&recipe);
@@ -49,6 +50,7 @@ impl Snapshot {
         if let Some(packed) = journal {
             history.journal = super::journal::unpack(&packed, &generator)?;
         }
+        let map = map.map(|packed| super::seen::unpack(&packed, generator.samples())).transpose()?;
 
         let mut coords = BTreeSet::new();
         // Sectors past the limit come back unloaded.
@@ -79,7 +81,10 @@ impl Snapshot {
             }
         }
         (store.seams, store.changes) = (Some(Arc::new(Seams { saved: seams })), Changes::default());
-        Ok((store, history))
+        if map.is_some() {
+            store.watch_for_lost_air();
+        }
+        Ok((store, history, map.unwrap_or_default()))
     }
 }
 

@@ -6,10 +6,14 @@ use rayon::prelude::*;
 use ron::extensions::Extensions;
 use twox_hash::XxHash3_64;
 
-use super::journal;
+use super::{
+    journal,
+    seen::{self, PackedMap},
+};
 use crate::{
     replicate::History,
     sector::Sector,
+    seen::SeenMap,
     space::SectorCoord,
     store::{
         Store,
@@ -39,6 +43,7 @@ pub(super) struct Snapshot {
     pub history: History,
     pub journal: Option<Bytes>,
     pub liquids: Option<Bytes>,
+    pub map: Option<PackedMap>,
     /// By z, then y, then x.
     pub sectors: Vec<Entry>,
 }
@@ -57,7 +62,7 @@ pub(super) enum Contents {
 }
 
 impl Snapshot {
-    pub fn of(store: &Store, history: &History, form: Form) -> Self {
+    pub fn of(store: &Store, history: &History, map: &SeenMap, form: Form) -> Self {
         let mut coords = store.kept();
         if form == Form::Compact {
             // Even an unedited cave must be able to tell that the base differs.
@@ -74,6 +79,7 @@ impl Snapshot {
             },
             journal: journal::pack(&history.journal),
             liquids: pack_liquids(&store.liquids, history.clock.ticks()),
+            map: seen::pack(map),
             sectors: coords.into_par_iter().map(|coord| entry(store, coord, form)).collect(),
         }
     }

@@ -31,6 +31,11 @@ impl Grid {
         GridBox { min: self.cell(min), max: self.cell(max) + 1 }
     }
 
+    /// How many metres `position` lies outside a box of samples.
+    pub(crate) fn distance_to(self, position: Vec3, samples: GridBox) -> f32 {
+        position.distance(position.clamp(self.position(samples.min), self.position(samples.max)))
+    }
+
     /// The middle of `chunk`, in metres.
     pub fn chunk_center(self, chunk: ChunkCoord) -> Vec3 {
         self.position(chunk.samples().min + CHUNK_SIZE / 2)

@@ -18,6 +18,17 @@ pub struct Changes {
     pub fixtures: BTreeSet<ChunkCoord>,
     /// Sectors that were loaded, on request or because an edit needed them, and still are.
     pub loaded: BTreeSet<SectorCoord>,
+    /// Chunks, loaded or not, whose [`map_mesh`](crate::CaveWorld::map_mesh) may differ.
+    pub map: BTreeSet<ChunkCoord>,
+}
+
+/// Chunks that may have less open air than they did.
+#[derive(Clone, Default)]
+pub(crate) struct LostAir {
+    /// Some of it may be rock now.
+    pub turned: BTreeSet<ChunkCoord>,
+    /// Some of it was sealed in again, as the edit that had opened it was taken back.
+    pub sealed: BTreeSet<ChunkCoord>,
 }
 
 impl Changes {
@@ -33,6 +44,11 @@ impl Store {
         samples.chunks().filter(|&chunk| self.locate(chunk).is_some()).collect()
     }
 
+    /// Starts to keep [`lost_air`](Self::lost_air).
+    pub fn watch_for_lost_air(&mut self) {
+        self.lost_air.get_or_insert_default();
+    }
+
     /// Notes that the values of `samples` changed.
     pub fn mark_edited(&mut self, samples: GridBox) {
         self.mark_painted(samples);
@@ -42,6 +58,7 @@ impl Store {
 
     /// Notes that some of `samples` went from rock to air or back, which shades the walls round about.
     pub fn mark_turned(&mut self, samples: GridBox) {
+        self.lost_air.iter_mut().for_each(|lost| lost.turned.extend(samples.chunks()));
         // Shading reads air in blocks of four samples, from one block before a chunk to two after it.
         self.changes
             .meshes

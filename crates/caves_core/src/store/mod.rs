@@ -15,6 +15,7 @@ use std::{
 };
 
 pub use changes::Changes;
+use changes::LostAir;
 use dormant::Dormant;
 pub(crate) use fitting::{Seam, Seams};
 use glam::Vec3;
@@ -40,6 +41,8 @@ pub(crate) struct Store {
     pub grid: Grid,
     /// What an engine must rebuild, since it last asked.
     pub changes: Changes,
+    /// What a map of the air must check. `None` in a cave with no map, which so pays nothing.
+    pub lost_air: Option<LostAir>,
     /// What new sectors must meet, if the cave came from a save.
     pub seams: Option<Arc<Seams>>,
     pub liquids: Arc<Liquids>,
@@ -59,6 +62,7 @@ impl Store {
             grid: generator.grid(),
             generator,
             changes: Changes::default(),
+            lost_air: None,
             seams: None,
             liquids: Arc::default(),
             loaded: FxHashMap::default(),

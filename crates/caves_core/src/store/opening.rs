@@ -59,6 +59,7 @@ impl Store {
     pub fn close(&mut self, part: PartId, access: Access) -> Vec<Uncovered> {
         let had = self.set_access(part, access);
         let covered = if access == Access::Sealed && had > access { self.air_of(part) } else { Vec::new() };
+        self.lost_air.iter_mut().for_each(|lost| lost.sealed.extend(covered.iter().map(|air| air.chunk)));
         for samples in covered.iter().map(Uncovered::samples) {
             self.mark_shown(samples);
             self.mark_solid(samples);

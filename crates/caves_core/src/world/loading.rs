@@ -20,6 +20,7 @@ impl CaveWorld {
     /// As [`load`](Self::load), but ignores whatever part of `area` the cave does not have.
     pub fn load_within(&mut self, area: GridBox) {
         self.store.load_within(area);
+        self.map.follow(&mut self.store);
     }
 
     /// The work of loading a sector, to be run on any thread and its result [inserted](Self::insert).
@@ -31,6 +32,7 @@ impl CaveWorld {
     /// has its own, loaded or edited, that one is kept.
     pub fn insert(&mut self, sector: Sector) {
         self.store.insert(sector);
+        self.map.follow(&mut self.store);
     }
 
     /// Frees a sector. If play has changed it, it is kept, compressed; otherwise it costs nothing.

@@ -1,7 +1,9 @@
 //! A cave in play. [`CaveWorld`] is a front: each method hands its work to the part whose job it is.
 
+mod directing;
 mod drawing;
 mod editing;
+mod exploring;
 mod geography;
 mod liquids;
 mod loading;
@@ -17,6 +19,7 @@ use crate::{
     generate::Generator,
     recipe::Recipe,
     replicate::{History, Predictions},
+    seen::SeenMap,
     setting::RecipeError,
     space::Grid,
     store::Store,
@@ -33,17 +36,18 @@ pub struct CaveWorld {
     reveal: Reveal,
     history: History,
     predictions: Predictions,
+    map: SeenMap,
 }
 
 impl CaveWorld {
     /// A cave with nothing loaded.
     pub fn new(generator: Generator) -> Self {
         let history = History::new(&generator);
-        Self::from_parts(Store::new(generator), history)
+        Self::from_parts(Store::new(generator), history, SeenMap::default())
     }
 
-    fn from_parts(store: Store, history: History) -> Self {
-        Self { store, history, reveal: Reveal::default(), predictions: Predictions::default() }
+    fn from_parts(store: Store, history: History, map: SeenMap) -> Self {
+        Self { store, history, map, reveal: Reveal::default(), predictions: Predictions::default() }
     }
 
     /// A cave with every level loaded: all of a bounded cave, or the middle column of an endless one.

@@ -53,6 +53,7 @@ impl CaveWorld {
     /// Up to 256 may wait. They are not counted, hashed or saved.
     pub fn predict(&mut self, author: Author, edit: &Edit) -> Result<Outcome, EditError> {
         let applied = self.predictions.add(&mut self.store, self.history.edit_count, author, *edit)?;
+        self.map.follow(&mut self.store);
         Ok(self.show(applied, &BTreeSet::new()))
     }
 
@@ -72,6 +73,7 @@ impl CaveWorld {
         if self.predictions().len() > 0 {
             let world = confirmed.to_mut();
             std::mem::take(&mut world.predictions).take_back(&mut world.store);
+            world.map.follow(&mut world.store);
         }
         confirmed
     }
@@ -86,6 +88,7 @@ impl CaveWorld {
         for applied in self.predictions.put_back(&mut self.store, self.history.edit_count) {
             self.show(applied, &drawn);
         }
+        self.map.follow(&mut self.store);
         result
     }
 

@@ -15,9 +15,10 @@ impl CaveWorld {
     }
 
     /// The cave as a save. It takes milliseconds for each sector, so call it on a clone, off the frame.
-    /// It holds what can be undone, and no prediction.
+    /// It holds what can be undone and the [map](Self::explore), and no prediction.
     pub fn to_bytes(&self, form: Form) -> Vec<u8> {
-        save::to_bytes(&self.confirmed().store, &self.history, form)
+        let confirmed = self.confirmed();
+        save::to_bytes(&confirmed.store, &self.history, &confirmed.map, form)
     }
 
     /// The cave in a save of either form. `pipeline` makes the sectors that the save does not hold,
@@ -26,8 +27,8 @@ impl CaveWorld {
     /// Those of the [saved sectors](Self::saved_sectors) that were loaded are loaded again. All open
     /// air is drawn, with no chunk waiting.
     pub fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<Self, LoadError> {
-        let (store, history) = save::from_bytes(bytes, pipeline)?;
-        Ok(Self::from_parts(store, history))
+        let (store, history, map) = save::from_bytes(bytes, pipeline)?;
+        Ok(Self::from_parts(store, history, map))
     }
 }
 
