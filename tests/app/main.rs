@@ -4,6 +4,7 @@ mod bodies;
 mod changes;
 mod debris;
 mod digging;
+mod director;
 mod fixtures;
 mod geography;
 mod harness;

@@ -17,6 +17,7 @@
 //! - [`Caves`] digs, sculpts, mines, pours, undoes, predicts, answers queries and saves.
 //! - [`CaveDebris`] says what becomes of rock that is cut free.
 //! - [`FeelsLiquid`] tells an entity when it is under water, and [`CaveFlow`] how fast that flows.
+//! - [`CaveExplorer`] keeps a map of what the player has seen, and `CaveMinimap` draws it.
 //! - [`FromSave`] spawns a cave from a save.
 //! - [`CaveChanged`] lets a game's own renderer, physics or navmesh follow a cave.
 //! - [`CaveViewer`] marks where an endless or many-levelled cave should load.
@@ -35,6 +36,7 @@ mod changes;
 #[cfg(feature = "rapier")]
 mod colliders;
 mod entities;
+mod exploring;
 mod lifecycle;
 mod liquids;
 mod plugin;
@@ -48,13 +50,17 @@ pub use cave::{
     CaveViewer, LoadedCave, RecipeAsset, StartAt, events::*,
 };
 pub use caves_core::{self, Author, Brush, Edit, Recipe, Seed, Shape};
-pub use changes::{CaveChanged, Change};
+pub use changes::{CaveChanged, Change, MapChanged};
 #[cfg(feature = "rapier")]
 pub use colliders::{Buoyant, CaveCollider, CavePhysics, NeedsColliders};
 pub use entities::{
     CaveChunk, CaveDebris, CaveProp, CaveVein, Debris, DebrisMotion, Dust, KeepDebris, Rooted, Uprooted,
 };
+pub use exploring::CaveExplorer;
 pub use liquids::{CaveFlow, FeelsLiquid, InLiquid, Submerged, Surfaced};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
-pub use render::{CaveLiquid, CaveLook, DrawLiquids, MaterialLooks, RockExtension, RockLook, RockMaterial};
+pub use render::{
+    CaveLiquid, CaveLook, CaveMinimap, DrawLiquids, MaterialLooks, MinimapTile, RockExtension, RockLook,
+    RockMaterial,
+};

@@ -5,7 +5,7 @@ use bevy::{asset::AssetEventSystems, prelude::*};
 use crate::{
     access,
     cave::{CaveSettings, CaveSystems, RecipeAsset, RecipeLoader},
-    changes, entities, lifecycle, liquids, streaming,
+    changes, entities, exploring, lifecycle, liquids, streaming,
 };
 
 /// Generates, streams and draws every [`Cave`](crate::Cave).
@@ -28,6 +28,7 @@ impl Plugin for CavePlugin {
                 streaming::plugin,
                 changes::plugin,
                 liquids::plugin,
+                exploring::plugin,
                 entities::plugin,
                 access::plugin,
             ));

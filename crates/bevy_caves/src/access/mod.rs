@@ -3,11 +3,13 @@
 mod authors;
 mod brushes;
 mod caves;
+mod directing;
 mod edit_events;
 mod editing;
 mod from_save;
 mod geography;
 mod liquids;
+mod maps;
 mod materials;
 mod mission;
 mod predicting;

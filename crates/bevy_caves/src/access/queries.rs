@@ -123,10 +123,6 @@ impl Caves<'_, '_> {
         seed: impl Into<Seed>,
     ) -> Result<Vec<Spot>, RecipeError> {
         let Some(cave) = self.get(cave) else { return Ok(Vec::new()) };
-        let to_world = |spot: Spot| Spot {
-            position: cave.to_world(spot.position),
-            normal: cave.frame.rotation * spot.normal,
-        };
-        Ok(cave.find_spots(place, count, seed)?.into_iter().map(to_world).collect())
+        Ok(cave.find_spots(place, count, seed)?.into_iter().map(|spot| cave.spot_to_world(spot)).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! A cave's data, once it is ready.
 
 use bevy::prelude::*;
-use caves_core::{Brush, CaveWorld, ChunkCoord, Shape};
+use caves_core::{Brush, CaveWorld, ChunkCoord, Shape, navigate::Spot};
 
 use super::Frame;
 
@@ -45,6 +45,10 @@ impl LoadedCave {
     /// A point of the cave, in the world's frame.
     pub fn to_world(&self, point: Vec3) -> Vec3 {
         self.frame.to_world.transform_point3(point)
+    }
+
+    pub(crate) fn spot_to_world(&self, spot: Spot) -> Spot {
+        Spot { position: self.to_world(spot.position), normal: self.frame.rotation * spot.normal }
     }
 
     /// A brush in the world, in the cave's frame.

@@ -16,6 +16,16 @@ pub struct CaveChanged {
     pub change: Change,
 }
 
+/// A chunk's [`map_mesh`](caves_core::CaveWorld::map_mesh) may differ, for a game that draws its own minimap.
+/// After [`Change::Replaced`], start again from [`map_chunks`](caves_core::CaveWorld::map_chunks).
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MapChanged {
+    /// The cave.
+    pub cave: Entity,
+    /// The chunk, which need not be loaded.
+    pub chunk: ChunkCoord,
+}
+
 /// What changed in a cave.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

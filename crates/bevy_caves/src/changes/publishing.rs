@@ -5,7 +5,7 @@ use std::mem::take;
 use bevy::prelude::*;
 use caves_core::Sector;
 
-use super::{CaveChanged, Change};
+use super::{CaveChanged, Change, MapChanged};
 use crate::{
     cave::{CaveUnmet, CaveView, LoadedCave, ShownChunks},
     lifecycle::FirstView,
@@ -23,6 +23,7 @@ pub(crate) struct Published {
 pub(crate) fn publish(
     mut commands: Commands,
     mut messages: MessageWriter<CaveChanged>,
+    mut map_messages: MessageWriter<MapChanged>,
     mut caves: Query<(
         Entity,
         &mut LoadedCave,
@@ -70,5 +71,6 @@ pub(crate) fn publish(
             .filter(is_shown)
             .for_each(|chunk| tell(Change::FixturesChanged { chunk }));
         changes.colliders.into_values().for_each(|cells| tell(Change::Reshaped { cells }));
+        changes.map.into_iter().for_each(|chunk| _ = map_messages.write(MapChanged { cave: entity, chunk }));
     }
 }

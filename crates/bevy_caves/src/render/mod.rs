@@ -9,6 +9,7 @@ mod liquids;
 mod looks;
 mod material;
 mod meshes;
+mod minimap;
 mod textures;
 
 use bevy::{
@@ -21,6 +22,7 @@ use bevy::{
 pub use liquids::{CaveLiquid, DrawLiquids};
 pub use looks::MaterialLooks;
 pub use material::{RockExtension, RockMaterial};
+pub use minimap::{CaveMinimap, MinimapTile};
 
 use crate::{
     cave::{Cave, CaveSystems, LoadedCave, MakeMeshes},
@@ -84,6 +86,7 @@ pub(crate) fn build(app: &mut App) {
         ),
     );
     liquids::add_meshes(app);
+    minimap::add_meshes(app);
     if app.is_plugin_added::<PbrPlugin>() {
         add_materials(app);
     }

@@ -38,6 +38,8 @@ pub(super) struct SpotSearch<'a> {
     liquid: Option<LiquidId>,
     /// Where `reachable_from` is.
     anchor: Option<Vec3>,
+    /// A round with more tries than this is the last.
+    pub most_tries: usize,
 }
 
 impl<'a> SpotSearch<'a> {
@@ -48,7 +50,7 @@ impl<'a> SpotSearch<'a> {
         place.under.iter().try_for_each(|name| recipe.require_liquid(&path, name))?;
         let liquid = place.under.as_ref().and_then(|name| recipe.liquid_id(name));
         let anchor = place.reachable_from.as_deref().and_then(anchor).map(|anchor| anchor.position);
-        Ok(Self { store, place, liquid, anchor })
+        Ok(Self { store, place, liquid, anchor, most_tries: usize::MAX })
     }
 
     /// Up to `count` places in those chunks and at those points of `sectors` that two quick tests allow.
@@ -86,6 +88,7 @@ impl<'a> SpotSearch<'a> {
                 }
             }
             rng.shuffle(&mut tries);
+            let is_last = tries.len() > self.most_tries;
             let fitting = tries.into_iter().filter_map(|(sector, point)| {
                 let (position, normal) =
                     (point.position + sector.origin(), point.suits(&sector.field, place)?);
@@ -96,6 +99,9 @@ impl<'a> SpotSearch<'a> {
                     .then_some(spot)
             });
             spots.extend(fitting.take(count - spots.len()));
+            if is_last {
+                break;
+            }
         }
         spots
     }

@@ -22,6 +22,8 @@ use crate::{
 };
 
 const MAX_EYES: usize = 256;
+/// A wide search for what is not there ends after a round of so many tries, rather than trying all the rock.
+const MOST_TRIES: usize = 50_000;
 /// The tallest thing that can be hidden, in voxels.
 const MAX_HEIGHT: f32 = 128.0;
 /// How far above a walker's floor a spot on a wall or a roof may be, in voxels.
@@ -118,7 +120,8 @@ pub(crate) fn spots_near(
         place.reachable_by,
         reason,
     )?;
-    let search = SpotSearch::new(store, place)?;
+    let mut search = SpotSearch::new(store, place)?;
+    search.most_tries = MOST_TRIES;
 
     let area = grid.sectors_over(grid.samples_around(center - radius, center + radius).grown(1));
     let sectors: Vec<&Sector> = area.iter().filter_map(|coord| store.sector(SectorCoord(coord))).collect();

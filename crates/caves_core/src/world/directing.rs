@@ -13,7 +13,7 @@ use crate::{
 
 impl CaveWorld {
     /// As [`find_spots`](Self::find_spots), in a [`Vicinity`]. Its time depends on the vicinity's distances,
-    /// and not on the size of the cave.
+    /// and not on the size of the cave. Where over 200,000 samples of wall are in range, not all are tried.
     ///
     /// There are none if an agent must travel, and has no room or footing at the centre. A placement with
     /// `reachable_by` is refused, since that searches the whole cave.
