@@ -2,6 +2,7 @@
 //! for that long, and `SOAK_SEED` picks another order.
 
 mod bodies;
+mod director;
 mod entities;
 mod ledger;
 mod replica;
@@ -19,7 +20,7 @@ use bevy_caves::{
 };
 use bevy_rapier3d::prelude::*;
 
-use self::{bodies::Bodies, ledger::Ledger, replica::Replica};
+use self::{bodies::Bodies, director::Director, ledger::Ledger, replica::Replica};
 use crate::harness::*;
 
 /// An endless cave fills all that is under it, so only the lower of the two may be one.
@@ -54,6 +55,7 @@ struct Soak {
     ledger: Ledger,
     bodies: Bodies,
     replica: Replica,
+    director: Director,
     falls: usize,
     undos: usize,
     pours: usize,
@@ -70,6 +72,7 @@ impl Soak {
             ledger: Ledger::new(),
             bodies: Bodies::new(&mut game),
             replica: Replica::new(&mut game),
+            director: Director::new(&mut game, seed),
             falls: 0,
             undos: 0,
             pours: 0,
@@ -314,6 +317,7 @@ impl Soak {
     fn round(&mut self) {
         let which = self.rng.below(2);
         let (cave, at) = (self.caves[which], self.top(which) + self.point());
+        self.director.visit(&mut self.game, which, cave, at);
         // A third of the brushes are aimed at a body's feet.
         let target = self.bodies.position(&self.game, which).filter(|_| self.rng.below(3) == 0);
         let brush = Brush::sphere(target.unwrap_or(at), self.rng.between(0.1, 3.0));
@@ -384,6 +388,7 @@ impl Soak {
             || !self.ledger.has_every_save(&mut self.game)
             || self.game.caves(move |all| caves.iter().any(|&cave| all.is_generating(cave)))
             || !self.replica.has_caught_up()
+            || !self.director.has_drawn_everything(&self.game)
         {
             assert!(started.elapsed() < Duration::from_secs(120), "something was never answered");
             std::thread::sleep(Duration::from_millis(1));
@@ -398,6 +403,7 @@ impl Soak {
             return self.check();
         }
         self.ledger.check(&mut self.game);
+        self.director.check(&mut self.game);
         self.replica.check(&self.game, caves[0]);
         assert!(self.game.meshes_are_current());
         entities::check_fixtures(&mut self.game);
@@ -413,7 +419,7 @@ fn soak(game: Game, seed: u64) {
         soak.check();
         rounds += ROUNDS_PER_CHECK;
     }
-    let Soak { mut game, caves, viewer, bodies, ledger, replica, falls, undos, pours, .. } = soak;
+    let Soak { mut game, caves, viewer, bodies, ledger, replica, director, falls, undos, pours, .. } = soak;
     let counts = [
         ledger.saves_checked,
         replica.edits_replayed,
@@ -427,6 +433,7 @@ fn soak(game: Game, seed: u64) {
         "{rounds} rounds; saves, replays, body checks, falls, undos, pours and settled predictions: {counts:?}"
     );
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
+    director.finish(&mut game);
     caves
         .into_iter()
         .chain([viewer])
