@@ -18,7 +18,7 @@ use crate::{
     report::{Report, cell, quantile},
 };
 
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 #[derive(Resource, Default)]
 pub struct Clock {
@@ -30,7 +30,7 @@ pub struct Clock {
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct Edits;
+pub struct Edits;
 
 fn app(recipe: &str) -> (App, Entity) {
     let recipe = match recipe {

@@ -5,7 +5,7 @@ use bevy::{asset::AssetEventSystems, prelude::*};
 use crate::{
     access,
     cave::{CaveSettings, CaveSystems, RecipeAsset, RecipeLoader},
-    changes, entities, exploring, lifecycle, liquids, streaming,
+    changes, creatures, entities, exploring, lifecycle, liquids, streaming,
 };
 
 /// Generates, streams and draws every [`Cave`](crate::Cave).
@@ -29,6 +29,7 @@ impl Plugin for CavePlugin {
                 changes::plugin,
                 liquids::plugin,
                 exploring::plugin,
+                creatures::plugin,
                 entities::plugin,
                 access::plugin,
             ));

@@ -1,11 +1,12 @@
-//! The whole of `Caves` in random order, on two caves, with bodies, debris, liquids and a replica that predicts. `SOAK_SECONDS` runs it
-//! for that long, and `SOAK_SEED` picks another order.
+//! The whole of `Caves` in random order, on two caves, with bodies, debris, liquids, creatures and a replica
+//! that predicts. `SOAK_SECONDS` runs it for that long, and `SOAK_SEED` picks another order.
 
 mod bodies;
 mod director;
 mod entities;
 mod ledger;
 mod replica;
+mod swarm;
 
 use std::time::{Duration, Instant};
 
@@ -20,7 +21,7 @@ use bevy_caves::{
 };
 use bevy_rapier3d::prelude::*;
 
-use self::{bodies::Bodies, director::Director, ledger::Ledger, replica::Replica};
+use self::{bodies::Bodies, director::Director, ledger::Ledger, replica::Replica, swarm::Swarm};
 use crate::harness::*;
 
 /// An endless cave fills all that is under it, so only the lower of the two may be one.
@@ -56,6 +57,7 @@ struct Soak {
     bodies: Bodies,
     replica: Replica,
     director: Director,
+    swarm: Swarm,
     falls: usize,
     undos: usize,
     pours: usize,
@@ -73,6 +75,7 @@ impl Soak {
             bodies: Bodies::new(&mut game),
             replica: Replica::new(&mut game),
             director: Director::new(&mut game, seed),
+            swarm: Swarm::new(&mut game, viewer),
             falls: 0,
             undos: 0,
             pours: 0,
@@ -375,6 +378,7 @@ impl Soak {
     fn step(&mut self) {
         self.game.update();
         self.bodies.check(&self.game);
+        self.swarm.check(&self.game, self.caves[0]);
         entities::check_debris(&mut self.game);
         self.falls += self.game.heard::<RockFell>().len();
         self.undos += self.game.heard::<CaveUndone>().len();
@@ -407,6 +411,7 @@ impl Soak {
         self.replica.check(&self.game, caves[0]);
         assert!(self.game.meshes_are_current());
         entities::check_fixtures(&mut self.game);
+        self.swarm.scatter(&mut self.game, caves[0]);
     }
 }
 
@@ -419,7 +424,9 @@ fn soak(game: Game, seed: u64) {
         soak.check();
         rounds += ROUNDS_PER_CHECK;
     }
-    let Soak { mut game, caves, viewer, bodies, ledger, replica, director, falls, undos, pours, .. } = soak;
+    let Soak {
+        mut game, caves, viewer, bodies, ledger, replica, director, swarm, falls, undos, pours, ..
+    } = soak;
     let counts = [
         ledger.saves_checked,
         replica.edits_replayed,
@@ -428,9 +435,10 @@ fn soak(game: Game, seed: u64) {
         undos,
         pours,
         replica.predictions_settled,
+        swarm.steps_checked,
     ];
     println!(
-        "{rounds} rounds; saves, replays, body checks, falls, undos, pours and settled predictions: {counts:?}"
+        "{rounds} rounds; saves, replays, body checks, falls, undos, pours, settled predictions and steps: {counts:?}"
     );
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
     director.finish(&mut game);
@@ -438,6 +446,7 @@ fn soak(game: Game, seed: u64) {
         .into_iter()
         .chain([viewer])
         .chain(bodies.entities())
+        .chain(swarm.entities())
         .for_each(|entity| _ = game.world_mut().despawn(entity));
     game.step(3);
     assert_eq!((game.count::<Transform>(), game.world().resource::<Assets<Mesh>>().len()), (0, 0));

@@ -29,7 +29,7 @@ impl Flow<'_> {
             min: start.min - IVec3::new(REACH, 0, REACH),
             max: start.max + IVec3::new(REACH, 0, REACH),
         };
-        seeds.clone().flooded(|key| match key.samples().overlap(reach).count() {
+        seeds.clone().flooded_level(|key| match key.samples().overlap(reach).count() {
             0 => Tile::EMPTY,
             _ => seeds.tile(key) | self.dry(key) & !self.gives_way(key.moved(0, -1, 0), liquid, own),
         })
@@ -54,8 +54,9 @@ impl Flow<'_> {
                 _ => {}
             }
             let floor = self.spread(Cells::of(at), liquid, None);
-            let round: Cells = floor.grown().layers(at.y, at.y).collect();
-            let edges = round.masked(|key| self.dry(key) & self.gives_way(key.moved(0, -1, 0), liquid, None));
+            let edges = floor
+                .widened()
+                .masked(|key| self.dry(key) & self.gives_way(key.moved(0, -1, 0), liquid, None));
             let Some(edge) = edges.nearest(at) else { break Target::Pit(at) };
             at = edge;
             course.push(at);

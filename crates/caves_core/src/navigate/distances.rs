@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{
     Agent, Barred, Judgement, Nearby, graph,
-    search::{Entry, Graph},
+    search::{Entry, Graph, queue_key},
 };
 use crate::field::Voxels;
 
@@ -78,9 +78,9 @@ fn spread(graph: &mut dyn Graph, rock: &Nearby, start: Entry, furthest: f32) -> 
     let mut ways = vec![NO_WAY; start.node as usize + 1];
     ways[start.node as usize] =
         Way { length: 0.0, corner: start.at, to_corner: 0.0, previous: start.node, is_final: false };
-    // The bits of a positive float sort as it does.
-    let (mut open, mut found) = (BinaryHeap::from([Reverse((0, start.node))]), Vec::new());
-    while let Some(Reverse((_, node))) = open.pop() {
+    let (mut open, mut found) = (BinaryHeap::from([queue_key(0.0, start.node)]), Vec::new());
+    while let Some(Reverse(key)) = open.pop() {
+        let node = key as u32;
         if std::mem::replace(&mut ways[node as usize].is_final, true) {
             continue;
         }
@@ -102,7 +102,7 @@ fn spread(graph: &mut dyn Graph, rock: &Nearby, start: Entry, furthest: f32) -> 
             let length = to_corner + corner.distance(at);
             if length < way.length {
                 *way = Way { length, corner, to_corner, previous: node, is_final: false };
-                open.extend((length <= furthest).then_some(Reverse((length.to_bits(), next))));
+                open.extend((length <= furthest).then_some(queue_key(length, next)));
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Places in a cave, for a game to put things and people.
 
 mod anchors;
+mod diggable;
 mod entrance;
+mod far_paths;
 mod footprint;
 mod lines;
 pub(crate) mod liquids;
@@ -12,7 +14,9 @@ mod spots;
 mod vicinity;
 
 pub(crate) use anchors::anchors;
+pub(crate) use diggable::hardness;
 pub(crate) use entrance::entrance;
+pub(crate) use far_paths::find_far_path;
 pub(crate) use lines::{Lines, rock_between};
 pub use liquids::{Immersion, LiquidLedger, Pool, PoolId};
 pub use paths::Medium;

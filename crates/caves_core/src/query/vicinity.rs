@@ -156,13 +156,8 @@ pub(crate) fn spots_near(
 }
 
 /// How many cells from the nearest place that an agent gets to a spot may lie.
-#[allow(unreachable_patterns, reason = "the widest that an agent may be is safe for any other kind")]
 fn reach(agent: &Agent, voxel: f32) -> i32 {
-    match *agent {
-        Agent::Walker { radius, .. } => (radius / voxel) as i32 + 3,
-        Agent::Flyer { radius } => (radius / voxel) as i32 + 5,
-        _ => 13,
-    }
+    (agent.radius() / voxel) as i32 + if agent.upright().is_some() { 3 } else { 5 }
 }
 
 /// Nine points that stand for a thing at `spot`: the middle and both edges, as `eye` sees it, of its top,

@@ -12,6 +12,7 @@ mod mission;
 mod queries;
 mod replicating;
 mod saving;
+mod swarms;
 
 use caves_seed::Seed;
 
