@@ -5,6 +5,7 @@ mod changes;
 mod creatures;
 mod debris;
 mod digging;
+mod director;
 mod fixtures;
 mod geography;
 mod harness;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use caves_core::{
     Brush, CaveWorld, ChunkCoord, Shape,
-    navigate::{NoPath, Path},
+    navigate::{NoPath, Path, Spot},
 };
 
 use super::Frame;
@@ -76,6 +76,10 @@ impl LoadedCave {
     /// A point of the cave, in the world's frame.
     pub fn to_world(&self, point: Vec3) -> Vec3 {
         self.frame.to_world.transform_point3(point)
+    }
+
+    pub(crate) fn spot_to_world(&self, spot: Spot) -> Spot {
+        Spot { position: self.to_world(spot.position), normal: self.frame.rotation * spot.normal }
     }
 
     /// A brush in the world, in the cave's frame.

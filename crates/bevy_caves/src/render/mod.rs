@@ -10,6 +10,7 @@ mod liquids;
 mod looks;
 mod material;
 mod meshes;
+mod minimap;
 mod textures;
 
 use bevy::{
@@ -22,6 +23,7 @@ use bevy::{
 pub use liquids::{CaveLiquid, DrawLiquids};
 pub use looks::MaterialLooks;
 pub use material::{RockExtension, RockMaterial};
+pub use minimap::{CaveMinimap, MinimapTile};
 
 use crate::{
     cave::{Cave, CaveSystems, LoadedCave, MakeMeshes, keep_while_loaded},
@@ -91,6 +93,7 @@ pub(crate) fn build(app: &mut App) {
         ),
     );
     liquids::add_meshes(app);
+    minimap::add_meshes(app);
     if app.is_plugin_added::<PbrPlugin>() {
         add_materials(app);
     }

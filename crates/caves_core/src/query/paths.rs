@@ -65,9 +65,21 @@ pub(crate) fn find_path(
     medium: Medium,
     budget: Budget,
 ) -> Result<Path, NoPath> {
+    let (region_at, hardness) =
+        (|at| store.region_at(at).map(|region| region.id), diggable::hardness(store, agent));
+    with_medium(store, agent, medium, |allows| {
+        navigate::find_path(store, &hardness, region_at, ends, agent, allows, budget)
+    })
+}
+
+/// Gives `work` a test of where the middle of `agent` may be, unless it may be anywhere.
+pub(super) fn with_medium<T>(
+    store: &Store,
+    agent: &Agent,
+    medium: Medium,
+    work: impl FnOnce(Option<&dyn Fn(Vec3) -> bool>) -> T,
+) -> T {
     let allows = |middle: Vec3| medium.allows(store, agent, middle);
-    let region_at = |position| store.region_at(position).map(|region| region.id);
-    let hardness = diggable::hardness(store, agent);
     let is_barred = medium.barred_liquid(store).is_none_or(|boxes| !boxes.is_empty());
-    navigate::find_path(store, &hardness, region_at, ends, agent, is_barred.then_some(&allows), budget)
+    work(is_barred.then_some(&allows))
 }
