@@ -50,7 +50,7 @@ fn archipelago(hunt: &Hunt) -> (Archipelago<XYZ>, f64) {
     // Polygons are flat and floors are not, and a navmesh stands back from the walls.
     let mut options = ArchipelagoOptions::<XYZ>::from_agent_radius(0.4);
     let near = &mut options.point_sample_distance;
-    (near.horizontal_distance, near.distance_above, near.distance_below) = (1.0, 1.5, 1.5);
+    (near.horizontal_distance, near.distance_above, near.distance_below) = (2.0, 2.0, 2.0);
     let mut archipelago = Archipelago::new(options);
     archipelago
         .add_island(Island::new(Transform::default(), Arc::new(mesh.validate().expect("the mesh is sound"))));

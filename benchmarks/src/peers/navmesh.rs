@@ -61,7 +61,8 @@ impl Tile {
         let config = ConfigBuilder {
             agent_radius: player.radius,
             agent_height: player.height,
-            walkable_climb: player.height / 6.0,
+            // Any less, and slopes that the player walks are taken for ledges.
+            walkable_climb: player.height / 3.0,
             walkable_slope_angle: player.max_slope.to_radians(),
             // Coarser than its default of 3, and so quicker.
             cell_size_fraction: 2.0,

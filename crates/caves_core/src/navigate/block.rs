@@ -48,6 +48,7 @@ pub(super) fn lowest(bits: u64) -> u64 {
     bits & bits.wrapping_neg()
 }
 
+#[inline]
 pub(crate) fn bit_of(sample: IVec3) -> u64 {
     1 << (sample & 3).dot(IVec3::new(1, 4, 16))
 }

@@ -100,6 +100,11 @@ impl Vicinity {
         eyes.into_iter().try_for_each(|(path, &eye)| require_point(&path, eye))?;
         let Some(Travel { agent, distance, .. }) = self.travel else { return Ok(()) };
         path.field("travel.distance").range(distance, distances)?;
+        path.field("travel.agent").require(
+            !agent.digs(),
+            agent,
+            "a digger makes its own way, so leave it out",
+        )?;
         agent.validate(&path.field("travel.agent"), voxel_size)
     }
 }

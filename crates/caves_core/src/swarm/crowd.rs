@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use crate::space::{GridBox, split};
 
-/// The most bodies that one feels, so that a heap costs each no more than a crowd does.
+/// The most bodies that one feels in each cell, so that a heap costs each no more than a crowd does.
 const MOST_LOOKS: usize = 32;
 /// How hard two bodies in one spot push each other, where 1 is the wish to go on.
 const FIRMNESS: f32 = 3.0;
@@ -29,8 +29,8 @@ pub struct Crowd {
     bodies: Vec<Member>,
     /// Twice the greatest distance at which two touch, so that a body's neighbours are in eight cells.
     cell_size: f32,
-    /// The bodies by the bucket of their cell.
-    order: Vec<u32>,
+    /// The bodies again, each with its index, by the bucket of their cell.
+    order: Vec<(u32, Member)>,
     /// Where each bucket starts in `order`. There is one more of these than a power of two.
     starts: Vec<u32>,
 }
@@ -43,14 +43,14 @@ impl Crowd {
         let bodies: Vec<Member> = members.into_iter().map(sound).collect();
         let cell_size = 4.0 * bodies.iter().map(|body| body.radius).fold(f32::MIN_POSITIVE, f32::max);
         let starts = vec![0; (2 * bodies.len()).next_power_of_two() + 1];
-        let mut crowd = Self { order: vec![0; bodies.len()], bodies, cell_size, starts };
+        let mut crowd = Self { order: vec![Default::default(); bodies.len()], bodies, cell_size, starts };
         let buckets: Vec<usize> =
             crowd.bodies.iter().map(|body| crowd.bucket(split(body.middle / cell_size).0)).collect();
         buckets.iter().for_each(|&bucket| crowd.starts[bucket] += 1);
         (1..crowd.starts.len()).for_each(|n| crowd.starts[n] += crowd.starts[n - 1]);
         for (body, bucket) in (0..).zip(buckets) {
             crowd.starts[bucket] -= 1;
-            crowd.order[crowd.starts[bucket] as usize] = body;
+            crowd.order[crowd.starts[bucket] as usize] = (body, crowd.bodies[body as usize]);
         }
         crowd
     }
@@ -74,9 +74,8 @@ impl Crowd {
             seen[n] = bucket;
             let others = &self.order[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
             // In a heap, each looks at a different few.
-            let (before, after) = others.split_at(index % others.len().max(1));
-            for &other in after.iter().chain(before).take(MOST_LOOKS) {
-                let body = &self.bodies[other as usize];
+            let skipped = if others.len() > MOST_LOOKS { index % (others.len() - MOST_LOOKS + 1) } else { 0 };
+            for &(other, ref body) in others[skipped..].iter().take(MOST_LOOKS) {
                 let (offset, touching) = (own.middle - body.middle, own.radius + body.radius);
                 if offset.length_squared() < touching * touching
                     && body.radius > 0.0

@@ -66,6 +66,11 @@ impl Gait {
         }
     }
 
+    /// How far it goes before it looks for a new point to make for.
+    pub fn glance(self) -> f32 {
+        if self.walks() { 1.5 } else { 2.0 }
+    }
+
     /// The width of one of its places.
     pub fn pace(self) -> f32 {
         if self.walks() { 1.0 } else { 4.0 }

@@ -1,6 +1,6 @@
 //! Tiles joined into one graph, whose places are numbered from zero. Lengths are in voxels.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
@@ -9,10 +9,7 @@ use super::{
     tile::{End, Place, TILE_BITS, Tile},
     tiles::Tiles,
 };
-use crate::{
-    navigate::bit_of,
-    space::{GridBox, split},
-};
+use crate::space::{GridBox, split};
 
 /// How far out of its column a walker may stray, so that it can go straight along a staircase of them.
 const OVERHANG: f32 = 0.2;
@@ -85,20 +82,11 @@ impl Network {
         tiles.flat_map(|(first, tile)| *first..first + tile.places.len() as u32)
     }
 
-    #[inline]
-    fn in_block(&self, cell: IVec3) -> Range<u32> {
-        let Some((first, tile)) = self.tiles.get(&(cell >> TILE_BITS)) else { return 0..0 };
-        let Range { start, end } = tile.in_block(cell);
-        first + start as u32..first + end as u32
-    }
-
     /// The place that is in `cell`, or stands for the sample of that name.
     #[inline]
     pub fn at(&self, cell: IVec3) -> Option<u32> {
-        self.in_block(cell).find(|&node| match self.place(node) {
-            place @ Place { bits: 0, .. } => place.cell() == cell,
-            place => place.bits & bit_of(cell) != 0,
-        })
+        let (first, tile) = self.tiles.get(&(cell >> TILE_BITS))?;
+        Some(first + tile.at(cell)? as u32)
     }
 
     /// The place of a walker whose soles are at `sole`.
@@ -117,6 +105,9 @@ impl Network {
     /// nearest, unless a later one `suits`.
     pub fn by(&self, middle: Vec3, suits: impl Fn(&Place) -> bool) -> Option<(u32, IVec3)> {
         let (cell, nearest) = (split(middle).0, split(middle + 0.5).0);
+        if let Some(node) = self.at(nearest).filter(|&node| suits(self.place(node))) {
+            return Some((node, nearest));
+        }
         let flips = [0, 1, 2, 4, 3, 5, 6, 7].into_iter().map(|n| IVec3::new(n & 1, n >> 1 & 1, n >> 2));
         let corners = flips.map(|flip| cell + ((nearest - cell) ^ flip));
         let mut found = corners.filter_map(|corner| Some((self.at(corner)?, corner)));

@@ -29,8 +29,6 @@ const STRIDE: f32 = 0.45;
 const LONGEST_STEP: f32 = 32.0;
 /// How many widths of a place it may go without getting nearer.
 const PATIENCE: f32 = 2.0;
-/// How many widths of a place it goes before it looks for a new point to make for.
-const GLANCE: f32 = 0.5;
 /// How much of each move a crawler spends on getting back down to the rock.
 const GRIP: f32 = 0.35;
 /// How much more it gives way to one side than backwards, so that a swarm spreads out and does not queue.
@@ -79,10 +77,11 @@ pub(crate) fn steer(
         distance: creature.distance.map(|metres| metres / gait.voxel),
         memory: &mut creature.memory,
     };
-    // These take NaN for 0.
-    let (seconds, push) = (seconds.max(0.0).min(60.0), if push.is_finite() { push } else { Vec3::ZERO });
-    let push = push.clamp(Vec3::splat(-1000.0), Vec3::splat(1000.0));
-    let length = (creature.speed * seconds / gait.voxel).max(0.0).min(LONGEST_STEP);
+    let up_to = |most: f32, value: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+    let push =
+        if push.is_finite() { push.clamp(Vec3::splat(-1000.0), Vec3::splat(1000.0)) } else { Vec3::ZERO };
+    let seconds = up_to(60.0, seconds);
+    let length = up_to(LONGEST_STEP, creature.speed * seconds / gait.voxel);
     let strides = (length / STRIDE) as u32 + 1;
     let mut pursuit = Pursuit::Lost;
     for _ in 0..strides {
@@ -93,6 +92,11 @@ pub(crate) fn steer(
         creature.position = (mover.at + gait.lift()) * gait.voxel;
     }
     pursuit
+}
+
+/// Where a body goes that has this unit `wish`, as a share of its speed.
+fn jostled(wish: Vec3, push: Vec3) -> Vec3 {
+    (wish + push + push.reject_from_normalized(wish) * SIDESTEP).clamp_length_max(1.0)
 }
 
 impl Mover<'_> {
@@ -116,25 +120,36 @@ impl Mover<'_> {
             return if step.short_by > 0.0 { Pursuit::Blocked } else { Pursuit::Arrived };
         }
 
-        let is_free = !step.leaps && self.memory.wandered < PATIENCE * self.gait.pace();
-        let wish = is_free.then(|| self.wish(&guide, node, cell, stride)).flatten();
-        let onwards =
-            wish.unwrap_or_else(|| self.gait.along(self.ways.network.place(step.next).position - self.at));
-        // Even where a wall stops it from giving way, a crowd in front holds it back.
-        let eagerness = (1.0 + push.dot(onwards)).min(1.0);
-        let aside = push.reject_from_normalized(onwards);
-        let pushed = (wish.unwrap_or_default() + push + aside * SIDESTEP).clamp_length_max(1.0);
-        let is_done = stride == 0.0
-            || push != Vec3::ZERO
-                && (wish.is_some() || eagerness <= 0.0)
-                && self.slide(node, burrows, pushed * stride)
-            || eagerness <= 0.0
-            || wish.is_some_and(|wish| self.slide(node, burrows, wish * eagerness * stride));
-        if !is_done {
+        let to_next = self.gait.along(self.ways.network.place(step.next).position - self.at);
+        if stride > 0.0 && push.dot(to_next) <= -1.0 {
+            // The crowd in front is too much for it.
+            self.slide(node, burrows, jostled(to_next, push) * stride);
+        } else if stride > 0.0 && !self.go_straight(&guide, (node, cell), push, stride) {
             self.plan_route(&guide, node, cell);
             return self.follow_route(stride);
         }
         if burrows { Pursuit::Burrowing } else { Pursuit::Moving }
+    }
+
+    /// Moves towards a point further on, and gives whether it could.
+    fn go_straight(
+        &mut self,
+        guide: &Guide<Nearby>,
+        (node, cell): (u32, IVec3),
+        push: Vec3,
+        stride: f32,
+    ) -> bool {
+        if guide.steps[node as usize].leaps || self.memory.wandered >= PATIENCE * self.gait.pace() {
+            return false;
+        }
+        let Some(wish) = self.wish(guide, node, cell, stride) else { return false };
+        let burrows = guide.burrows(node);
+        if push != Vec3::ZERO && self.slide(node, burrows, jostled(wish, push) * stride) {
+            return true;
+        }
+        // Even where a wall stops it from giving way, a crowd in front holds it back.
+        let eagerness = (1.0 + push.dot(wish)).min(1.0);
+        eagerness <= 0.0 || self.slide(node, burrows, wish * eagerness * stride)
     }
 
     /// The unit direction in which it can go straight on, if there is one.
@@ -145,7 +160,7 @@ impl Mover<'_> {
             let (old, new) = (old.map(|(aim, _)| aim), guide.aim(node, cell, self.at));
             let old = old.filter(|old| new.is_none_or(|new| old.cost < new.cost));
             let old = old.filter(|old| guide.is_straight(self.at, old.point, guide.burrows(node), false));
-            Some((old.or(new)?, GLANCE * self.gait.pace()))
+            Some((old.or(new)?, self.gait.glance()))
         })?;
         self.memory.aim = Some((aim, left - stride));
         Some(self.gait.along(aim.point - self.at)).filter(|&wish| wish != Vec3::ZERO)

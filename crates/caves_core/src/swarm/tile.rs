@@ -1,12 +1,10 @@
 //! The places where a body can be in a cube of 16³ cells, and the moves from each. Lengths are in voxels.
 
-use std::ops::Range;
-
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    navigate::{Graph, Piece},
+    navigate::{Graph, Piece, bit_of},
     space::{GridBox, split},
 };
 
@@ -43,10 +41,10 @@ pub(super) enum End {
 }
 
 pub(super) struct Tile {
-    /// In the order of their blocks of 4³ cells.
+    /// In the order of their blocks of 4³ cells, and then of their cells.
     pub places: Vec<Place>,
-    /// Where each block's places start.
-    starts: [u16; 65],
+    /// For each block, its first place, and the cells or samples that its places stand for.
+    blocks: [(u16, u64); 64],
     /// The moves that can be made both ways, from each place in turn.
     pub walks: Vec<End>,
     /// Where each place's walks end.
@@ -72,9 +70,13 @@ impl Tile {
             bits: graph.bits(node),
         };
         nodes.first()?;
-        nodes.sort_by_cached_key(|node| block_index(place(node).cell()));
+        nodes.sort_by_cached_key(|node| (block_index(place(node).cell()), bit_of(place(node).cell())));
         let places: Vec<Place> = nodes.iter().map(place).collect();
-        let starts = std::array::from_fn(|n| places.partition_point(|it| block_index(it.cell()) < n) as u16);
+        let mut blocks = [(0, 0); 64];
+        for (index, place) in places.iter().enumerate().rev() {
+            let (first, taken) = &mut blocks[block_index(place.cell())];
+            (*first, *taken) = (index as u16, *taken | place.bits | bit_of(place.cell()));
+        }
         let own: FxHashMap<u32, u16> = nodes.iter().copied().zip(0..).collect();
         let end = |graph: &dyn Graph, node: u32| {
             own.get(&node).map_or_else(|| End::Beyond(split(graph.position(node)).0), |&it| End::Within(it))
@@ -88,11 +90,17 @@ impl Tile {
             graph.leaps(node, &mut found);
             leaps.extend(found.drain(..).map(|next| (index, end(graph, next))));
         }
-        Some(Self { places, starts, walks, walk_ends, leaps })
+        Some(Self { places, blocks, walks, walk_ends, leaps })
     }
 
-    /// The places in the block that holds `cell`.
-    pub fn in_block(&self, cell: IVec3) -> Range<usize> {
-        self.starts[block_index(cell)].into()..self.starts[block_index(cell) + 1].into()
+    /// The place that is in `cell`, or stands for the sample of that name.
+    #[inline]
+    pub fn at(&self, cell: IVec3) -> Option<usize> {
+        let ((first, taken), bit) = (self.blocks[block_index(cell)], bit_of(cell));
+        let first = (taken & bit != 0).then_some(usize::from(first))?;
+        match self.places[first].bits {
+            0 => Some(first + (taken & (bit - 1)).count_ones() as usize),
+            _ => (first..self.places.len()).find(|&index| self.places[index].bits & bit != 0),
+        }
     }
 }
