@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_caves::{
-    Brush, Cave, CavePlugin, CaveReady, CaveViewer, Caves, Chase, SharedField, StartAt,
+    Brush, Cave, CaveCamera, CavePlugin, CaveReady, CaveViewer, Caves, Chase, SharedField, StartAt,
     caves_core::{Placement, Surface, navigate::Agent},
 };
 
@@ -17,10 +17,8 @@ fn main() {
         .add_plugins((DefaultPlugins, FreeCameraPlugin, CavePlugin::default()))
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn(Cave::new("creatures"));
-            let lamp = PointLight { intensity: 600_000.0, range: 60.0, ..default() };
             commands.spawn((
-                Camera3d::default(),
-                lamp,
+                CaveCamera::default(),
                 FreeCamera::default(),
                 CaveViewer::default(),
                 StartAt::entrance(),

@@ -6,7 +6,8 @@ use bevy::{
     prelude::*,
 };
 use bevy_caves::{
-    Brush, Cave, CaveOpened, CavePlugin, CaveViewer, Caves, Rooted, Shape, StartAt, Uprooted, VeinMined,
+    Brush, Cave, CaveCamera, CaveOpened, CavePlugin, CaveViewer, Caves, Rooted, Shape, StartAt, Uprooted,
+    VeinMined,
 };
 
 fn main() {
@@ -15,8 +16,7 @@ fn main() {
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn(Cave::new("digging"));
             commands.spawn((
-                Camera3d::default(),
-                PointLight::default(),
+                CaveCamera::default(),
                 FreeCamera::default(),
                 CaveViewer::default(),
                 StartAt::entrance(),

@@ -5,7 +5,9 @@ use bevy::{
     camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
     prelude::*,
 };
-use bevy_caves::{Brush, Cave, CaveExplorer, CaveMinimap, CavePlugin, CaveViewer, Caves, StartAt};
+use bevy_caves::{
+    Brush, Cave, CaveCamera, CaveExplorer, CaveMinimap, CavePlugin, CaveViewer, Caves, StartAt,
+};
 
 /// Only the map's camera sees this layer.
 const MAP: RenderLayers = RenderLayers::layer(1);
@@ -37,8 +39,7 @@ fn set_up(
         MAP,
     );
     commands.spawn((
-        Camera3d::default(),
-        PointLight::default(),
+        CaveCamera::default(),
         FreeCamera::default(),
         CaveViewer::default(),
         CaveExplorer { radius: 40.0 },

@@ -6,7 +6,8 @@ use bevy::{
     prelude::*,
 };
 use bevy_caves::{
-    Amounts, Brush, Cave, CaveDug, CavePlugin, CaveViewer, Caves, RecipeAsset, RockFell, StartAt, VeinMined,
+    Amounts, Brush, Cave, CaveCamera, CaveDug, CavePlugin, CaveViewer, Caves, RecipeAsset, RockFell, StartAt,
+    VeinMined,
 };
 use bevy_egui::{
     EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui, input::egui_wants_any_pointer_input,
@@ -27,8 +28,7 @@ fn main() {
             commands
                 .spawn(Cave::new("mining").with_recipe(assets.load::<RecipeAsset>("caves/mine.cave.ron")));
             commands.spawn((
-                Camera3d::default(),
-                PointLight::default(),
+                CaveCamera::default(),
                 FreeCamera::default(),
                 CaveViewer { radius: 8.0 },
                 StartAt::anchor(STOPS[0]),

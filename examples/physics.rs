@@ -5,7 +5,9 @@ use bevy::{
     camera_controller::free_camera::{FreeCamera, FreeCameraPlugin},
     prelude::*,
 };
-use bevy_caves::{Brush, Cave, CaveCollider, CavePhysics, CavePlugin, CaveViewer, Caves, StartAt};
+use bevy_caves::{
+    Brush, Cave, CaveCamera, CaveCollider, CavePhysics, CavePlugin, CaveViewer, Caves, StartAt,
+};
 use bevy_rapier3d::prelude::*;
 
 fn main() {
@@ -22,8 +24,7 @@ fn main() {
                 CavePhysics { friction: Friction::coefficient(1.0), ..default() },
             ));
             commands.spawn((
-                Camera3d::default(),
-                PointLight::default(),
+                CaveCamera::default(),
                 FreeCamera::default(),
                 CaveViewer::default(),
                 StartAt::entrance(),

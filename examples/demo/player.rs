@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions, PrimaryWindow},
 };
-use bevy_caves::{CaveViewer, Caves, StartAt};
+use bevy_caves::{CaveCamera, CaveViewer, Caves, StartAt};
 use bevy_caves_egui::Workbench;
 use bevy_egui::input::{EguiWantsInput, egui_wants_any_keyboard_input};
 use bevy_rapier3d::prelude::*;
@@ -34,7 +34,7 @@ pub struct Player {
 
 fn spawn(mut commands: Commands) {
     let camera = (
-        Camera3d::default(),
+        CaveCamera::default(),
         Projection::from(PerspectiveProjection { fov: 1.1, ..default() }),
         Transform::from_xyz(0.0, EYES, 0.0),
     );

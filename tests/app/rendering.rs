@@ -7,7 +7,7 @@ use bevy::{
     log::LogPlugin,
     mesh::{MeshTag, MeshVertexAttribute, VertexAttributeValues},
     prelude::*,
-    render::{RenderPlugin, settings::WgpuSettings},
+    render::{RenderPlugin, settings::WgpuSettings, sync_world::SyncWorldPlugin},
     winit::WinitPlugin,
 };
 use bevy_caves::{
@@ -28,7 +28,8 @@ fn drawn_with_assets(folder: &str, cave: impl Bundle) -> (Game, Entity) {
         AssetPlugin { file_path: folder.into(), watch_for_changes_override: Some(false), ..default() };
     let mut app = App::new();
     let plugins = DefaultPlugins.set(no_gpu).set(assets).disable::<WinitPlugin>().disable::<LogPlugin>();
-    app.add_plugins((plugins, CavePlugin::default()));
+    // With no GPU Bevy leaves that out, and then no light can be despawned.
+    app.add_plugins((plugins, SyncWorldPlugin, CavePlugin::default()));
     let mut game = Game::of(app);
     let cave = game.spawn(cave);
     game.await_event::<CaveReady>();
@@ -413,7 +414,7 @@ fn a_rock_material_of_your_own_is_left_on_the_chunks() {
 #[test]
 fn an_opened_cave_is_never_drawn_stale_though_it_is_meshed_ahead_and_dug_meanwhile() {
     let recipe = r#"(sector_chunks: (6, 2, 6), attempts: 1, levels: [(caverns: (threshold: Fixed(3)),
-        volume_percent: (0, 100), anchors: [(name: "a", position: (48, -3, 48), open: true)])])"#;
+        volume_percent: (0, 100), protected: [], anchors: [(name: "a", position: (48, -3, 48), open: true)])])"#;
     let hall = Shape::Box {
         center: Vec3::new(48.0, -17.0, 48.0),
         half_size: Vec3::new(44.0, 6.0, 44.0),
@@ -438,4 +439,77 @@ fn an_opened_cave_is_never_drawn_stale_though_it_is_meshed_ahead_and_dug_meanwhi
         frames += 1;
     }
     assert!(frames > 24, "{frames}");
+}
+
+fn spawn_camera(game: &mut Game, at: Vec3, camera: CaveCamera) -> Entity {
+    let camera = game.spawn((camera, Transform::from_translation(at)));
+    game.step(2);
+    camera
+}
+
+#[test]
+fn a_cave_camera_dims_its_lamp_by_a_wall_and_keeps_its_fog_through_a_dive() {
+    let (mut game, _) = drawn((quarry(), askew()));
+    let at = |point: Vec3| {
+        Transform::from_translation(askew().transform_point(point)).with_rotation(askew().rotation)
+    };
+    let camera = spawn_camera(&mut game, Vec3::NAN, CaveCamera::default());
+    let mut lamp_at = |point| {
+        *game.get_mut(camera) = at(point);
+        game.step(2);
+        let lamp = game.all::<Headlamp>()[0];
+        game.get::<SpotLight>(lamp).intensity
+    };
+    assert!(lamp_at(ROOM) > 10.0 * lamp_at(ROOM.with_z(3.6)));
+    assert_eq!((game.count::<Headlamp>(), game.count::<DirectionalLight>()), (1, 0));
+
+    let fog = |game: &Game| game.get::<DistanceFog>(camera).color.to_linear().to_vec3();
+    let clear = fog(&game);
+    game.caves(|caves| caves.pour(askew().transform_point(ROOM), "water", 12_000.0).unwrap());
+    *game.get_mut(camera) = at(ROOM.with_y(FLOOR + 0.5));
+    game.until(|game| fog(game).distance(clear) > 0.01);
+    *game.get_mut(camera) = at(ROOM.with_y(2.0 * ROOM.y - FLOOR - 0.5));
+    game.until(|game| fog(game).distance(clear) < 0.001);
+
+    game.get_mut::<CaveCamera>(camera).lamp = f32::NAN;
+    game.step(2);
+    assert_eq!(game.count::<Headlamp>(), 0);
+    game.get_mut::<CaveCamera>(camera).lamp = 1.0;
+    game.step(2);
+    game.world_mut().entity_mut(camera).remove::<CaveCamera>();
+    assert_eq!(game.count::<Headlamp>(), 0);
+}
+
+#[test]
+fn a_cave_camera_brings_a_sun_over_terrain_unless_the_game_has_one() {
+    let (mut game, _) = drawn(Cave::default().with_recipe(preset("hillside")));
+    spawn_camera(&mut game, Vec3::new(20.0, 5.0, 20.0), CaveCamera::default());
+    let lamp = game.all::<Headlamp>()[0];
+    assert_eq!((game.count::<DirectionalLight>(), game.get::<SpotLight>(lamp).intensity), (1, 0.0));
+    let own = game.spawn(DirectionalLight::default());
+    game.step(2);
+    assert_eq!(game.all::<DirectionalLight>(), [own]);
+}
+
+#[test]
+fn a_cave_camera_has_the_fog_of_its_biome() {
+    let (mut game, cave) = drawn(Cave::default().with_recipe(preset("underworld")));
+    let generator = game.get::<LoadedCave>(cave).generator().clone();
+    let inside = (0..400).map(|n| Vec3::new(n as f32 * 20.0, -90.0, 0.0)).filter_map(|at| {
+        match generator.biome_shares(at)[..] {
+            [(biome, _)] if biome.rock.is_some() => Some((at, biome.name.clone())),
+            _ => None,
+        }
+    });
+    let inside: Vec<(Vec3, String)> = inside.collect();
+    let (first, second) = (&inside[0], inside.iter().find(|(_, name)| *name != inside[0].1).unwrap());
+    let named = CaveCamera { biome_fog: vec![(first.1.clone(), LinearRgba::RED.into())], ..default() };
+    let fogs = [(first.0, default()), (second.0, named.clone()), (first.0, named)].map(|(at, camera)| {
+        let camera = spawn_camera(&mut game, at, camera);
+        game.get::<DistanceFog>(camera).color.to_linear().to_vec3()
+    });
+    assert!(
+        fogs[0].distance(fogs[1]) > 0.002 && fogs[1].length() < 0.1 && fogs[2].distance(Vec3::X) < 0.001,
+        "{fogs:?}"
+    );
 }

@@ -2,13 +2,13 @@
 //!
 //! ```no_run
 //! use bevy::prelude::*;
-//! use bevy_caves::{Cave, CavePlugin, CaveViewer, StartAt};
+//! use bevy_caves::{Cave, CaveCamera, CavePlugin, CaveViewer, StartAt};
 //!
 //! App::new()
 //!     .add_plugins((DefaultPlugins, CavePlugin::default()))
 //!     .add_systems(Startup, |mut commands: Commands| {
 //!         commands.spawn(Cave::default());
-//!         commands.spawn((Camera3d::default(), PointLight::default(), CaveViewer::default(), StartAt::entrance()));
+//!         commands.spawn((CaveCamera::default(), CaveViewer::default(), StartAt::entrance()));
 //!     })
 //!     .run();
 //! ```
@@ -64,6 +64,6 @@ pub use liquids::{CaveFlow, FeelsLiquid, InLiquid, Submerged, Surfaced};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{
-    CaveLiquid, CaveLook, CaveMinimap, DrawLiquids, MaterialLooks, MinimapTile, RockExtension, RockLook,
-    RockMaterial,
+    CaveCamera, CaveLiquid, CaveLook, CaveMinimap, DrawLiquids, Headlamp, MaterialLooks, MinimapTile,
+    RockExtension, RockLook, RockMaterial,
 };

@@ -116,7 +116,7 @@ impl FieldWays {
 pub(super) fn update(
     time: Res<Time>,
     mut changes: MessageReader<CaveChanged>,
-    mut fields: Query<(Entity, &SharedField, &mut FieldWays)>,
+    mut fields: Query<(Entity, Ref<SharedField>, &mut FieldWays)>,
     caves: Query<(Entity, Ref<LoadedCave>)>,
     chases: Query<&Chase>,
     unplaced: Query<(), With<StartAt>>,
@@ -149,7 +149,9 @@ pub(super) fn update(
         let targets: Vec<Vec3> = targets.into_iter().map(|target| cave.to_cave(target)).collect();
         let stayed = |(old, new): (&Vec3, &Vec3)| old.distance(*new) <= SLACK * cave.grid().voxel_size;
         let is_same = ways.asked.as_ref().is_some_and(|(asked, old)| {
-            *asked == plan && old.len() == targets.len() && old.iter().zip(&targets).all(stayed)
+            // A plan with a NaN in it never equals itself.
+            let is_kept = *asked == plan || !shared.is_changed() && asked.can_be_fled == plan.can_be_fled;
+            is_kept && old.len() == targets.len() && old.iter().zip(&targets).all(stayed)
         });
         ways.is_stale |= cave.is_changed() || !is_same;
         ways.wait -= time.delta_secs();

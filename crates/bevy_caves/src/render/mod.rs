@@ -2,6 +2,7 @@
 
 mod ahead;
 mod borders;
+mod camera;
 mod crystals;
 mod culling;
 mod dressing;
@@ -20,6 +21,7 @@ use bevy::{
     prelude::*,
     shader::load_shader_library,
 };
+pub use camera::{CaveCamera, Headlamp};
 pub use liquids::{CaveLiquid, DrawLiquids};
 pub use looks::MaterialLooks;
 pub use material::{RockExtension, RockMaterial};
@@ -119,6 +121,7 @@ fn add_materials(app: &mut App) {
             MaterialPlugin::<RockMaterial>::default(),
             MaterialPlugin::<dust::DustMaterial>::default(),
             liquids::add_materials,
+            camera::plugin,
         ))
         .add_systems(PostUpdate, (dress, cull));
 }

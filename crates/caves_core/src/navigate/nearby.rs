@@ -26,7 +26,7 @@ pub(crate) struct Nearby<'a> {
 
 impl<'a> Nearby<'a> {
     pub fn new(source: &'a dyn Voxels) -> Self {
-        let recent = std::array::from_fn(|_| Cell::new((ChunkCoord(IVec3::MAX), &Chunk::Rock)));
+        let recent = const { [const { Cell::new((ChunkCoord(IVec3::MAX), &Chunk::Rock)) }; 64] };
         Self { source, hardness: &|_| None, recent }
     }
 

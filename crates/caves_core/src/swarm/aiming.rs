@@ -82,17 +82,28 @@ impl<V: Voxels> Guide<'_, V> {
     /// Whether a line keeps among open places, and if it `holds_on`, within a crawler's reach of the rock.
     pub fn is_straight(&self, from: Vec3, to: Vec3, burrows: bool, holds_on: bool) -> bool {
         let Ways { gait, network, barred, .. } = self.ways;
-        let is_open = |node: u32| !barred[node as usize];
         let reach = if holds_on { gait.radius + LEGS } else { f32::MAX };
-        let allows = |at: Vec3| {
-            if burrows {
-                return network.at(split(at + 0.5).0).is_some_and(is_open);
+        let ((heading, length), step) =
+            ((to - from).normalize_and_length(), if gait.walks() { 0.4 } else { 0.7 });
+        let mut along = step;
+        while along < length {
+            let (at, mut spare) = (from + heading * along, 0.0);
+            if !gait.walks() && !burrows {
+                let room = -self.rock.depth(at);
+                spare = room - 0.5 * gait.room();
+                if spare < 0.0 || room > reach {
+                    return false;
+                }
             }
-            let has_room = || (0.5 * gait.room()..=reach).contains(&-self.rock.depth(at));
-            (gait.walks() || has_room())
-                && gait.locate(network, self.rock, at).is_some_and(|(node, _)| is_open(node))
-        };
-        let steps = (from.distance(to) / if gait.walks() { 0.4 } else { 0.7 }) as u32 + 1;
-        (1..steps).all(|step| allows(from.lerp(to, step as f32 / steps as f32)))
+            let node = match burrows {
+                true => network.at(split(at + 0.5).0),
+                false => gait.locate(network, self.rock, at).map(|(node, _)| node),
+            };
+            if node.is_none_or(|node| barred[node as usize]) {
+                return false;
+            }
+            along += spare.max(step);
+        }
+        true
     }
 }

@@ -68,7 +68,11 @@ impl Gait {
 
     /// How far it goes before it looks for a new point to make for.
     pub fn glance(self) -> f32 {
-        if self.walks() { 1.5 } else { 2.0 }
+        match self.kind {
+            Kind::Walking { .. } => 1.5,
+            Kind::Flying => 4.0,
+            Kind::Crawling | Kind::Digging => 2.0,
+        }
     }
 
     /// The width of one of its places.

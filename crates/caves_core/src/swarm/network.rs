@@ -83,7 +83,7 @@ impl Network {
     }
 
     /// The place that is in `cell`, or stands for the sample of that name.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, cell: IVec3) -> Option<u32> {
         let (first, tile) = self.tiles.get(&(cell >> TILE_BITS))?;
         Some(first + tile.at(cell)? as u32)

@@ -213,3 +213,26 @@ fn assert_is_at_rest(cave: &mut CaveWorld) {
         assert_eq!(count, pool.sample_count, "{pool:?}");
     }
 }
+
+#[test]
+fn a_pool_that_a_spring_runs_through_does_not_flutter_between_two_layers() {
+    for step in 0..40 {
+        // A slot in a tank's wall is two layers high, so each new layer of the pool opens more of it.
+        let mut cave = tank(WATER);
+        cave.dig(room([11.0, -12.0, 4.0], [14.5, -11.5, 9.5])).unwrap();
+        let spring = Edit::Spring {
+            position: Vec3::new(6.0, -4.0, 6.0),
+            liquid: WATER,
+            m3_per_second: 4.0 + 0.1 * step as f32,
+        };
+        cave.apply(&Edit::Drain { position: Vec3::new(6.0, -11.0, 6.0), volume_m3: 550.0 }).unwrap();
+        cave.apply(&spring).unwrap();
+        cave.flow(400);
+        let sizes = (0..200).map(|_| {
+            cave.flow(1);
+            cave.pool_at(cave.grid().cell(Vec3::new(4.0, -12.0, 4.0))).map(|pool| pool.sample_count)
+        });
+        let changes = sizes.collect::<Vec<_>>().windows(2).filter(|pair| pair[0] != pair[1]).count();
+        assert!(changes < 20, "{spring:?}: {changes}");
+    }
+}

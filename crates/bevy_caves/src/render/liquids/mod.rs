@@ -18,6 +18,8 @@ use caves_core::{LiquidId, LiquidMesh};
 use material::{LiquidMaterial, LiquidMaterials};
 
 use super::bevy_mesh;
+pub(super) use murk::cloud_cameras;
+
 use crate::{
     cave::{CaveSystems, LoadedCave, keep_while_loaded},
     changes::{CaveChanged, publish},

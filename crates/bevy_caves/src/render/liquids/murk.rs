@@ -7,9 +7,9 @@ use crate::{cave::LoadedCave, liquids::InLiquid};
 
 /// On a camera that is under: the fog that it had before.
 #[derive(Component)]
-pub(super) struct ClearAir(Option<DistanceFog>);
+pub(in crate::render) struct ClearAir(Option<DistanceFog>);
 
-pub(super) fn cloud_cameras(
+pub(in crate::render) fn cloud_cameras(
     mut commands: Commands,
     cameras: Query<(Entity, Option<&DistanceFog>, Option<&ClearAir>), With<Camera3d>>,
     caves: Query<(Entity, &LoadedCave, &DrawLiquids)>,
