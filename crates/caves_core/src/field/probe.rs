@@ -80,6 +80,19 @@ pub(crate) trait Voxels {
         Some(cell + nearest)
     }
 
+    /// As [`normal`](Self::normal), from the one cell alone. It is far quicker, and turns suddenly between cells.
+    #[inline]
+    fn facet_normal(&self, position: Vec3) -> Vec3 {
+        let (cell, at) = split(position / self.voxel_size());
+        let corners = self.corners(cell).map(f32::from);
+        let fall = |along: usize, (first, u): (usize, f32), (second, v): (usize, f32)| {
+            let edge = |n: usize| corners[n] - corners[n + along];
+            f32::lerp(f32::lerp(edge(0), edge(first), u), f32::lerp(edge(second), edge(first + second), u), v)
+        };
+        let (x, y, z) = ((1, at.x), (2, at.y), (4, at.z));
+        Vec3::new(fall(1, y, z), fall(2, x, z), fall(4, x, y)).normalize_or_zero()
+    }
+
     /// The unit direction away from the rock at `position`; zero far from any wall.
     fn normal(&self, position: Vec3) -> Vec3 {
         let fall = |axis: Vec3| {

@@ -11,7 +11,7 @@ mod shape;
 mod triangle;
 
 pub use coords::{CHUNK_SIZE, ChunkCoord, MAX_CHUNKS, MAX_REACH, SectorCoord};
-pub(crate) use faces::{FACE_STEPS, faces_in};
+pub(crate) use faces::{CORNERS, FACE_STEPS, faces_in};
 pub use grid::Grid;
 pub(crate) use grid::split;
 pub use grid_box::GridBox;

@@ -28,10 +28,12 @@ pub(super) struct Memory {
     pub is_leaping: bool,
     /// The cell or sample that the last route led to, until it has moved on from there.
     pub bound_for: Option<IVec3>,
+    /// The place and the cell or sample that its last straight move ended in, and in which field.
+    pub slid_to: Option<(u64, (u32, IVec3))>,
     /// The point that it makes for, and how much further it goes before it looks again.
     pub aim: Option<(Aim, f32)>,
     /// Which field it has been following, and the least cost that it has come to in that.
-    pub best: Option<(usize, f32)>,
+    pub best: Option<(u64, f32)>,
     /// How far it has gone since that last fell.
     pub wandered: f32,
     /// Downwards, in metres a second.

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3};
 
-use crate::space::{GridBox, split};
+use crate::space::{CORNERS, split};
 
 /// The most bodies that one feels in each cell, so that a heap costs each no more than a crowd does.
 const MOST_LOOKS: usize = 16;
@@ -65,9 +65,9 @@ impl Crowd {
     pub fn push(&self, index: usize) -> Vec3 {
         let Some(own) = self.bodies.get(index).filter(|body| body.radius > 0.0) else { return Vec3::ZERO };
         let (place, mut seen, mut push) = (own.middle / self.cell_size, [usize::MAX; 8], Vec3::ZERO);
-        let cells = GridBox::sized(split(place - 0.5).0, IVec3::splat(2));
-        for (n, cell) in cells.iter().enumerate() {
-            let bucket = self.bucket(cell);
+        let lowest = split(place - 0.5).0;
+        for (n, corner) in CORNERS.into_iter().enumerate() {
+            let bucket = self.bucket(lowest + corner);
             if seen.contains(&bucket) {
                 continue;
             }

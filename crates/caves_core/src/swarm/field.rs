@@ -1,6 +1,9 @@
 //! The field that creatures share: the way to the nearest target from everywhere round it.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use glam::{IVec3, Vec3};
 
@@ -53,6 +56,8 @@ pub struct Heading {
 
 /// Lengths are in voxels, and positions are those of [places](super::tile::Place).
 pub(super) struct Ways {
+    /// No other update of any field has the same.
+    pub version: u64,
     plan: FieldPlan,
     /// It tells one cave from another.
     generator: Generator,
@@ -99,8 +104,21 @@ impl TargetField {
         let level: Vec<Vec3> = targets.iter().map(|&target| target - gait.lift()).collect();
         let towards = tree::towards(&network, &barred, &roots, &level);
         let away = if plan.can_be_fled { tree::away(&network, &barred, &towards) } else { Vec::new() };
+        static UPDATES: AtomicU64 = AtomicU64::new(0);
+        let version = UPDATES.fetch_add(1, Ordering::Relaxed);
         let (plan, generator) = (*plan, store.generator.clone());
-        self.0 = Some(Arc::new(Ways { plan, generator, gait, tiles, network, barred, goals, towards, away }));
+        self.0 = Some(Arc::new(Ways {
+            version,
+            plan,
+            generator,
+            gait,
+            tiles,
+            network,
+            barred,
+            goals,
+            towards,
+            away,
+        }));
         Ok(())
     }
 

@@ -128,7 +128,7 @@ impl Gait {
 
     /// Away from the rock that it is on, given which way that last was.
     pub fn up(self, rock: &impl Voxels, at: Vec3, last: Vec3) -> Option<Vec3> {
-        let felt = |point: Vec3| Some(rock.normal(point)).filter(|&normal| normal != Vec3::ZERO);
+        let felt = |point: Vec3| Some(rock.facet_normal(point)).filter(|&normal| normal != Vec3::ZERO);
         felt(self.feeler(at, last)).or_else(|| {
             let round = FACE_STEPS.map(|step| at + step.as_vec3() * (self.radius + 0.5).max(1.0));
             felt(round.into_iter().max_by(|a, b| rock.depth(*a).total_cmp(&rock.depth(*b)))?)
@@ -146,7 +146,7 @@ impl Gait {
         let (at, up) = match self.kind {
             Kind::Walking { .. } => (at.with_y(Column::new(rock, at).floor(1.5, 1.5)?.height), Vec3::Y),
             Kind::Flying => match rock.depth(at) + self.room() {
-                cramped if cramped > 0.0 => (at + rock.normal(at) * cramped.min(most), Vec3::Y),
+                cramped if cramped > 0.0 => (at + rock.facet_normal(at) * cramped.min(most), Vec3::Y),
                 _ => return Some((at, Vec3::Y)),
             },
             Kind::Crawling | Kind::Digging => {

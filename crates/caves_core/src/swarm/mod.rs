@@ -24,6 +24,7 @@ mod gait;
 mod network;
 mod plan;
 mod remembered;
+mod routes;
 mod steering;
 mod tile;
 mod tiles;

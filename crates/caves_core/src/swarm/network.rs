@@ -9,7 +9,7 @@ use super::{
     tile::{End, Place, TILE_BITS, Tile},
     tiles::Tiles,
 };
-use crate::space::{GridBox, split};
+use crate::space::{CORNERS, GridBox, split};
 
 /// How far out of its column a walker may stray, so that it can go straight along a staircase of them.
 const OVERHANG: f32 = 0.2;
@@ -105,13 +105,14 @@ impl Network {
     /// nearest, unless a later one `suits`.
     pub fn by(&self, middle: Vec3, suits: impl Fn(&Place) -> bool) -> Option<(u32, IVec3)> {
         let (cell, nearest) = (split(middle).0, split(middle + 0.5).0);
-        if let Some(node) = self.at(nearest).filter(|&node| suits(self.place(node))) {
-            return Some((node, nearest));
+        let mut first = None;
+        for flip in CORNERS {
+            let corner = cell + ((nearest - cell) ^ flip);
+            match self.at(corner) {
+                Some(node) if suits(self.place(node)) => return Some((node, corner)),
+                found => first = first.or(found.map(|node| (node, corner))),
+            }
         }
-        let flips = [0, 1, 2, 4, 3, 5, 6, 7].into_iter().map(|n| IVec3::new(n & 1, n >> 1 & 1, n >> 2));
-        let corners = flips.map(|flip| cell + ((nearest - cell) ^ flip));
-        let mut found = corners.filter_map(|corner| Some((self.at(corner)?, corner)));
-        let first = found.next()?;
-        Some([first].into_iter().chain(found).find(|&(node, _)| suits(self.place(node))).unwrap_or(first))
+        first
     }
 }

@@ -3,25 +3,12 @@
 //! It goes straight for a point further along its way, and slides where the rock is in the way. Where that
 //! fails or gets it no nearer, it follows the graph itself to the next place, which always works.
 
-use std::sync::Arc;
-
-use glam::{IVec3, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec3};
 
 use super::{
-    Creature, Pursuit, TargetField,
-    aiming::Guide,
-    creature::Memory,
-    field::Ways,
-    gait::{Gait, Kind},
-    tree::Step,
+    Creature, Pursuit, TargetField, aiming::Guide, creature::Memory, field::Ways, gait::Gait, tree::Step,
 };
-use crate::{
-    field::Voxels,
-    mesh::is_rock,
-    navigate::{Nearby, arc},
-    space::split,
-    store::Store,
-};
+use crate::{field::Voxels, navigate::Nearby, store::Store};
 
 /// The longest move between two looks at the rock.
 const STRIDE: f32 = 0.45;
@@ -35,25 +22,18 @@ const GRIP: f32 = 0.35;
 const SIDESTEP: f32 = 2.0;
 /// A push of less than this does not excuse that.
 const NUDGE: f32 = 0.3;
-/// How near to rock its middle may come before that gets a closer look.
-const GRAZE: f32 = 0.5;
-/// In metres a second, each second.
-const GRAVITY: f32 = 9.81;
-/// The seconds between a lost creature's looks for a place.
-const DAZE: f32 = 0.25;
 
-struct Mover<'a> {
-    ways: &'a Ways,
-    /// It differs for each update of the field.
-    version: usize,
-    gait: Gait,
-    rock: &'a Nearby<'a>,
-    at: Vec3,
-    up: Vec3,
+/// A creature, for the length of one call.
+pub(super) struct Mover<'a> {
+    pub ways: &'a Ways,
+    pub gait: Gait,
+    pub rock: &'a Nearby<'a>,
+    pub at: Vec3,
+    pub up: Vec3,
     flees: bool,
     stop_within: f32,
     distance: Option<f32>,
-    memory: &'a mut Memory,
+    pub memory: &'a mut Memory,
 }
 
 pub(crate) fn steer(
@@ -67,7 +47,6 @@ pub(crate) fn steer(
     let (gait, start) = (ways.gait, creature.position / ways.gait.voxel - ways.gait.lift());
     let mut mover = Mover {
         ways,
-        version: Arc::as_ptr(ways).addr(),
         gait,
         rock: &Nearby::new(store),
         at: start,
@@ -167,9 +146,13 @@ impl Mover<'_> {
     }
 
     fn locate(&mut self) -> Option<(u32, IVec3)> {
+        let slid_to = self.memory.slid_to.take();
         // The field may be older than a dig or a fill.
         if self.gait.walks() && self.rock.depth(self.at).abs() > 0.5 {
             return None;
+        }
+        if let Some((_, found)) = slid_to.filter(|&(version, _)| version == self.ways.version) {
+            return Some(found);
         }
         let bound_for = self.memory.bound_for.and_then(|cell| Some((self.ways.network.at(cell)?, cell)));
         bound_for.or_else(|| self.gait.locate(&self.ways.network, self.rock, self.at))
@@ -179,13 +162,17 @@ impl Mover<'_> {
         let memory = &mut *self.memory;
         memory.wandered = (memory.wandered + wandered).max(0.0);
         match memory.best {
-            Some((version, best)) if version == self.version && step.cost >= best && wandered > 0.0 => return,
-            Some((version, best)) if version == self.version && step.cost < best => memory.wandered = 0.0,
-            Some((version, _)) if version == self.version => {}
+            Some((version, best)) if version == self.ways.version && step.cost >= best && wandered > 0.0 => {
+                return;
+            }
+            Some((version, best)) if version == self.ways.version && step.cost < best => {
+                memory.wandered = 0.0
+            }
+            Some((version, _)) if version == self.ways.version => {}
             // What it aimed for may now be the wrong way.
             _ => memory.aim.iter_mut().for_each(|(aim, _)| aim.cost = f32::MAX),
         }
-        memory.best = Some((self.version, step.cost));
+        memory.best = Some((self.ways.version, step.cost));
     }
 
     /// Moves by about `offset`, if that keeps it among places that are close by on the graph.
@@ -199,7 +186,7 @@ impl Mover<'_> {
         else {
             return false;
         };
-        let Some((next, _)) = self.gait.locate(&ways.network, self.rock, to) else { return false };
+        let Some((next, cell)) = self.gait.locate(&ways.network, self.rock, to) else { return false };
         let [own, other] = [node, next].map(|node| ways.towards[node as usize]);
         let toll = ways.network.place(node).toll.max(ways.network.place(next).toll);
         let is_joined = own.short_by == other.short_by
@@ -210,127 +197,13 @@ impl Mover<'_> {
             return false;
         }
         self.turn_up(up, length);
-        (self.at, self.memory.bound_for) = (to, None);
+        (self.at, self.memory.bound_for, self.memory.slid_to) =
+            (to, None, Some((self.ways.version, (next, cell))));
         true
     }
 
     /// Over about a voxel of its way.
-    fn turn_up(&mut self, up: Vec3, moved: f32) {
+    pub fn turn_up(&mut self, up: Vec3, moved: f32) {
         self.up = self.up.lerp(up, (2.0 * moved).min(1.0)).normalize_or(up);
-    }
-
-    /// Binds it to the graph's own way from `cell` of `node` to the next place, or at the end to its goal.
-    fn plan_route(&mut self, guide: &Guide<Nearby>, node: u32, cell: IVec3) {
-        let step = guide.steps[node as usize];
-        // A sliver of rock may lie between a ball and a corner of its own cell.
-        let is_hidden = !self.gait.walks()
-            && !guide.burrows(node)
-            && !self.gait.is_clear(self.rock, self.at, cell.as_vec3(), 0.2);
-        if is_hidden && self.memory.bound_for.is_none() && self.scramble() {
-            return;
-        }
-        let [here, next] = [node, step.next].map(|node| self.ways.network.place(node).position);
-        let mut route = if step.leaps { arc(here, next).collect() } else { guide.corridor(node, cell, 1) };
-        let is_last = guide.steps[step.next as usize].next == step.next;
-        let end = match route.last() {
-            _ if self.gait.walks() => split(next).0,
-            Some(&last) if !is_last => split(last).0,
-            _ => self.ways.goal(guide.steps, step.next).0,
-        };
-        if self.gait.walks() && here.xz().distance(next.xz()) > 1.5 {
-            route.insert(0, here);
-        } else if !self.gait.walks() && !guide.burrows(node) {
-            route = self.eased(route);
-        }
-        route.reverse();
-        let memory = &mut *self.memory;
-        (memory.route, memory.is_leaping, memory.bound_for, memory.aim) =
-            (route, step.leaps, Some(end), None);
-    }
-
-    /// Samples as a ball would pass them: down on the rock if it crawls, and with the corners cut.
-    fn eased(&self, mut samples: Vec<Vec3>) -> Vec<Vec3> {
-        let (gait, rock) = (self.gait, self.rock);
-        let (mut from, mut eased) = (self.at, Vec::new());
-        while !samples.is_empty() {
-            let settled = |n: usize| Some((n, gait.settle(rock, samples[n], self.up, 1.5)?.0));
-            let mut cuts =
-                (0..samples.len().min(if gait.clings() { 3 } else { 8 })).rev().filter_map(settled);
-            let cut = cuts.find(|&(n, to)| {
-                gait.is_clear(rock, from, to, 0.5) && gait.is_clear(rock, to, samples[n], 0.5)
-            });
-            // Without a cut it goes by the samples, which are known to be joined.
-            let (n, to) = cut.unwrap_or((0, samples[0]));
-            eased.push(to);
-            let passed = samples.drain(..=n).next_back();
-            let is_parted = samples.first().is_some_and(|&next| !gait.is_clear(rock, to, next, 0.3));
-            from = passed.filter(|_| is_parted).inspect(|&sample| eased.push(sample)).unwrap_or(to);
-        }
-        eased
-    }
-
-    fn follow_route(&mut self, mut stride: f32) -> Pursuit {
-        let (gait, rock, start) = (self.gait, self.rock, self.at);
-        let is_buried = rock.depth(self.at + gait.lift()) >= 0.0;
-        if gait.kind == Kind::Digging && is_buried {
-            let node = gait.locate(&self.ways.network, rock, self.at);
-            stride /= 1.0 + node.map_or(0.0, |(node, _)| self.ways.network.place(node).toll);
-        }
-        while let Some(&next) = self.memory.route.last().filter(|_| stride > 0.0) {
-            let (to, gap) = (self.at.move_towards(next, stride), self.at.distance(next));
-            if gait.kind != Kind::Digging && !is_buried && self.is_walled(to + gait.lift()) {
-                (self.memory.route, self.memory.bound_for) = (Vec::new(), None);
-                break;
-            }
-            self.memory.route.pop_if(|_| gap <= stride);
-            (self.at, stride) = (to, stride - gap);
-        }
-        if let Some(up) = gait.clings().then(|| gait.up(rock, self.at, self.up)).flatten() {
-            self.turn_up(up, self.at.distance(start));
-        }
-        match (self.memory.is_leaping, gait.kind == Kind::Digging && is_buried) {
-            (true, _) => Pursuit::Airborne,
-            (_, true) => Pursuit::Burrowing,
-            _ => Pursuit::Moving,
-        }
-    }
-
-    /// Whether a point of a route is in rock, or by any that has been laid since the field was made.
-    fn is_walled(&self, middle: Vec3) -> bool {
-        let depth = self.rock.depth(middle);
-        depth > -GRAZE
-            && (depth > self.ways.tiles.rock.depth(middle) || depth >= 0.0 || is_rock(self.rock, middle))
-    }
-
-    /// It has no place. So it falls if nothing holds it, and then scrambles to one if any is near.
-    fn recover(&mut self, seconds: f32) -> Pursuit {
-        let (gait, rock) = (self.gait, self.rock);
-        let memory = &mut *self.memory;
-        (memory.bound_for, memory.is_leaping, memory.dazed) = (None, false, memory.dazed - seconds);
-        let underside = self.at - Vec3::Y * if gait.walks() { 0.0 } else { gait.radius };
-        let is_held = gait.kind == Kind::Flying || gait.clings() && rock.depth(self.at) > -1.9;
-        let floor = rock.floor_beneath(self.at + gait.lift()).filter(|_| !is_held);
-        if let Some(drop) = floor.map(|floor| underside.y - floor.y).filter(|&drop| drop > 0.01) {
-            memory.fall_speed += GRAVITY * seconds;
-            self.at.y -= drop.min(memory.fall_speed * seconds / gait.voxel);
-            return Pursuit::Airborne;
-        }
-        memory.fall_speed = 0.0;
-        if memory.dazed <= 0.0 {
-            memory.dazed = DAZE;
-            if self.scramble() {
-                return Pursuit::Moving;
-            }
-        }
-        Pursuit::Lost
-    }
-
-    /// Binds it to go to the nearest place, and gives whether there is one.
-    fn scramble(&mut self) -> bool {
-        let network = &self.ways.network;
-        let Some((node, cell)) = self.gait.nearest(network, self.rock, self.at) else { return false };
-        let point = if self.gait.walks() { network.place(node).position } else { cell.as_vec3() };
-        (self.memory.route, self.memory.bound_for, self.memory.is_leaping) = (vec![point], Some(cell), false);
-        true
     }
 }
