@@ -49,7 +49,8 @@ pub(crate) fn sound_path(
     // Air that meets has the same access. Unlike a region, that is known without a tour of every sector.
     let access = |position| store.part_near(position).map(|part| store.part(part).access);
     let air = Agent::Flyer { radius: 0.0 };
-    let way = navigate::find_path(store, access, [from, ear], &air, Some(&is_near), Budget(u32::MAX));
+    let way =
+        navigate::find_path(store, &|_| None, access, [from, ear], &air, Some(&is_near), Budget(u32::MAX));
     let Ok(mut way) = way else { return Ok(None) };
     // A short first leg only leads away from a wall, so the bend is the furthest corner that the ear sees.
     let hidden = way.points.iter().rev().position(|&corner| !lines.is_clear(ear, corner));
