@@ -24,6 +24,7 @@ mod field;
 mod generate;
 mod geography;
 mod geology;
+mod light;
 mod liquid;
 mod material;
 mod mesh;
@@ -58,6 +59,7 @@ pub use edit::{
 pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
 pub use geography::Landmark;
 pub use glam;
+pub use light::{Lamp, Light, LightMap, PackedLight};
 pub use liquid::TICKS_PER_SECOND;
 pub use material::{VertexMaterial, Volumes};
 pub use mesh::{Hit, Mesh};

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use caves_core::{
     CaveWorld, ChunkCoord, Mesh, Mineral, VeinId,
     glam::{Quat, Vec3},
+    linear_color,
 };
 use rayon::prelude::*;
 
@@ -78,18 +79,13 @@ pub fn models(cave: &CaveWorld, meshes: Vec<(ChunkCoord, Mesh)>, open_only: bool
     models
 }
 
-fn linear(srgb: impl Into<Vec3>) -> Vec3 {
-    srgb.into()
-        .map(|value| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) })
-}
-
 fn pack(linear: Vec3) -> Color {
     (linear * f32::from(u16::MAX)).as_u16vec3().extend(u16::MAX).into()
 }
 
 fn crystals(mineral: &Mineral, (mesh, glow): (Mesh, Vec<f32>)) -> Model {
     // The prefix keeps a mineral called "rock salt" from passing for rock.
-    let (name, color) = (format!("crystal_{}", mineral.name), linear(mineral.srgb()));
+    let (name, color) = (format!("crystal_{}", mineral.name), linear_color(mineral.srgb()));
     let finish = Finish {
         name: name.clone(),
         color: Vec3::ONE,

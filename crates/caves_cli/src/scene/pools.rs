@@ -3,9 +3,10 @@
 use caves_core::{
     CaveWorld, LiquidMesh,
     glam::{Quat, Vec3},
+    linear_color,
 };
 
-use super::{CRYSTAL_GLOW, Finish, Model, Part, Place, linear, pack};
+use super::{CRYSTAL_GLOW, Finish, Model, Part, Place, pack};
 
 pub(super) fn models(cave: &CaveWorld, open_only: bool) -> impl Iterator<Item = Model> {
     let pools = cave
@@ -15,8 +16,11 @@ pub(super) fn models(cave: &CaveWorld, open_only: bool) -> impl Iterator<Item = 
     surfaces.filter(|(_, surface)| !surface.mesh.is_empty()).map(
         |(pool, LiquidMesh { origin, mesh, depths, .. })| {
             let liquid = &cave.liquids()[usize::from(pool.liquid.0)];
-            let (name, shallow, deep) =
-                (format!("liquid_{}", liquid.name), linear(liquid.look.shallow), linear(liquid.look.deep));
+            let (name, shallow, deep) = (
+                format!("liquid_{}", liquid.name),
+                linear_color(liquid.look.shallow),
+                linear_color(liquid.look.deep),
+            );
             let color =
                 |depth: f32| pack(shallow.lerp(deep, (3.0 * depth / liquid.look.clarity).clamp(0.0, 1.0)));
             let glow = deep * liquid.look.glow * CRYSTAL_GLOW;

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use caves_core::{
     CaveWorld, ChunkCoord, Material, MaterialId, Mesh, RockColors, VertexMaterial,
     glam::{Quat, Vec3},
+    linear_color,
 };
 
-use super::{CRYSTAL_GLOW, Finish, Model, Part, Place, linear, pack};
+use super::{CRYSTAL_GLOW, Finish, Model, Part, Place, pack};
 
 /// Some of a chunk's triangles, with only the vertices that they use.
 struct Patch {
@@ -74,7 +75,8 @@ fn prevailing(corners: [&VertexMaterial; 3]) -> MaterialId {
 fn part(material: &Material, palette: &RockColors, base: f32, Patch { mesh, light, .. }: Patch) -> Part {
     let (name, shades) = (material.name.clone(), light.into_iter().map(|light| 0.3 + 0.7 * light));
     if let Some(look) = &material.look {
-        let (color, colors) = (linear(look.color), shades.map(|shade| pack(Vec3::splat(shade))).collect());
+        let (color, colors) =
+            (linear_color(look.color), shades.map(|shade| pack(Vec3::splat(shade))).collect());
         let glow = color * look.glow * CRYSTAL_GLOW;
         return Part {
             mesh,
@@ -83,7 +85,7 @@ fn part(material: &Material, palette: &RockColors, base: f32, Patch { mesh, ligh
         };
     }
     let [wall, strata, floor, ceiling] =
-        [palette.wall, palette.strata, palette.floor, palette.ceiling].map(linear);
+        [palette.wall, palette.strata, palette.floor, palette.ceiling].map(linear_color);
     let colors = mesh.positions.iter().zip(&mesh.normals).zip(shades).map(|((position, normal), shade)| {
         let band = ((base + position[1]).rem_euclid(3.0) / 1.5 - 1.0).abs();
         let flatness = (normal[1].abs() * 4.0 - 2.4).clamp(0.0, 1.0);

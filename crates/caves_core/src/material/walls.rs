@@ -5,7 +5,7 @@ use glam::{IVec3, Vec3};
 use super::{Protection, VertexMaterial, host, read, reading::Place, sole_material};
 use crate::{
     field::{BAND, Patch, SOLID},
-    mesh::{self, Mesh},
+    mesh::{self, Mesh, ROUNDING},
     recipe::MaterialId,
     space::{CHUNK_SIZE, ChunkCoord, SectorCoord},
     store::Store,
@@ -13,8 +13,6 @@ use crate::{
 
 /// How far from a wall a point may be and still touch it, in voxels. Physics engines keep a gap.
 const TOUCH: f32 = 0.25;
-/// Less than any vertex lies from the end of its edge, and more than rounding moves it. In voxels.
-const ROUNDING: f32 = 1e-3;
 
 /// How far behind a vertex its material is measured, in voxels. A wall that a tool has bared lies on a border.
 const SKIN: f32 = 0.5;

@@ -25,6 +25,9 @@ pub(crate) use volume::rock_lost;
 
 use crate::{simd, space::GridBox};
 
+/// Less than any vertex lies from the end of its edge, and more than rounding moves it. In voxels.
+pub(crate) const ROUNDING: f32 = 1e-3;
+
 /// Triangles that face the air, wound anticlockwise.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {

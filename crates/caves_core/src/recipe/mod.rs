@@ -52,7 +52,7 @@ pub use mission::Mission;
 pub(crate) use mission::{Cell, Lattice, SIDES, Scale};
 pub use network::*;
 pub use ore::{Mineral, Veins};
-pub use palette::{Palette, RockColors};
+pub use palette::{Palette, RockColors, linear_color};
 pub use places::{Anchor, Protected};
 pub(crate) use places::{ENTRANCE, EXIT, GATE, MOUTH};
 pub use props::*;

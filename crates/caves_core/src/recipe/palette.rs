@@ -63,3 +63,8 @@ impl Palette {
         path.field("roughness").within(roughness, 0.0..=1.0)
     }
 }
+
+/// The linear red, green and blue of a recipe's colour, which is in sRGB.
+pub fn linear_color(srgb: impl Into<glam::Vec3>) -> glam::Vec3 {
+    srgb.into().map(|it| if it <= 0.04045 { it / 12.92 } else { libm::powf((it + 0.055) / 1.055, 2.4) })
+}

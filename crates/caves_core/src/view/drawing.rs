@@ -78,7 +78,7 @@ impl<'a> Scene<'a> {
         gaps.filter(|&(_, gap)| gap <= reach).min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(id, _)| id)
     }
 
-    fn air_of(self, chunk: ChunkCoord, view: View) -> OpenAir<'a> {
+    pub fn air_of(self, chunk: ChunkCoord, view: View) -> OpenAir<'a> {
         let Some((sector, index)) = self.store.locate(chunk) else { return OpenAir::all(&Chunk::Rock) };
         let open = || OpenAir::new(&sector.regions, &sector.field.chunks[index], index, Access::Entered);
         match view {

@@ -5,6 +5,7 @@ mod drawing;
 mod editing;
 mod exploring;
 mod geography;
+mod light;
 mod liquids;
 mod loading;
 mod materials;
