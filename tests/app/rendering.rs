@@ -413,7 +413,8 @@ fn a_rock_material_of_your_own_is_left_on_the_chunks() {
 #[test]
 fn an_opened_cave_is_never_drawn_stale_though_it_is_meshed_ahead_and_dug_meanwhile() {
     let recipe = r#"(sector_chunks: (6, 2, 6), attempts: 1, levels: [(caverns: (threshold: Fixed(3)),
-        volume_percent: (0, 100), anchors: [(name: "a", position: (48, -3, 48), open: true)])])"#;
+        volume_percent: (0, 100), protected: [Walls(1), Floor(1), Top(1)],
+        anchors: [(name: "a", position: (48, -3, 48), open: true)])])"#;
     let hall = Shape::Box {
         center: Vec3::new(48.0, -17.0, 48.0),
         half_size: Vec3::new(44.0, 6.0, 44.0),
