@@ -10,6 +10,7 @@ mod fixtures;
 mod geography;
 mod harness;
 mod lifecycle;
+mod light;
 mod liquids;
 mod materials;
 mod missions;

@@ -17,7 +17,7 @@ use bevy_caves::{
 
 use crate::harness::*;
 
-fn drawn(cave: impl Bundle) -> (Game, Entity) {
+pub fn drawn(cave: impl Bundle) -> (Game, Entity) {
     drawn_with_assets("assets", cave)
 }
 
@@ -266,7 +266,7 @@ fn each_triangle_knows_its_own_materials_however_many_a_chunk_has() {
     let (world, mut plain, mut sets, mut most) = (game.get::<LoadedCave>(cave), 0, BTreeSet::new(), 0);
     for (entity, chunk) in chunks.iter(game.world()) {
         let (drawn, wanted) = (mesh_of(&game, entity), world.mesh(chunk.coord, View::Drawn));
-        assert_eq!(drawn.get_vertex_size(), 32);
+        assert_eq!(drawn.get_vertex_size(), 40);
         let materials = world.vertex_materials(chunk.coord, &wanted).unwrap_or_else(|| {
             plain += 1;
             assert_eq!(drawn.count_vertices(), wanted.positions.len());

@@ -19,6 +19,7 @@
 //! - [`FeelsLiquid`] tells an entity when it is under water, and [`CaveFlow`] how fast that flows.
 //! - [`CaveExplorer`] keeps a map of what the player has seen, and `CaveMinimap` draws it.
 //! - [`SharedField`] and [`Chase`] lead a swarm, and [`FindPath`] finds one path off the frame.
+//! - [`CaveLight`] lights the rock from crystals, lava, the sky and each [`CaveLamp`].
 //! - [`FromSave`] spawns a cave from a save.
 //! - [`CaveChanged`] lets a game's own renderer, physics or navmesh follow a cave.
 //! - [`CaveViewer`] marks where an endless or many-levelled cave should load.
@@ -40,6 +41,7 @@ mod creatures;
 mod entities;
 mod exploring;
 mod lifecycle;
+mod light;
 mod liquids;
 mod plugin;
 #[cfg(feature = "render")]
@@ -60,10 +62,11 @@ pub use entities::{
     CaveChunk, CaveDebris, CaveProp, CaveVein, Debris, DebrisMotion, Dust, KeepDebris, Rooted, Uprooted,
 };
 pub use exploring::CaveExplorer;
+pub use light::{CaveLamp, CaveLight, FloodedLight};
 pub use liquids::{CaveFlow, FeelsLiquid, InLiquid, Submerged, Surfaced};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{
-    CaveLiquid, CaveLook, CaveMinimap, DrawLiquids, MaterialLooks, MinimapTile, RockExtension, RockLook,
-    RockMaterial,
+    CaveLiquid, CaveLit, CaveLook, CaveMinimap, DrawLiquids, LitExtension, LitMaterial, MaterialLooks,
+    MinimapTile, RockExtension, RockLook, RockMaterial,
 };

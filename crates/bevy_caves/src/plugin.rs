@@ -5,7 +5,7 @@ use bevy::{asset::AssetEventSystems, prelude::*};
 use crate::{
     access,
     cave::{CaveSettings, CaveSystems, RecipeAsset, RecipeLoader},
-    changes, creatures, entities, exploring, lifecycle, liquids, streaming,
+    changes, creatures, entities, exploring, lifecycle, light, liquids, streaming,
 };
 
 /// Generates, streams and draws every [`Cave`](crate::Cave).
@@ -30,6 +30,7 @@ impl Plugin for CavePlugin {
                 liquids::plugin,
                 exploring::plugin,
                 creatures::plugin,
+                light::plugin,
                 entities::plugin,
                 access::plugin,
             ));

@@ -5,6 +5,7 @@ mod bodies;
 mod director;
 mod entities;
 mod ledger;
+mod light;
 mod replica;
 mod swarm;
 
@@ -21,7 +22,9 @@ use bevy_caves::{
 };
 use bevy_rapier3d::prelude::*;
 
-use self::{bodies::Bodies, director::Director, ledger::Ledger, replica::Replica, swarm::Swarm};
+use self::{
+    bodies::Bodies, director::Director, ledger::Ledger, light::Lights, replica::Replica, swarm::Swarm,
+};
 use crate::harness::*;
 
 /// An endless cave fills all that is under it, so only the lower of the two may be one.
@@ -57,6 +60,7 @@ struct Soak {
     bodies: Bodies,
     replica: Replica,
     director: Director,
+    lights: Lights,
     swarm: Swarm,
     falls: usize,
     undos: usize,
@@ -75,6 +79,7 @@ impl Soak {
             bodies: Bodies::new(&mut game),
             replica: Replica::new(&mut game),
             director: Director::new(&mut game, seed),
+            lights: Lights::new(seed),
             swarm: Swarm::new(&mut game, viewer),
             falls: 0,
             undos: 0,
@@ -321,6 +326,7 @@ impl Soak {
         let which = self.rng.below(2);
         let (cave, at) = (self.caves[which], self.top(which) + self.point());
         self.director.visit(&mut self.game, which, cave, at);
+        self.lights.visit(&mut self.game, cave, at);
         // A third of the brushes are aimed at a body's feet.
         let target = self.bodies.position(&self.game, which).filter(|_| self.rng.below(3) == 0);
         let brush = Brush::sphere(target.unwrap_or(at), self.rng.between(0.1, 3.0));
@@ -399,8 +405,15 @@ impl Soak {
             self.step();
         }
         self.game.caves(move |all| caves.map(|cave| all.preview(cave, None)));
+        self.lights.rehang(&mut self.game);
         (0..4).for_each(|_| self.step());
-        if self.settle_liquids()
+        while !Lights::are_current(&self.game, caves) && !self.settle_liquids() {
+            assert!(started.elapsed() < Duration::from_secs(120), "the light never settled");
+            std::thread::sleep(Duration::from_millis(1));
+            self.step();
+        }
+        if !Lights::are_current(&self.game, caves)
+            || self.settle_liquids()
             || self.game.caves(move |all| caves.iter().any(|&cave| all.is_generating(cave)))
             || !self.replica.has_caught_up()
         {
@@ -408,6 +421,7 @@ impl Soak {
         }
         self.ledger.check(&mut self.game);
         self.director.check(&mut self.game);
+        self.lights.check(&mut self.game, caves);
         self.replica.check(&self.game, caves[0]);
         assert!(self.game.meshes_are_current());
         entities::check_fixtures(&mut self.game);
@@ -425,7 +439,19 @@ fn soak(game: Game, seed: u64) {
         rounds += ROUNDS_PER_CHECK;
     }
     let Soak {
-        mut game, caves, viewer, bodies, ledger, replica, director, swarm, falls, undos, pours, ..
+        mut game,
+        caves,
+        viewer,
+        bodies,
+        ledger,
+        replica,
+        director,
+        lights,
+        swarm,
+        falls,
+        undos,
+        pours,
+        ..
     } = soak;
     let counts = [
         ledger.saves_checked,
@@ -442,6 +468,7 @@ fn soak(game: Game, seed: u64) {
     );
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
     director.finish(&mut game);
+    lights.finish(&mut game);
     caves
         .into_iter()
         .chain([viewer])

@@ -8,6 +8,7 @@ use crate::{
     cave::LoadedCave,
     entities::FixtureEntities,
     lifecycle::Generation,
+    light::FloodedLight,
     streaming::{HeldSectors, Streaming},
 };
 
@@ -27,6 +28,7 @@ pub struct Caves<'w, 's> {
     pub(super) fixtures: Query<'w, 's, &'static mut FixtureEntities>,
     pub(super) streaming: Query<'w, 's, &'static mut Streaming>,
     pub(super) work: Query<'w, 's, (&'static mut Generation, &'static mut HeldSectors)>,
+    pub(super) lights: Query<'w, 's, &'static FloodedLight>,
     pub(super) requests: ResMut<'w, Requests>,
     pub(super) edit_events: ResMut<'w, EditEvents>,
     #[cfg(feature = "rapier")]

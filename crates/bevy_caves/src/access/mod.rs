@@ -8,6 +8,7 @@ mod edit_events;
 mod editing;
 mod from_save;
 mod geography;
+mod light;
 mod liquids;
 mod maps;
 mod materials;

@@ -8,6 +8,7 @@ use crate::{
     cave::LoadedCave,
     changes::{CaveChanged, Change},
     entities::{ChunkEntities, Debris},
+    light::CaveLight,
 };
 
 /// The materials made for a cave: one for each [`Style`] that its levels have.
@@ -17,6 +18,8 @@ pub(super) struct RockMaterials {
     made: Vec<(Style, Handle<RockMaterial>)>,
     /// The cave's rotation when they were written.
     rotation: Quat,
+    /// The strengths of its light then.
+    light: Vec4,
 }
 
 /// What differs from one level to the next.
@@ -32,6 +35,7 @@ struct Tailor<'a> {
     cave: &'a LoadedCave,
     look: &'a RockLook,
     textures: &'a Textures,
+    light: Vec4,
     assets: &'a mut Assets<RockMaterial>,
 }
 
@@ -46,6 +50,7 @@ impl Tailor<'_> {
         if let Some(bedding) = style.bedding {
             material.extension.bedding = self.cave.frame.rotation * bedding;
         }
+        material.extension.light = self.light;
         material.extension.looks = MaterialLooks::new(self.cave, self.textures);
         material.extension.look_textures = self.textures.array.clone();
         self.assets.insert(handle, material).expect("a strong handle is never stale");
@@ -71,6 +76,7 @@ pub(super) fn dress(
     mut asset_events: MessageReader<AssetEvent<RockMaterial>>,
     mut changes: MessageReader<CaveChanged>,
     mut caves: Query<(Entity, &LoadedCave, &ChunkEntities, Ref<CaveLook>, &mut RockMaterials, &mut Textures)>,
+    lights: Query<&CaveLight>,
     debris: Query<(Entity, Ref<Debris>)>,
     worn: Query<&MeshMaterial3d<RockMaterial>>,
     server: Res<AssetServer>,
@@ -91,13 +97,16 @@ pub(super) fn dress(
             textures.bypass_change_detection().request(cave, &server);
         }
         let retired = if is_new { std::mem::take(&mut known.made) } else { Vec::new() };
-        let mut tailor = Tailor { cave, look: &look.rock, textures: &textures, assets: &mut assets };
+        let light = lights.get(entity).map_or(Vec4::ZERO, CaveLight::strengths);
+        let mut tailor = Tailor { cave, look: &look.rock, textures: &textures, light, assets: &mut assets };
 
         let has_turned = std::mem::replace(&mut known.rotation, cave.frame.rotation) != cave.frame.rotation;
+        let has_new_light = std::mem::replace(&mut known.light, light) != light;
         let has_new_base = matches!(&look.rock, RockLook::Material(own)
             if asset_events.iter().any(|event| event.is_added(own) || event.is_modified(own)));
         for (style, handle) in &known.made {
-            if has_new_base || textures.is_changed() || has_turned && style.bedding.is_some() {
+            if has_new_base || has_new_light || textures.is_changed() || has_turned && style.bedding.is_some()
+            {
                 tailor.write(*style, handle);
             }
         }

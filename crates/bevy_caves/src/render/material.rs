@@ -16,7 +16,7 @@ use super::{
     MaterialLooks,
     meshes::{ATTRIBUTE_REST_NORMAL, ATTRIBUTE_REST_POSITION},
 };
-use crate::entities::CaveChunk;
+use crate::{entities::CaveChunk, light::CaveLight};
 
 const SHADER: &str = "embedded://bevy_caves/render/rock.wgsl";
 /// Only for meshes that carry materials. Any other keeps Bevy's, with its UVs and skinning.
@@ -56,6 +56,10 @@ pub struct RockExtension {
     /// of the beds.
     #[uniform(100)]
     pub bedding: Vec3,
+    /// The red, green and blue of [`CaveLight::daylight`](crate::CaveLight::daylight), and then its `glow`, which the
+    /// plugin sets.
+    #[uniform(100)]
+    pub light: Vec4,
     /// The looks of the recipe's materials, which the plugin sets. The colours and textures here are for
     /// those that have none.
     #[uniform(100)]
@@ -91,6 +95,7 @@ impl RockExtension {
                 occlusion: 1.0,
                 texture_size: 4.0,
                 bedding: Vec3::Y,
+                light: CaveLight::default().strengths(),
                 looks: default(),
                 wall_texture: None,
                 floor_texture: None,
@@ -131,6 +136,11 @@ impl MaterialExtension for RockExtension {
             attributes.push(ATTRIBUTE_REST_POSITION.at_shader_location(11));
             attributes.push(ATTRIBUTE_REST_NORMAL.at_shader_location(12));
             defs.push("ROCK_FALLEN".into());
+        }
+        if layout.0.contains(CaveChunk::ATTRIBUTE_LIGHT) {
+            attributes.push(CaveChunk::ATTRIBUTE_LIGHT.at_shader_location(13));
+            attributes.push(CaveChunk::ATTRIBUTE_LIGHT_DIRECTION.at_shader_location(14));
+            defs.push("ROCK_LIGHT".into());
         }
         fragment.shader_defs.extend_from_slice(&defs);
         descriptor.vertex.shader_defs.extend(defs);

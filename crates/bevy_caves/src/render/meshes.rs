@@ -11,12 +11,13 @@ use bevy::{
 use caves_core::{CHUNK_SIZE, ChunkCoord};
 use rayon::prelude::*;
 
-use super::{ahead::MeshedAhead, bevy_mesh, borders::Borders};
+use super::{ahead::MeshedAhead, bevy_mesh, borders::Borders, light};
 use crate::{
     cave::{CaveView, LoadedCave, Surface},
     changes::{CaveChanged, Change},
     entities::{CaveChunk, ChunkEntities, Debris},
     lifecycle::FirstView,
+    light::FloodedLight,
 };
 
 /// Fewer chunks than this are meshed on the spot, since rayon may be busy with a sector.
@@ -49,7 +50,14 @@ pub(super) fn mesh_chunks(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut changes: MessageReader<CaveChanged>,
-    mut caves: Query<(&LoadedCave, &ChunkEntities, &mut FirstView, &CaveView, &mut MeshedAhead)>,
+    mut caves: Query<(
+        &LoadedCave,
+        &ChunkEntities,
+        &mut FirstView,
+        &CaveView,
+        &mut MeshedAhead,
+        &FloodedLight,
+    )>,
 ) {
     let mut due = EntityHashMap::<BTreeSet<ChunkCoord>>::default();
     for &CaveChanged { cave, change } in changes.read() {
@@ -60,7 +68,9 @@ pub(super) fn mesh_chunks(
         }
     }
     for (cave, chunks) in due {
-        let Ok((cave, entities, mut first_view, &view, mut ahead)) = caves.get_mut(cave) else { continue };
+        let Ok((cave, entities, mut first_view, &view, mut ahead, flooded)) = caves.get_mut(cave) else {
+            continue;
+        };
         let mut first = std::mem::take(&mut first_view.surfaces);
         let stale = chunks.into_iter().filter_map(|chunk| {
             Some((
@@ -74,7 +84,9 @@ pub(super) fn mesh_chunks(
         let built = stale.map(|(chunk, entity, first, foreseen)| {
             let world = cave.drawn(chunk);
             let surface = || first.unwrap_or_else(|| Surface::new(world, chunk, view));
-            (entity, foreseen.unwrap_or_else(|| chunk_mesh(world, chunk, surface())))
+            let mut mesh = foreseen.unwrap_or_else(|| chunk_mesh(world, chunk, surface()));
+            mesh.iter_mut().for_each(|mesh| light::paint(mesh, chunk, cave, flooded));
+            (entity, mesh)
         });
         // The whole chunk, so that no dig can leave the bounds behind.
         let bounds = Aabb::from_min_max(Vec3::ZERO, Vec3::splat(CHUNK_SIZE as f32 * cave.grid().voxel_size));

@@ -6,6 +6,7 @@ mod crystals;
 mod culling;
 mod dressing;
 mod dust;
+mod light;
 mod liquids;
 mod looks;
 mod material;
@@ -20,6 +21,7 @@ use bevy::{
     prelude::*,
     shader::load_shader_library,
 };
+pub use light::{CaveLit, LitExtension, LitMaterial};
 pub use liquids::{CaveLiquid, DrawLiquids};
 pub use looks::MaterialLooks;
 pub use material::{RockExtension, RockMaterial};
@@ -29,6 +31,7 @@ use crate::{
     cave::{Cave, CaveSystems, LoadedCave, MakeMeshes, keep_while_loaded},
     changes::CaveChanged,
     entities::{self, Debris, Dust},
+    light::flood,
 };
 
 /// The brightness of a crystal's tip, against 1 for white.
@@ -77,7 +80,8 @@ pub(crate) fn build(app: &mut App) {
         ahead::look_ahead
             .run_if(has_threads.and_then(any_with_component::<LoadedCave>))
             .before(meshes::mesh_chunks),
-        meshes::mesh_chunks.run_if(on_message::<CaveChanged>),
+        meshes::mesh_chunks.run_if(on_message::<CaveChanged>).after(flood),
+        light::repaint.run_if(any_with_component::<LoadedCave>).after(meshes::mesh_chunks),
         meshes::mesh_debris.run_if(any_with_component::<Debris>),
     )
         .after(entities::spawn_chunks)
@@ -119,6 +123,7 @@ fn add_materials(app: &mut App) {
             MaterialPlugin::<RockMaterial>::default(),
             MaterialPlugin::<dust::DustMaterial>::default(),
             liquids::add_materials,
+            light::add_materials,
         ))
         .add_systems(PostUpdate, (dress, cull));
 }

@@ -1,5 +1,6 @@
 // Decides which material a pixel of rock is, and lights it.
 
+#import bevy_caves::light::{emission, on_model, on_wall}
 #import bevy_caves::stone::{Spot, Stone, in_palette, rock, spot_at, stone_of}
 #import bevy_pbr::pbr_fragment::pbr_input_from_standard_material
 #ifdef PREPASS_PIPELINE
@@ -41,6 +42,10 @@ fn fragment(
 #ifdef ROCK_FALLEN
     @location(12) rest_position: vec3<f32>,
     @location(13) rest_normal: vec3<f32>,
+#endif
+#ifdef ROCK_LIGHT
+    @location(12) packed_light: vec4<f32>,
+    @location(13) toward_light: vec3<f32>,
 #endif
 ) -> FragmentOutput {
     // Vertex colours hold the ambient occlusion, which is applied below and not as a tint.
@@ -90,6 +95,12 @@ fn fragment(
     pbr.material.metallic = stone.metallic;
     pbr.diffuse_occlusion *= ambient;
     pbr.specular_occlusion *= ambient;
+#ifdef ROCK_LIGHT
+    pbr.material.emissive = emission(pbr, on_wall(packed_light, toward_light, pbr.N, rock.light));
+#endif
+#ifdef ROCK_FALLEN
+    pbr.material.emissive = emission(pbr, on_model(in.instance_index, pbr.N));
+#endif
 
 #ifdef PREPASS_PIPELINE
     return deferred_output(in, pbr);

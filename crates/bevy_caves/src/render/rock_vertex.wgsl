@@ -1,4 +1,4 @@
-// Bevy's vertex stage for the forward and deferred passes, with each triangle's materials added.
+// Bevy's vertex stage for the forward and deferred passes, with each triangle's materials and light added.
 
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
 #ifdef PREPASS_PIPELINE
@@ -40,6 +40,11 @@ struct Output {
     @location(12) rest_position: vec3<f32>,
     @location(13) rest_normal: vec3<f32>,
 #endif
+    // Only a wall has these, and it has not fallen.
+#ifdef ROCK_LIGHT
+    @location(12) packed_light: vec4<f32>,
+    @location(13) toward_light: vec3<f32>,
+#endif
 }
 
 @vertex
@@ -50,6 +55,10 @@ fn vertex(
 #ifdef ROCK_FALLEN
     @location(11) rest_position: vec3<f32>,
     @location(12) rest_normal: vec3<f32>,
+#endif
+#ifdef ROCK_LIGHT
+    @location(13) packed_light: vec4<f32>,
+    @location(14) toward_light: vec4<f32>,
 #endif
 ) -> Output {
     var out: Output;
@@ -70,6 +79,10 @@ fn vertex(
 #ifdef ROCK_FALLEN
     out.rest_position = rest_position;
     out.rest_normal = rest_normal;
+#endif
+#ifdef ROCK_LIGHT
+    out.packed_light = packed_light;
+    out.toward_light = (world_from_local * vec4(toward_light.xyz, 0.0)).xyz / length(world_from_local[0].xyz);
 #endif
 
     let lowest = min(corner.x, min(corner.z, corner.w));

@@ -32,6 +32,7 @@ struct Rock {
     occlusion: f32,
     texture_size: f32,
     bedding: vec3<f32>,
+    light: vec4<f32>,
     looks: array<Look, 256>,
 }
 

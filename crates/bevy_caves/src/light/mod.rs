@@ -1,0 +1,26 @@
+//! Keeping each cave's own light up to date, off the frame.
+
+mod flooding;
+mod lamps;
+mod settings;
+
+use bevy::prelude::*;
+pub use flooding::FloodedLight;
+pub(crate) use flooding::{brightest_at, flood};
+pub use lamps::CaveLamp;
+pub use settings::CaveLight;
+
+use crate::{
+    cave::{CaveSystems, LoadedCave, keep_while_loaded},
+    changes::publish,
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    let systems = (lamps::place, flood).chain().run_if(any_with_component::<LoadedCave>);
+    app.init_resource::<lamps::ChangedLamps>()
+        .add_observer(lamps::note::<Insert>)
+        .add_observer(lamps::note::<Remove>)
+        .add_systems(PostUpdate, systems.after(publish).in_set(CaveSystems::Show));
+    keep_while_loaded::<FloodedLight>(app);
+    keep_while_loaded::<lamps::PlacedLamps>(app);
+}
