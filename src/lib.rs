@@ -6,3 +6,4 @@
 #![cfg_attr(doctest, doc = include_str!("../docs/liquids.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/physics.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/look.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/light.md"))]

@@ -14,8 +14,8 @@ use bevy::{
     time::TimeUpdateStrategy,
 };
 use bevy_caves::{
-    Brush, Cave, CaveFlow, CaveProgress, CaveRecipe, CaveSettings, CaveView, Caves, LoadedCave, RecipeAsset,
-    Seed, StartAt,
+    Brush, Cave, CaveFlow, CaveProgress, CaveRecipe, CaveSettings, CaveView, Caves, FloodedLight, LoadedCave,
+    RecipeAsset, Seed, StartAt,
 };
 use bevy_caves_egui::{Page, Workbench};
 use scenes::Scene;
@@ -38,6 +38,7 @@ pub fn plugin(app: &mut App) {
         frames: &[SETTLE],
         page: None,
         cull: true,
+        headlamp: true,
     };
     let glimpse = |name, preset, seed| Shot {
         scene: scenes::any_view,
@@ -78,6 +79,11 @@ pub fn plugin(app: &mut App) {
                 Shot { seed: 11, ..staged("hall", Some("underworld"), landmarks::hall) },
                 staged("passage", Some("karst"), landmarks::passage),
             ];
+            let glows = [
+                staged("glow_default", None, scenes::finest_view),
+                staged("glow_geode", Some("geode"), scenes::finest_view),
+                staged("glow_lava", Some("lava_tubes"), lakes::from_the_shore),
+            ];
             let views = PRESETS.map(|preset| shot(preset.into(), Some(preset), 0));
             [large("default")]
                 .into_iter()
@@ -85,6 +91,7 @@ pub fn plugin(app: &mut App) {
                 .chain(pages)
                 .chain([seam, stalactite, gate])
                 .chain(places)
+                .chain(glows.map(|shot| Shot { headlamp: false, ..shot }))
                 .collect()
         }
         "--random" => (100..120)
@@ -131,6 +138,8 @@ struct Shot {
     frames: &'static [u32],
     page: Option<Page>,
     cull: bool,
+    /// Without it, there are no point or spot lights, so that the cave's own light shows.
+    headlamp: bool,
 }
 
 #[derive(Resource)]
@@ -151,6 +160,8 @@ fn shoot(
     cave: Single<(&mut Cave, &CaveProgress, &mut CaveView, Option<&LoadedCave>)>,
     player: Single<(Entity, &mut Transform, Has<StartAt>), With<Player>>,
     camera: Single<(&mut Camera, &VisibleEntities)>,
+    light: Query<&FloodedLight>,
+    mut lamps: Query<&mut Visibility, Or<(With<PointLight>, With<SpotLight>)>>,
     drawn: Query<&Mesh3d>,
     meshes: Res<Assets<Mesh>>,
     mut window: Single<&mut Window>,
@@ -163,7 +174,9 @@ fn shoot(
     let ((mut cave, progress, mut view, loaded), (player, mut body, is_moving)) =
         (cave.into_inner(), player.into_inner());
     let (mut camera, visible) = camera.into_inner();
-    if (2..=SETTLE).contains(&gallery.frame) && (!progress.is_done() || is_moving) {
+    // Liquid that flows is never at rest, and nor is its light.
+    let is_lit = light.iter().all(FloodedLight::is_current) || loaded.is_some_and(|it| it.is_flowing());
+    if (2..=SETTLE).contains(&gallery.frame) && (!progress.is_done() || is_moving || !is_lit) {
         return;
     }
     let gallery = &mut *gallery;
@@ -188,6 +201,9 @@ fn shoot(
             (hud.hidden, view.cutaway) = (shot.page != Some(Page::Tune), None);
             *settings = CaveSettings { cull_hidden_chunks: shot.cull, streamed_per_frame: 200, ..default() };
             commands.entity(player).insert(StartAt::entrance());
+            for mut lamp in &mut lamps {
+                *lamp = if shot.headlamp { Visibility::Inherited } else { Visibility::Hidden };
+            }
         }
         (2, Some(loaded)) => {
             Scene { view: *body, digs: gallery.digs } = (shot.scene)(loaded, Seed(shot.seed))
