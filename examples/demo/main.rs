@@ -3,7 +3,6 @@
 //! `cargo run --release --example demo`. With `-- --gallery FOLDER` it takes the README's pictures
 //! and exits; with `-- --random FOLDER`, pictures from random places and seeds.
 
-mod atmosphere;
 mod breach;
 mod flares;
 mod gallery;
@@ -59,7 +58,6 @@ fn main() -> AppExit {
             flares::plugin,
             keys::plugin,
             prospector::plugin,
-            atmosphere::plugin,
             breach::plugin,
             hud::plugin,
             quick_save::plugin,

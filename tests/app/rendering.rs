@@ -17,7 +17,7 @@ use bevy_caves::{
 
 use crate::harness::*;
 
-fn drawn(cave: impl Bundle) -> (Game, Entity) {
+pub fn drawn(cave: impl Bundle) -> (Game, Entity) {
     drawn_with_assets("assets", cave)
 }
 
@@ -267,7 +267,7 @@ fn each_triangle_knows_its_own_materials_however_many_a_chunk_has() {
     let (world, mut plain, mut sets, mut most) = (game.get::<LoadedCave>(cave), 0, BTreeSet::new(), 0);
     for (entity, chunk) in chunks.iter(game.world()) {
         let (drawn, wanted) = (mesh_of(&game, entity), world.mesh(chunk.coord, View::Drawn));
-        assert_eq!(drawn.get_vertex_size(), 32);
+        assert_eq!(drawn.get_vertex_size(), 40);
         let materials = world.vertex_materials(chunk.coord, &wanted).unwrap_or_else(|| {
             plain += 1;
             assert_eq!(drawn.count_vertices(), wanted.positions.len());
@@ -414,7 +414,8 @@ fn a_rock_material_of_your_own_is_left_on_the_chunks() {
 #[test]
 fn an_opened_cave_is_never_drawn_stale_though_it_is_meshed_ahead_and_dug_meanwhile() {
     let recipe = r#"(sector_chunks: (6, 2, 6), attempts: 1, levels: [(caverns: (threshold: Fixed(3)),
-        volume_percent: (0, 100), protected: [], anchors: [(name: "a", position: (48, -3, 48), open: true)])])"#;
+        volume_percent: (0, 100), protected: [Walls(1), Floor(1), Top(1)],
+        anchors: [(name: "a", position: (48, -3, 48), open: true)])])"#;
     let hall = Shape::Box {
         center: Vec3::new(48.0, -17.0, 48.0),
         half_size: Vec3::new(44.0, 6.0, 44.0),

@@ -16,6 +16,8 @@ const SKY: Color = Color::srgb(0.56, 0.72, 0.92);
 /// In lumens, for each square metre of the distance to the walls ahead.
 const LAMP: f32 = 52_000.0;
 const BRIGHTEST_LAMP: f32 = 9e6;
+/// In candelas for each square metre.
+const AMBIENT: f32 = 170.0;
 /// A camera that moves this many metres in a frame has cut to a new place, and has nothing to ease from.
 const CUT: f32 = 3.0;
 
@@ -138,8 +140,7 @@ fn adapt(
             fog.color = fog_color.mix(&SKY, outdoors);
             // At that distance, a twentieth of the light gets through.
             fog.falloff = FogFalloff::ExponentialSquared { density: 1.75 / visibility };
-            (light.color, light.brightness) =
-                (Color::srgb(0.5, 0.72, 1.0), (190.0 * ambient.min(1e6)).lerp(500.0, outdoors));
+            (light.color, light.brightness) = (Color::srgb(0.5, 0.72, 1.0), AMBIENT * ambient.min(1e6));
             camera.clear_color = if has_sky { SKY } else { fog_color }.into();
         }
     }
