@@ -1,4 +1,4 @@
-//! What the plugin's own systems take of each frame, in a headless app that makes meshes and colliders.
+//! What the plugin's own systems take of each frame, in a headless app that makes meshes, light and colliders.
 //!
 //! The systems run one after another, so that their time is theirs alone.
 //! While there is background work, frames are paced at sixty a second.
@@ -63,7 +63,7 @@ pub fn app_with(cave: impl Bundle) -> (App, Entity) {
         )
         .edit_schedule(PostUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .finish();
-    let cave = app.world_mut().spawn(cave).id();
+    let cave = app.world_mut().spawn((cave, CaveLight::default())).id();
     (app, cave)
 }
 

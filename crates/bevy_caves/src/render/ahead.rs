@@ -9,12 +9,13 @@ use bevy::{
     prelude::*,
     tasks::{Task, futures::check_ready},
 };
-use caves_core::{CaveWorld, ChunkCoord};
+use caves_core::{CaveWorld, ChunkCoord, LightMap};
 
-use super::meshes::chunk_mesh;
+use super::{light, meshes::chunk_mesh};
 use crate::{
     cave::{CaveSettings, CaveView, LoadedCave, Surface},
     lifecycle::pool,
+    light::FloodedLight,
 };
 
 /// How many frames each task meshes for. The next begins when no more than so many are in hand.
@@ -26,6 +27,8 @@ struct Foreseen {
     /// The cave as it will be then, if it is not edited.
     world: CaveWorld,
     view: CaveView,
+    /// What the meshes were lit by.
+    light: Option<LightMap>,
     meshes: HashMap<ChunkCoord, Option<Mesh>>,
 }
 
@@ -38,20 +41,32 @@ pub(super) struct MeshedAhead {
 }
 
 impl MeshedAhead {
-    /// What `chunk_mesh` would give now, if that was foreseen.
-    pub fn take(&mut self, world: &CaveWorld, chunk: ChunkCoord, view: CaveView) -> Option<Option<Mesh>> {
-        let now =
-            self.ready.front_mut().filter(|it| it.view == view && world.draws_like(&it.world, chunk))?;
-        now.meshes.remove(&chunk)
+    /// What `chunk_mesh` would give now, with its light, if that was foreseen.
+    pub fn take(
+        &mut self,
+        cave: &LoadedCave,
+        chunk: ChunkCoord,
+        view: CaveView,
+        flooded: &FloodedLight,
+    ) -> Option<Option<Mesh>> {
+        let now = self
+            .ready
+            .front_mut()
+            .filter(|it| it.view == view && cave.drawn(chunk).draws_like(&it.world, chunk))?;
+        let mut mesh = now.meshes.remove(&chunk)?;
+        if !flooded.map().zip(now.light.as_ref()).is_some_and(|(new, old)| new.lights_like(old, chunk)) {
+            mesh.iter_mut().for_each(|mesh| light::paint(mesh, chunk, cave, flooded));
+        }
+        Some(mesh)
     }
 }
 
 /// It runs after the frame's chunks are revealed, and before they are meshed.
 pub(super) fn look_ahead(
     settings: Res<CaveSettings>,
-    mut caves: Query<(&LoadedCave, &CaveView, &mut MeshedAhead)>,
+    mut caves: Query<(&LoadedCave, &CaveView, &FloodedLight, &mut MeshedAhead)>,
 ) {
-    for (cave, &view, mut ahead) in &mut caves {
+    for (cave, &view, flooded, mut ahead) in &mut caves {
         let ahead = &mut *ahead;
         if let Some(done) = ahead.task.as_mut().and_then(check_ready) {
             ahead.ready.extend(done);
@@ -65,20 +80,24 @@ pub(super) fn look_ahead(
         if ahead.task.is_some() || in_hand > FRAMES || each == 0 || cave.waiting_chunks().len() <= skipped {
             continue;
         }
-        let mut world = cave.world.clone();
+        let (mut world, light) = (cave.world.clone(), flooded.map().cloned());
         ahead.task = Some(pool().spawn(async move {
             world.reveal(skipped);
             world.take_changes();
             let foresee = |frame| {
                 world.reveal(each);
                 let changed = world.take_changes().meshes.into_iter();
-                let meshes = changed
-                    .map(|chunk| (chunk, chunk_mesh(&world, chunk, Surface::new(&world, chunk, view))));
+                let meshes = changed.map(|chunk| {
+                    let mut mesh = chunk_mesh(&world, chunk, Surface::new(&world, chunk, view));
+                    mesh.iter_mut().for_each(|mesh| light::paint_from(mesh, chunk, light.as_ref()));
+                    (chunk, mesh)
+                });
                 Foreseen {
                     frame: now + in_hand + frame,
                     meshes: meshes.collect(),
                     world: world.clone(),
                     view,
+                    light: light.clone(),
                 }
             };
             (1..=FRAMES).map(foresee).collect()

@@ -73,20 +73,18 @@ pub(super) fn mesh_chunks(
         };
         let mut first = std::mem::take(&mut first_view.surfaces);
         let stale = chunks.into_iter().filter_map(|chunk| {
-            Some((
-                chunk,
-                entities.get(chunk)?,
-                first.remove(&chunk),
-                ahead.take(cave.drawn(chunk), chunk, view),
-            ))
+            Some((chunk, entities.get(chunk)?, first.remove(&chunk), ahead.take(cave, chunk, view, flooded)))
         });
         let stale = stale.collect::<Vec<_>>().into_par_iter().with_min_len(WORTH_SHARING);
         let built = stale.map(|(chunk, entity, first, foreseen)| {
-            let world = cave.drawn(chunk);
-            let surface = || first.unwrap_or_else(|| Surface::new(world, chunk, view));
-            let mut mesh = foreseen.unwrap_or_else(|| chunk_mesh(world, chunk, surface()));
-            mesh.iter_mut().for_each(|mesh| light::paint(mesh, chunk, cave, flooded));
-            (entity, mesh)
+            let afresh = || {
+                let world = cave.drawn(chunk);
+                let mut mesh =
+                    chunk_mesh(world, chunk, first.unwrap_or_else(|| Surface::new(world, chunk, view)))?;
+                light::paint(&mut mesh, chunk, cave, flooded);
+                Some(mesh)
+            };
+            (entity, foreseen.unwrap_or_else(afresh))
         });
         // The whole chunk, so that no dig can leave the bounds behind.
         let bounds = Aabb::from_min_max(Vec3::ZERO, Vec3::splat(CHUNK_SIZE as f32 * cave.grid().voxel_size));

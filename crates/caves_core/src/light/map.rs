@@ -85,10 +85,15 @@ impl LightMap {
             due.remove(&chunk);
             let (old, new) = (tiles.remove(&chunk), Tile::flood(&self.survey, chunk).map(Arc::new));
             let has_changed = old != new;
-            tiles.extend(new.map(|tile| (chunk, tile)));
+            tiles.extend(if has_changed { new } else { old }.map(|tile| (chunk, tile)));
             has_changed
         });
         flooded.collect()
+    }
+
+    /// Whether `chunk` has not been flooded to a new light since `snapshot` was cloned from this map.
+    pub fn lights_like(&self, snapshot: &Self, chunk: ChunkCoord) -> bool {
+        self.tiles.get(&chunk).map(Arc::as_ptr) == snapshot.tiles.get(&chunk).map(Arc::as_ptr)
     }
 
     /// How many chunks wait for a [`flood`](Self::flood). They keep their old light until then.

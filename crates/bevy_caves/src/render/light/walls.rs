@@ -24,17 +24,23 @@ impl CaveChunk {
 
 /// Gives a chunk's mesh the light that its cave has now, or takes that away if it is off.
 pub(in crate::render) fn paint(mesh: &mut Mesh, chunk: ChunkCoord, cave: &LoadedCave, light: &FloodedLight) {
+    match light.map() {
+        // A preview is of other rock than was flooded.
+        Some(_) if !std::ptr::eq(cave.drawn(chunk), &cave.world) => {
+            paint_from(mesh, chunk, Some(&LightMap::default()))
+        }
+        map => paint_from(mesh, chunk, map),
+    }
+}
+
+pub(in crate::render) fn paint_from(mesh: &mut Mesh, chunk: ChunkCoord, map: Option<&LightMap>) {
     let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(VertexAttributeValues::as_float3);
-    let Some((map, positions)) = light.map().zip(positions) else {
+    let Some((map, positions)) = map.zip(positions) else {
         mesh.remove_attribute(CaveChunk::ATTRIBUTE_LIGHT);
         mesh.remove_attribute(CaveChunk::ATTRIBUTE_LIGHT_DIRECTION);
         return;
     };
-    // A preview is of other rock than was flooded.
-    let light = match std::ptr::eq(cave.drawn(chunk), &cave.world) {
-        true => map.at_vertices(chunk, positions),
-        false => LightMap::default().at_vertices(chunk, positions),
-    };
+    let light = map.at_vertices(chunk, positions);
     let (colors, directions) = light.into_iter().map(|light| (light.color, light.toward)).unzip();
     mesh.insert_attribute(CaveChunk::ATTRIBUTE_LIGHT, VertexAttributeValues::Unorm8x4(colors));
     mesh.insert_attribute(CaveChunk::ATTRIBUTE_LIGHT_DIRECTION, VertexAttributeValues::Snorm8x4(directions));
