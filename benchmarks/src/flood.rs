@@ -75,6 +75,9 @@ fn in_the_plugin(report: &mut Report, seed: u64) {
     let (mut app, cave) = app_with(FromSave::bytes(world.to_bytes(default())));
     app.world_mut().spawn((CaveViewer::default(), Transform::from_translation(BED)));
     settle(&mut app, cave);
+    while !app.world().get::<FloodedLight>(cave).is_some_and(FloodedLight::is_current) {
+        app.update();
+    }
     let frames = |app: &mut App, is_done: &dyn Fn(&App, usize) -> bool| {
         app.insert_resource(Clock::default());
         while !is_done(app, app.world().resource::<Clock>().processor_millis.len()) {

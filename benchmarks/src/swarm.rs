@@ -90,9 +90,19 @@ fn against_paths(report: &mut Report, mut hunt: Hunt, is_reachable: bool) -> f64
     paths / fields
 }
 
-/// It gives the 99th percentile of our systems' processor time, with the digs' meshes.
+/// The minute once with no digs, and once with them. It gives the first's 99th percentile, in processor time.
 fn in_the_plugin(report: &mut Report, name: &str, agent: Agent, seed: u64) -> f64 {
-    let hunt = Hunt::new(seed, true);
+    let [chasing, digging] = [false, true].map(|digs| frames(Hunt::new(seed, true), agent, digs));
+    let cells = [
+        cell("median", quantile(&chasing, 0.5)),
+        cell("99th percentile", quantile(&chasing, 0.99)),
+        cell("the same, with the digs and their meshes", quantile(&digging, 0.99)),
+    ];
+    report.row("ms a frame for 1,000", name, cells);
+    quantile(&chasing, 0.99)
+}
+
+fn frames(hunt: Hunt, agent: Agent, digs: bool) -> Vec<f64> {
     let (mut app, cave) = app_with(FromSave::bytes(hunt.cave.to_bytes(default())));
     settle(&mut app, cave);
     let target = app.world_mut().spawn(Transform::from_translation(hunt.target(0.0))).id();
@@ -100,28 +110,22 @@ fn in_the_plugin(report: &mut Report, name: &str, agent: Agent, seed: u64) -> f6
     for walker in &hunt.walkers {
         app.world_mut().spawn((Chase::new(field), Transform::from_translation(walker.position())));
     }
-    while !app.world().get::<FieldWays>(field).is_some_and(FieldWays::is_current) {
+    while !app.world().get::<FieldWays>(field).is_some_and(FieldWays::is_current)
+        || !app.world().get::<FloodedLight>(cave).is_some_and(FloodedLight::is_current)
+    {
         app.update();
     }
     let play = move |mut caves: Caves, mut places: Query<&mut Transform>, mut frame: Local<u32>| {
         let seconds = *frame as f32 / 60.0;
         places.get_mut(target).expect("it exists").translation = hunt.target(seconds);
-        if frame.is_multiple_of(30) {
+        if digs && frame.is_multiple_of(30) {
             caves.dig(hunt.swing(seconds)).expect("the brush is sound");
         }
         *frame += 1;
     };
     app.insert_resource(Clock::default()).add_systems(PostUpdate, play.in_set(Edits));
     (0..30 * TURNS).for_each(|_| app.update());
-    let millis = &app.world().resource::<Clock>().processor_millis;
-    let undug: Vec<f64> = millis.chunks(30).flat_map(|turn| &turn[1..]).copied().collect();
-    let cells = [
-        cell("median", quantile(millis, 0.5)),
-        cell("99th percentile", quantile(millis, 0.99)),
-        cell("the same, without the frames that dig", quantile(&undug, 0.99)),
-    ];
-    report.row("ms a frame for 1,000", name, cells);
-    quantile(millis, 0.99)
+    std::mem::take(&mut app.world_mut().resource_mut::<Clock>().processor_millis)
 }
 
 fn updates(report: &mut Report, name: &str, cave: &CaveWorld, target: Vec3, agent: Agent) {
