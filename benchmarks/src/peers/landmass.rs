@@ -34,11 +34,12 @@ fn feet(middle: Vec3) -> landmass::Vec3 {
     upright((middle - Vec3::Y * 0.9).into())
 }
 
-fn archipelago(hunt: &Hunt) -> (Archipelago<XYZ>, f64) {
+/// With the milliseconds that its navmesh took. `None` if rerecast gives up, as it does on a few caves.
+fn archipelago(hunt: &Hunt) -> Option<(Archipelago<XYZ>, f64)> {
     let size = hunt.cave.grid().sector_size();
     let (mut whole, mut built) = (Tile::new(&hunt.cave, size / 2.0, size.x), None);
     let millis = once(|| built = whole.build().ok());
-    let (mesh, _) = built.expect("rerecast gives up on this seed; try another");
+    let (mesh, _) = built?;
     let cell = Vec3::new(mesh.cell_size, mesh.cell_height, mesh.cell_size);
     let corner = |at: [u16; 3]| Vec3::from(mesh.aabb.min.to_array()) + Vec3::from(at.map(f32::from)) * cell;
     let mesh = NavigationMesh {
@@ -57,7 +58,7 @@ fn archipelago(hunt: &Hunt) -> (Archipelago<XYZ>, f64) {
     for walker in &hunt.walkers {
         archipelago.add_agent(Agent::create(feet(walker.position()), landmass::Vec3::ZERO, 0.4, 3.0, 3.0));
     }
-    (archipelago, millis)
+    Some((archipelago, millis))
 }
 
 /// Steers the peer's walkers once, and gives how many have a way.
@@ -77,8 +78,10 @@ fn steer(archipelago: &mut Archipelago<XYZ>, target: Vec3) -> usize {
 }
 
 pub fn run(report: &mut Report) {
-    let (mut hunt, mut field) = (Hunt::new(fresh_seed(), true), TargetField::default());
-    let (mut archipelago, first) = archipelago(&hunt);
+    let mut hunts = (fresh_seed()..).take(100).map(|seed| Hunt::new(seed, true));
+    let ((mut archipelago, first), mut hunt) =
+        hunts.find_map(|hunt| Some((archipelago(&hunt)?, hunt))).expect("rerecast can mesh some cave");
+    let mut field = TargetField::default();
     let (mut ways, mut steering, mut on_way) =
         (Times { peer: first, ours: 0.0 }, Times { peer: 0.0, ours: 0.0 }, 0);
     for turn in 0..TURNS {
