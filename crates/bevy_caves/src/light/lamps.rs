@@ -45,10 +45,10 @@ pub(crate) struct PlacedLamps(pub(super) Option<Arc<EntityHashMap<Lamp>>>);
 pub(super) fn note<E: EntityEvent>(
     event: On<E, CaveLamp>,
     mut changed: ResMut<ChangedLamps>,
-    caves: Query<(), With<LoadedCave>>,
+    caves: Query<&PlacedLamps>,
 ) {
-    // A cave that comes later reads them all.
-    if !caves.is_empty() {
+    // A cave that is lit later reads them all.
+    if caves.iter().any(|placed| placed.0.is_some()) {
         changed.0.insert(event.event_target());
     }
 }

@@ -34,7 +34,7 @@ struct Foreseen {
 
 #[derive(Component, Default)]
 pub(super) struct MeshedAhead {
-    /// Counts the frames that reveal something.
+    /// Counts the frames in which it has had work.
     frame: u64,
     ready: VecDeque<Foreseen>,
     task: Option<Task<Vec<Foreseen>>>,
@@ -59,6 +59,10 @@ impl MeshedAhead {
         }
         Some(mesh)
     }
+}
+
+pub(super) fn is_busy(caves: Query<&MeshedAhead>) -> bool {
+    caves.iter().any(|ahead| ahead.task.is_some() || !ahead.ready.is_empty())
 }
 
 /// It runs after the frame's chunks are revealed, and before they are meshed.

@@ -33,7 +33,7 @@ use crate::{
     cave::{Cave, CaveSystems, LoadedCave, MakeMeshes, keep_while_loaded},
     changes::CaveChanged,
     entities::{self, Debris, Dust},
-    light::flood,
+    light::{FloodedLight, flood},
 };
 
 /// The brightness of a crystal's tip, against 1 for white.
@@ -78,12 +78,13 @@ pub(crate) fn build(app: &mut App) {
     keep_while_loaded::<ahead::MeshedAhead>(app);
     // A page has one thread, so there it would only bunch the work up.
     let has_threads = || cfg!(not(target_family = "wasm"));
+    let has_new_light = |lights: Query<&FloodedLight>| lights.iter().any(|it| !it.unpainted.is_empty());
     let draw = (
         ahead::look_ahead
-            .run_if(has_threads.and_then(any_with_component::<LoadedCave>))
+            .run_if(has_threads.and_then(on_message::<CaveChanged>.or_eager(ahead::is_busy)))
             .before(meshes::mesh_chunks),
         meshes::mesh_chunks.run_if(on_message::<CaveChanged>).after(flood),
-        light::repaint.run_if(any_with_component::<LoadedCave>).after(meshes::mesh_chunks),
+        light::repaint.run_if(has_new_light).after(meshes::mesh_chunks),
         meshes::mesh_debris.run_if(any_with_component::<Debris>),
     )
         .after(entities::spawn_chunks)
