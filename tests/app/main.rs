@@ -4,6 +4,7 @@ mod bodies;
 mod changes;
 mod creatures;
 mod debris;
+mod details;
 mod digging;
 mod director;
 mod fixtures;

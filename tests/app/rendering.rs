@@ -22,6 +22,13 @@ pub fn drawn(cave: impl Bundle) -> (Game, Entity) {
 }
 
 fn drawn_with_assets(folder: &str, cave: impl Bundle) -> (Game, Entity) {
+    let mut game = Game::of(drawing_app(folder));
+    let cave = game.spawn(cave);
+    game.await_event::<CaveReady>();
+    (game, cave)
+}
+
+pub fn drawing_app(folder: &str) -> App {
     let no_gpu =
         RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
     let assets =
@@ -30,10 +37,7 @@ fn drawn_with_assets(folder: &str, cave: impl Bundle) -> (Game, Entity) {
     let plugins = DefaultPlugins.set(no_gpu).set(assets).disable::<WinitPlugin>().disable::<LogPlugin>();
     // With no GPU Bevy leaves that out, and then no light can be despawned.
     app.add_plugins((plugins, SyncWorldPlugin, CavePlugin::default()));
-    let mut game = Game::of(app);
-    let cave = game.spawn(cave);
-    game.await_event::<CaveReady>();
-    (game, cave)
+    app
 }
 
 /// The material of each chunk, with its level.
@@ -303,15 +307,19 @@ fn a_new_look_keeps_the_digs_and_the_meshes() {
 }
 
 #[test]
-fn strata_lie_along_the_beds_of_a_cave_that_is_turned() {
+fn patterns_lie_along_the_beds_and_move_with_the_cave_in_the_same_frame() {
     let recipe = Recipe::from_ron("(sector_chunks: (2, 2, 2), levels: [(geology: (tilt: 30))])").unwrap();
     let (mut game, cave) = drawn(Cave::default().with_recipe(recipe));
     let bedding = worn(&mut game).bedding;
     assert!((bedding.angle_between(Vec3::Y).to_degrees() - 30.0).abs() < 0.01);
-    let turn = Quat::from_rotation_z(1.0);
-    game.get_mut::<Transform>(cave).rotation = turn;
-    game.step(2);
-    assert!(worn(&mut game).bedding.abs_diff_eq(turn * bedding, 1e-5));
+    let carrier = game.spawn((askew(), Visibility::default()));
+    game.world_mut().entity_mut(cave).insert(ChildOf(carrier));
+    for step in 0..3 {
+        game.get_mut::<Transform>(carrier).translation.x += step as f32;
+        game.update();
+        let (place, worn) = (game.get::<Transform>(carrier).to_matrix(), worn(&mut game));
+        assert!((worn.cave_from_world * place).abs_diff_eq(Mat4::IDENTITY, 1e-4) && worn.bedding == bedding);
+    }
 }
 
 #[test]
@@ -328,10 +336,10 @@ fn textures_of_any_size_share_an_array_and_bad_ones_are_left_out() {
     let materials =
         paths.iter().enumerate().map(|(n, path)| format!("(name: \"{n}\", look: (texture: {path:?}))"));
     let (mut game, _) = drawn_with_assets(folder.path().to_str().unwrap(), quarry_with(materials));
-    game.until(|game| worn(game).look_textures.is_some());
+    game.until(|game| worn(game).look_textures != RockExtension::NO_TEXTURES);
 
     let rock = worn(&mut game);
-    let array = game.world().resource::<Assets<Image>>().get(&rock.look_textures.unwrap()).unwrap();
+    let array = game.world().resource::<Assets<Image>>().get(&rock.look_textures).unwrap();
     assert_eq!((array.width(), array.texture_descriptor.mip_level_count), (8, 4));
     let layers: Vec<_> = array.data.as_ref().unwrap().as_chunks::<4>().0.chunks(64 + 16 + 4 + 1).collect();
     let texels = |id| Some(layers[rock.looks.texture_layer(MaterialId(id))? as usize].to_vec());
@@ -373,10 +381,10 @@ fn a_fallen_piece_keeps_its_materials_and_its_place_in_the_pattern() {
         mesh.attributes().find(is_it).unwrap().1.as_float3().unwrap().iter().map(|&it| Vec3::from(it))
     };
     for (local, rest) in named("Vertex_Position").zip(named("Cave_RestPosition")) {
-        assert!(rest.abs_diff_eq(place * (piece.center + local), 1e-3));
+        assert!(rest.abs_diff_eq(piece.center + local, 1e-4));
     }
     for (local, rest) in named("Vertex_Normal").zip(named("Cave_RestNormal")) {
-        assert!(rest.abs_diff_eq(place.rotation * local, 1e-4));
+        assert!(rest == local);
     }
     let material = game.get::<MeshMaterial3d<RockMaterial>>(entity).id();
     assert_eq!(rock(&mut game, cave), [(0, Some(material))].into());

@@ -67,6 +67,7 @@ pub use liquids::{CaveFlow, FeelsLiquid, InLiquid, Submerged, Surfaced};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{
-    CaveCamera, CaveLiquid, CaveLit, CaveLook, CaveMinimap, DrawLiquids, Headlamp, LitExtension, LitMaterial,
-    MaterialLooks, MinimapTile, RockExtension, RockLook, RockMaterial,
+    CaveCamera, CaveDetail, CaveLiquid, CaveLit, CaveLook, CaveMinimap, DrawDetails, DrawLiquids, Headlamp,
+    LitExtension, LitMaterial, MaterialLooks, MinimapTile, RockExtension, RockLook, RockMaterial,
+    StrewnDetails,
 };

@@ -18,6 +18,7 @@
 //!
 //! Lengths are metres, and y is up. A cave hangs below its origin.
 
+mod detail;
 mod draft;
 mod edit;
 mod field;
@@ -51,6 +52,7 @@ mod view;
 mod world;
 
 pub use caves_seed::{Rng, RonError, Seed};
+pub use detail::{Detail, DetailKind, DetailShape, Details};
 pub use draft::{Draft, Stage};
 pub use edit::{
     Author, Breach, Brush, Edit, EditError, MAX_BRUSH_REACH, MAX_POUR_VOXELS, Mined, Opened, Outcome, Piece,

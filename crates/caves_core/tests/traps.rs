@@ -116,7 +116,8 @@ fn mends_leave_sealed_caves_and_protected_rock_alone() {
 
 #[test]
 fn the_way_back_leads_up_through_the_levels() {
-    let level = Recipe::default().levels.remove(0);
+    let mut level = Recipe::default().levels.remove(0);
+    level.fallen_blocks = None;
     let mut recipe = Recipe { levels: vec![level; 2], ..Recipe::default() };
     recipe.levels.iter_mut().for_each(|level| level.no_traps = true);
     for seed in 0..2 {

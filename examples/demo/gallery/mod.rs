@@ -15,7 +15,7 @@ use bevy::{
 };
 use bevy_caves::{
     Brush, Cave, CaveFlow, CaveProgress, CaveRecipe, CaveSettings, CaveView, Caves, FloodedLight, LoadedCave,
-    RecipeAsset, Seed, StartAt,
+    RecipeAsset, Seed, StartAt, StrewnDetails,
 };
 use bevy_caves_egui::{Page, Workbench};
 use scenes::Scene;
@@ -96,7 +96,14 @@ pub fn plugin(app: &mut App) {
         }
         "--random" => (100..120)
             .zip(presets().cycle())
-            .map(|(seed, preset)| glimpse(format!("random_{seed}"), preset, seed))
+            .map(|(seed, preset)| {
+                let shot = glimpse(format!("random_{seed}"), preset, seed);
+                match seed % 4 {
+                    1 => Shot { scene: scenes::any_wall, ..shot },
+                    3 => Shot { scene: scenes::any_dig, frames: &[120], ..shot },
+                    _ => shot,
+                }
+            })
             .collect(),
         "--culling" => (0..40)
             .map(|n| Shot {
@@ -160,7 +167,7 @@ fn shoot(
     cave: Single<(&mut Cave, &CaveProgress, &mut CaveView, Option<&LoadedCave>)>,
     player: Single<(Entity, &mut Transform, Has<StartAt>), With<Player>>,
     camera: Single<(&mut Camera, &VisibleEntities)>,
-    light: Query<&FloodedLight>,
+    light: Query<(&FloodedLight, &StrewnDetails)>,
     mut lamps: Query<&mut Visibility, Or<(With<PointLight>, With<SpotLight>)>>,
     drawn: Query<&Mesh3d>,
     meshes: Res<Assets<Mesh>>,
@@ -175,7 +182,9 @@ fn shoot(
         (cave.into_inner(), player.into_inner());
     let (mut camera, visible) = camera.into_inner();
     // Liquid that flows is never at rest, and nor is its light.
-    let is_lit = light.iter().all(FloodedLight::is_current) || loaded.is_some_and(|it| it.is_flowing());
+    let is_flowing = loaded.is_some_and(|it| it.is_flowing());
+    let is_lit =
+        light.iter().all(|(light, details)| (light.is_current() || is_flowing) && details.is_current());
     if (2..=SETTLE).contains(&gallery.frame) && (!progress.is_done() || is_moving || !is_lit) {
         return;
     }

@@ -47,6 +47,24 @@ pub fn any_view(cave: &LoadedCave, seed: Seed) -> Scene {
     places(cave, seed).find(|place| has_room(cave, place.translation, 1.0)).unwrap_or_default().into()
 }
 
+/// An arm's length from a wall.
+pub fn any_wall(cave: &LoadedCave, seed: Seed) -> Scene {
+    let mut roomy = places(cave, seed).filter(|place| has_room(cave, place.translation, 0.9));
+    roomy
+        .find(|place| cave.raycast(place.translation, *place.forward(), 1.5).is_some())
+        .unwrap_or_default()
+        .into()
+}
+
+/// Inside a tunnel that has just been dug into a wall.
+pub fn any_dig(cave: &LoadedCave, seed: Seed) -> Scene {
+    let mut view = any_wall(cave, seed).view;
+    let along = |step: u8| view.translation + view.forward() * 1.2 * f32::from(step) + Vec3::Y * 0.6;
+    let digs = (1..7).map(|step| Brush::sphere(along(step), 1.6)).collect();
+    view.translation += view.forward() * 1.2;
+    Scene { view, digs }
+}
+
 /// The place in open air, and the heading, with the most depth, variety and ore in view.
 pub fn finest_view(cave: &LoadedCave, seed: Seed) -> Scene {
     let anchor = |name| cave.anchors().find(|anchor| anchor.name == name).map(|anchor| anchor.position);

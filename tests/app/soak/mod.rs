@@ -25,7 +25,7 @@ use bevy_rapier3d::prelude::*;
 use self::{
     bodies::Bodies, director::Director, ledger::Ledger, light::Lights, replica::Replica, swarm::Swarm,
 };
-use crate::harness::*;
+use crate::{details::check_details, harness::*, rendering::drawing_app};
 
 /// An endless cave fills all that is under it, so only the lower of the two may be one.
 const UPPER: usize = 1;
@@ -65,6 +65,7 @@ struct Soak {
     falls: usize,
     undos: usize,
     pours: usize,
+    details_checked: usize,
 }
 
 impl Soak {
@@ -84,6 +85,7 @@ impl Soak {
             falls: 0,
             undos: 0,
             pours: 0,
+            details_checked: 0,
             game,
         };
         (0..2).for_each(|which| soak.respawn(which));
@@ -422,6 +424,7 @@ impl Soak {
         self.ledger.check(&mut self.game);
         self.director.check(&mut self.game);
         self.lights.check(&mut self.game, caves);
+        self.details_checked += caves.map(|cave| check_details(&mut self.game, cave)).iter().sum::<usize>();
         self.replica.check(&self.game, caves[0]);
         assert!(self.game.meshes_are_current());
         entities::check_fixtures(&mut self.game);
@@ -431,7 +434,11 @@ impl Soak {
 
 fn soak(game: Game, seed: u64) {
     let number = |name| std::env::var(name).map_or(0, |number| number.parse::<u64>().unwrap());
-    let (mut soak, started) = (Soak::new(game, seed + 2 * number("SOAK_SEED")), Instant::now());
+    let (mut soak, started) = (Soak::new(game, seed + 3 * number("SOAK_SEED")), Instant::now());
+    let is_drawn = soak.game.world().contains_resource::<Assets<RockMaterial>>();
+    if is_drawn {
+        soak.game.world_mut().entity_mut(soak.viewer).insert(CaveCamera::default());
+    }
     let mut rounds = 0;
     while rounds < 400 || started.elapsed().as_secs() < number("SOAK_SECONDS") {
         (0..ROUNDS_PER_CHECK).for_each(|_| soak.round());
@@ -451,6 +458,7 @@ fn soak(game: Game, seed: u64) {
         falls,
         undos,
         pours,
+        details_checked,
         ..
     } = soak;
     let counts = [
@@ -467,6 +475,7 @@ fn soak(game: Game, seed: u64) {
         "{rounds} rounds; saves, replays, body checks, falls, undos, pours, settled predictions and steps: {counts:?}"
     );
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
+    assert_eq!(details_checked > 0, is_drawn);
     director.finish(&mut game);
     lights.finish(&mut game);
     caves
@@ -476,12 +485,22 @@ fn soak(game: Game, seed: u64) {
         .chain(swarm.entities())
         .for_each(|entity| _ = game.world_mut().despawn(entity));
     game.step(3);
-    assert_eq!((game.count::<Transform>(), game.world().resource::<Assets<Mesh>>().len()), (0, 0));
+    assert_eq!(game.count::<Transform>(), 0);
+    // The few that crystals, details and dust share are kept, and none of those has a wall's materials.
+    let mut meshes = game.world().resource::<Assets<Mesh>>().iter();
+    assert!(meshes.all(|(_, mesh)| is_drawn && !mesh.contains_attribute(CaveChunk::ATTRIBUTE_MATERIALS)));
 }
 
 #[test]
 fn random_use_keeps_every_promise() {
     soak(Game::new(), 0);
+}
+
+#[test]
+fn random_use_keeps_every_promise_before_a_camera() {
+    let mut app = drawing_app("assets");
+    app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default());
+    soak(Game::of(app), 2);
 }
 
 #[test]

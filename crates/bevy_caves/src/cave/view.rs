@@ -25,6 +25,10 @@ pub(crate) struct Surface {
     pub light: Vec<f32>,
     /// `None` if it is all the level's own rock.
     pub materials: Option<Vec<VertexMaterial>>,
+    /// How much grass covers each vertex. `None` underground.
+    pub turf: Option<Vec<f32>>,
+    /// How much each is dripstone. `None` where none grows.
+    pub calcite: Option<Vec<f32>>,
 }
 
 impl Surface {
@@ -34,6 +38,7 @@ impl Surface {
         world.mesh_into(chunk, cells, if view.sealed { View::Everything } else { View::Drawn }, &mut mesh);
         let light = world.ambient_light(chunk, &mesh);
         let materials = world.vertex_materials(chunk, &mesh);
-        Self { mesh, light, materials }
+        let (turf, calcite) = (world.turf(chunk, &mesh), world.calcite(world.grid().sector_of(chunk), &mesh));
+        Self { mesh, light, materials, turf, calcite }
     }
 }

@@ -63,7 +63,8 @@ pub(super) fn grow(
             continue;
         }
         let cluster = data.look(vein.id).cluster;
-        let mesh = shared.meshes.entry(cluster).or_insert_with(|| meshes.add(cluster_mesh(cluster))).clone();
+        let mesh =
+            shared.meshes.entry(cluster).or_insert_with(|| meshes.add(crystal_mesh(cluster.mesh()))).clone();
         let key = mineral.srgb().map(f32::to_bits);
         let material =
             shared.materials.get(&key).and_then(|&id| materials.get_strong_handle(id)).unwrap_or_else(|| {
@@ -78,8 +79,7 @@ pub(super) fn grow(
 }
 
 /// A vertex's glow is its place along the [`ramp`].
-fn cluster_mesh(cluster: Cluster) -> Mesh {
-    let (mesh, glow) = cluster.mesh();
+pub(super) fn crystal_mesh((mesh, glow): (caves_core::Mesh, Vec<f32>)) -> Mesh {
     bevy_mesh(mesh).with_inserted_attribute(
         Mesh::ATTRIBUTE_UV_0,
         glow.into_iter().map(|glow| [glow, 0.5]).collect::<Vec<_>>(),

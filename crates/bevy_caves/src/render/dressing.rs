@@ -3,7 +3,9 @@
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use caves_core::{Palette, SectorCoord};
 
-use super::{CaveLook, MaterialLooks, RockExtension, RockLook, RockMaterial, textures::Textures};
+use super::{
+    CaveLook, MaterialLooks, RockExtension, RockLook, RockMaterial, anchoring::Anchored, textures::Textures,
+};
 use crate::{
     cave::LoadedCave,
     changes::{CaveChanged, Change},
@@ -16,10 +18,20 @@ use crate::{
 #[require(Textures)]
 pub(super) struct RockMaterials {
     made: Vec<(Style, Handle<RockMaterial>)>,
-    /// The cave's rotation when they were written.
-    rotation: Quat,
-    /// The strengths of its light then.
+    /// The strengths of the cave's light when they were written.
     light: Vec4,
+}
+
+impl Anchored for RockMaterials {
+    type Material = RockMaterial;
+
+    fn materials(&self) -> impl Iterator<Item = &Handle<RockMaterial>> {
+        self.made.iter().map(|(_, handle)| handle)
+    }
+
+    fn cave_from_world(material: &mut RockMaterial) -> &mut Mat4 {
+        &mut material.extension.cave_from_world
+    }
 }
 
 /// What differs from one level to the next.
@@ -48,11 +60,11 @@ impl Tailor<'_> {
         // A game's own may be added later.
         let Some(mut material) = base else { return };
         if let Some(bedding) = style.bedding {
-            material.extension.bedding = self.cave.frame.rotation * bedding;
+            material.extension.bedding = bedding;
         }
         material.extension.light = self.light;
         material.extension.looks = MaterialLooks::new(self.cave, self.textures);
-        material.extension.look_textures = self.textures.array.clone();
+        material.extension.look_textures = self.textures.array.clone().unwrap_or(RockExtension::NO_TEXTURES);
         self.assets.insert(handle, material).expect("a strong handle is never stale");
     }
 
@@ -100,13 +112,11 @@ pub(super) fn dress(
         let light = lights.get(entity).map_or(Vec4::ZERO, CaveLight::strengths);
         let mut tailor = Tailor { cave, look: &look.rock, textures: &textures, light, assets: &mut assets };
 
-        let has_turned = std::mem::replace(&mut known.rotation, cave.frame.rotation) != cave.frame.rotation;
         let has_new_light = std::mem::replace(&mut known.light, light) != light;
         let has_new_base = matches!(&look.rock, RockLook::Material(own)
             if asset_events.iter().any(|event| event.is_added(own) || event.is_modified(own)));
         for (style, handle) in &known.made {
-            if has_new_base || has_new_light || textures.is_changed() || has_turned && style.bedding.is_some()
-            {
+            if has_new_base || has_new_light || textures.is_changed() {
                 tailor.write(*style, handle);
             }
         }

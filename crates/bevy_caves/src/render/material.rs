@@ -14,6 +14,7 @@ use caves_core::Palette;
 
 use super::{
     MaterialLooks,
+    details::ATTRIBUTE_DETAIL,
     meshes::{ATTRIBUTE_REST_NORMAL, ATTRIBUTE_REST_POSITION},
 };
 use crate::{entities::CaveChunk, light::CaveLight};
@@ -27,6 +28,7 @@ pub type RockMaterial = ExtendedMaterial<StandardMaterial, RockExtension>;
 
 /// What [`RockMaterial`] adds. Its colours multiply the base colour.
 #[derive(Asset, AsBindGroup, Reflect, Clone, Debug)]
+#[bind_group_data(RockTextures)]
 pub struct RockExtension {
     /// Most of the walls.
     #[uniform(100)]
@@ -40,6 +42,9 @@ pub struct RockExtension {
     /// Whatever faces down.
     #[uniform(100)]
     pub ceiling: LinearRgba,
+    /// What covers untouched terrain, where it is not steep. With an alpha of 0, that is like any floor.
+    #[uniform(100)]
+    pub turf: LinearRgba,
     /// The thickness of a band, in metres.
     #[uniform(100)]
     pub strata_size: f32,
@@ -52,7 +57,7 @@ pub struct RockExtension {
     /// The metres that one repeat of a texture covers.
     #[uniform(100)]
     pub texture_size: f32,
-    /// The unit normal of the bands, in world space. In a level with a geology the plugin sets it to that
+    /// The unit normal of the bands, in the cave's frame. In a level with a geology the plugin sets it to that
     /// of the beds.
     #[uniform(100)]
     pub bedding: Vec3,
@@ -60,6 +65,10 @@ pub struct RockExtension {
     /// plugin sets.
     #[uniform(100)]
     pub light: Vec4,
+    /// From the world to the frame that patterns are drawn in. The plugin makes it the cave's, so that they move
+    /// with that.
+    #[uniform(100)]
+    pub cave_from_world: Mat4,
     /// The looks of the recipe's materials, which the plugin sets. The colours and textures here are for
     /// those that have none.
     #[uniform(100)]
@@ -74,10 +83,30 @@ pub struct RockExtension {
     pub floor_texture: Option<Handle<Image>>,
     /// The textures of those looks, a layer each, which the plugin sets.
     #[texture(105, dimension = "2d_array")]
-    pub look_textures: Option<Handle<Image>>,
+    pub look_textures: Handle<Image>,
+}
+
+/// Which textures a [`RockExtension`] has. The shader reads no others.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RockTextures {
+    palette: bool,
+    looks: bool,
+}
+
+impl From<&RockExtension> for RockTextures {
+    fn from(rock: &RockExtension) -> Self {
+        Self {
+            palette: rock.wall_texture.is_some() || rock.floor_texture.is_some(),
+            looks: rock.look_textures != RockExtension::NO_TEXTURES,
+        }
+    }
 }
 
 impl RockExtension {
+    /// The [`look_textures`](Self::look_textures) of a cave that has none. Bevy's own stand-in has one layer, which
+    /// WebGL2 does not take for an array.
+    pub const NO_TEXTURES: Handle<Image> = uuid_handle!("b3a5e7d1-42c8-4f60-8d9e-5a17c0f2e6b4");
+
     /// The whole material for a palette: a starting point for your own.
     pub fn material(palette: &Palette) -> RockMaterial {
         let colors = palette.colors();
@@ -89,6 +118,7 @@ impl RockExtension {
                 strata: linear(colors.strata),
                 floor: linear(colors.floor),
                 ceiling: linear(colors.ceiling),
+                turf: colors.turf.map_or(LinearRgba::NONE, linear),
                 strata_size: 0.8,
                 // Polished rock is worn smooth.
                 bump: 0.4 + 0.75 * colors.roughness,
@@ -96,10 +126,11 @@ impl RockExtension {
                 texture_size: 4.0,
                 bedding: Vec3::Y,
                 light: CaveLight::default().strengths(),
+                cave_from_world: Mat4::IDENTITY,
                 looks: default(),
                 wall_texture: None,
                 floor_texture: None,
-                look_textures: None,
+                look_textures: Self::NO_TEXTURES,
             },
         }
     }
@@ -127,6 +158,14 @@ impl MaterialExtension for RockExtension {
         let is_prepass = descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into());
         let has_colors = !is_prepass || key.mesh_key.contains(MeshPipelineKey::DEFERRED_PREPASS);
         let Some(fragment) = descriptor.fragment.as_mut() else { return Ok(()) };
+        let features = [
+            ("ROCK_PALETTE_TEXTURES", key.bind_group_data.palette),
+            ("ROCK_LOOK_TEXTURES", key.bind_group_data.looks),
+            ("ROCK_DETAIL", layout.0.contains(ATTRIBUTE_DETAIL)),
+        ];
+        fragment
+            .shader_defs
+            .extend(features.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into()));
         if !has_colors || !layout.0.contains(CaveChunk::ATTRIBUTE_MATERIALS) {
             return Ok(());
         }

@@ -24,10 +24,10 @@ use crate::{
 const WORTH_SHARING: usize = 16;
 
 /// Shaders read it as they do any vertex colour, and it takes a quarter of the room.
-const ATTRIBUTE_SHADE: MeshVertexAttribute =
+pub(super) const ATTRIBUTE_SHADE: MeshVertexAttribute =
     MeshVertexAttribute { format: VertexFormat::Unorm8x4, ..Mesh::ATTRIBUTE_COLOR };
 
-/// Where in the world a vertex of a fallen piece was in the wall. Its pattern is drawn from there.
+/// Where in the cave a vertex of a fallen piece was in the wall. Its pattern is drawn from there.
 pub(super) const ATTRIBUTE_REST_POSITION: MeshVertexAttribute =
     MeshVertexAttribute::new("Cave_RestPosition", 0xCA7E_0001_52D4_9B17, VertexFormat::Float32x3);
 /// Which way it faced there.
@@ -100,7 +100,7 @@ pub(super) fn mesh_chunks(
 
 /// `None` if the chunk has no wall.
 pub(super) fn chunk_mesh(world: &caves_core::CaveWorld, chunk: ChunkCoord, surface: Surface) -> Option<Mesh> {
-    let (Surface { mut mesh, light, materials }, grid) = (surface, world.grid());
+    let (Surface { mut mesh, light, materials, turf, calcite }, grid) = (surface, world.grid());
     if mesh.is_empty() {
         return None;
     }
@@ -108,11 +108,20 @@ pub(super) fn chunk_mesh(world: &caves_core::CaveWorld, chunk: ChunkCoord, surfa
         Some(materials) => Borders::split(&mut mesh.indices, &materials, grid.voxel_size),
         None => Borders::none(light.len(), world.host_material(grid.sector_of(chunk)).0),
     };
-    let shade = |light: f32| {
-        let grey = (light * 255.0 + 0.5) as u8;
-        [grey, grey, grey, u8::MAX]
-    };
-    Some(rock_mesh(mesh, light.into_iter().map(shade).collect(), borders))
+    let shades =
+        light.iter().enumerate().map(|(n, &light)| shade(light, share(&turf, n), share(&calcite, n)));
+    Some(rock_mesh(mesh, shades.collect(), borders))
+}
+
+fn share(cover: &Option<Vec<f32>>, vertex: usize) -> f32 {
+    cover.as_ref().map_or(0.0, |cover| cover[vertex])
+}
+
+/// A vertex's [`ATTRIBUTE_SHADE`], from the ambient light that reaches it and what covers it. That is kept in the
+/// alpha, so that the colour is a plain grey to any material.
+pub(super) fn shade(light: f32, turf: f32, calcite: f32) -> [u8; 4] {
+    let (grey, nibble) = ((light * 255.0 + 0.5) as u8, |share: f32| (share * 15.0 + 0.5) as u8);
+    [grey, grey, grey, !(nibble(turf) << 4 | nibble(calcite))]
 }
 
 pub(super) fn mesh_debris(
@@ -124,12 +133,13 @@ pub(super) fn mesh_debris(
     for (entity, Debris { cave, piece, .. }) in &fallen {
         let Some(cave) = caves.get(*cave).ok().filter(|_| !piece.mesh.is_empty()) else { continue };
         let mut mesh = piece.mesh.clone();
+        let calcite = cave.calcite(cave.grid().sector_at(piece.center), &mesh);
+        let shades = (0..mesh.positions.len()).map(|n| shade(1.0, 0.0, share(&calcite, n))).collect();
         let borders = Borders::split(&mut mesh.indices, &piece.vertex_materials, cave.grid().voxel_size);
-        let positions = mesh.positions.iter().map(|&at| cave.to_world(piece.center + Vec3::from(at)));
-        let normals = mesh.normals.iter().map(|&normal| cave.frame.rotation * Vec3::from(normal));
+        let positions = mesh.positions.iter().map(|&at| piece.center + Vec3::from(at));
         let (positions, normals) =
-            (borders.with_copies(positions.collect()), borders.with_copies(normals.collect()));
-        let mesh = rock_mesh(mesh, vec![[u8::MAX; 4]; piece.mesh.positions.len()], borders)
+            (borders.with_copies(positions.collect()), borders.with_copies(mesh.normals.clone()));
+        let mesh = rock_mesh(mesh, shades, borders)
             .with_inserted_attribute(ATTRIBUTE_REST_POSITION, positions)
             .with_inserted_attribute(ATTRIBUTE_REST_NORMAL, normals);
         commands.entity(entity).try_insert(Mesh3d(meshes.add(mesh)));

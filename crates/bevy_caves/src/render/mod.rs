@@ -1,10 +1,12 @@
 //! Drawing: meshes, materials, and skipping what rock hides.
 
 mod ahead;
+mod anchoring;
 mod borders;
 mod camera;
 mod crystals;
 mod culling;
+mod details;
 mod dressing;
 mod dust;
 mod light;
@@ -23,6 +25,7 @@ use bevy::{
     shader::load_shader_library,
 };
 pub use camera::{CaveCamera, Headlamp};
+pub use details::{CaveDetail, DrawDetails, StrewnDetails};
 pub use light::{CaveLit, LitExtension, LitMaterial};
 pub use liquids::{CaveLiquid, DrawLiquids};
 pub use looks::MaterialLooks;
@@ -71,7 +74,9 @@ pub enum RockLook {
 }
 
 pub(crate) fn build(app: &mut App) {
-    app.register_required_components::<Cave, CaveLook>().register_required_components::<Cave, DrawLiquids>();
+    app.register_required_components::<Cave, CaveLook>()
+        .register_required_components::<Cave, DrawLiquids>()
+        .register_required_components::<Cave, DrawDetails>();
     if !app.world().contains_resource::<Assets<Mesh>>() {
         return;
     }
@@ -108,8 +113,11 @@ pub(crate) fn build(app: &mut App) {
 
 fn add_materials(app: &mut App) {
     load_shader_library!(app, "noise.wgsl");
+    load_shader_library!(app, "spot.wgsl");
     load_shader_library!(app, "stone.wgsl");
     load_internal_asset!(app, material::VERTEX_SHADER, "rock_vertex.wgsl", Shader::from_wgsl);
+    let mut images = app.world_mut().resource_mut::<Assets<Image>>();
+    images.insert(&RockExtension::NO_TEXTURES, textures::blank()).expect("a handle by UUID is never stale");
     embedded_asset!(app, "rock.wgsl");
     embedded_asset!(app, "dust.wgsl");
     let dress = (
@@ -128,6 +136,8 @@ fn add_materials(app: &mut App) {
             liquids::add_materials,
             camera::plugin,
             light::add_materials,
+            details::plugin,
+            anchoring::plugin::<dressing::RockMaterials>,
         ))
         .add_systems(PostUpdate, (dress, cull));
 }

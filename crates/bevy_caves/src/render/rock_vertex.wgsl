@@ -1,5 +1,6 @@
 // Bevy's vertex stage for the forward and deferred passes, with each triangle's materials and light added.
 
+#import bevy_caves::spot::cover_in
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
 #ifdef PREPASS_PIPELINE
 #import bevy_pbr::prepass_io::Vertex
@@ -66,7 +67,7 @@ fn vertex(
     out.world_position = mesh_functions::mesh_position_local_to_world(world_from_local, vec4(in.position, 1.0));
     out.position = position_world_to_clip(out.world_position.xyz);
     out.world_normal = mesh_functions::mesh_normal_local_to_world(in.normal, in.instance_index);
-    out.color = in.color;
+    out.color = vec4(in.color.r, cover_in(in.color.a), 1.0);
     out.instance_index = in.instance_index;
 #ifdef PREPASS_PIPELINE
 #ifdef MOTION_VECTOR_PREPASS

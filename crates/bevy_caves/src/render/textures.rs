@@ -125,6 +125,16 @@ fn stack(sources: Vec<(String, Image)>) -> Stack {
             texels.extend_from_slice(&mipmap.to_rgba8());
         }
     }
+    Stack { array: Some(array(texels, levels, count)), layers }
+}
+
+/// What [`RockExtension::NO_TEXTURES`](super::RockExtension::NO_TEXTURES) is.
+pub(super) fn blank() -> Image {
+    array(vec![u8::MAX; 8], 1, 2)
+}
+
+/// `count` square layers, each with `levels` mipmaps.
+fn array(texels: Vec<u8>, levels: u32, count: u32) -> Image {
     let side = 1 << (levels - 1);
     let mut array = Image::new_uninit(
         Extent3d { width: side, height: side, depth_or_array_layers: count },
@@ -135,5 +145,5 @@ fn stack(sources: Vec<(String, Image)>) -> Stack {
     (array.data, array.texture_descriptor.mip_level_count) = (Some(texels), levels);
     array.texture_view_descriptor =
         Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
-    Stack { array: Some(array), layers }
+    array
 }

@@ -7,8 +7,8 @@ use bevy::math::{Vec3, Vec3Swizzles};
 use bevy_caves::{
     Recipe,
     caves_core::{
-        Anchor, Door, Extent, Geology, Level, Liquid, Material, MaterialLook, Mission, Room, RoomPool,
-        RoomShape, Scatter, Shape, navigate::Agent,
+        Anchor, Door, Extent, Geology, Level, Liquid, Material, MaterialLook, Mission, Palette, Room,
+        RoomPool, RoomShape, Scatter, Shape, Veins, navigate::Agent,
     },
 };
 use serde_json::{Value, json};
@@ -163,6 +163,9 @@ impl<'a> Hints<'a> {
             (&["blind_percent"], "", Slider(0.0..=30.0)),
             (&["side_tunnels.length"], "m", Span(1.0..=100.0)),
             (&["dripstone.length"], "m", Span(0.1..=12.0)),
+            (&["fallen_blocks.size"], "m", Span(1.5..=6.0)),
+            (&["fallen_blocks.density"], "per m²", Slider(0.0..=0.2)),
+            (&["veins.seams"], "m", Slider(4.0..=64.0)),
             (&["girth"], "", Slider(0.05..=0.5)),
             (&["worms.radius"], "m", Span(1.0..=4.0)),
             (&["wander"], "m", Slider(0.0..=16.0)),
@@ -178,7 +181,15 @@ impl<'a> Hints<'a> {
             (&["rooms.item.wall"], "m", Slider(0.0..=8.0)),
             (&["place.depth", "anywhere.depth", "rooms.item.depth"], "", Span(0.0..=1.0)),
             (
-                &["color", "accent", "Custom.wall", "Custom.strata", "Custom.floor", "Custom.ceiling"],
+                &[
+                    "color",
+                    "accent",
+                    "Custom.wall",
+                    "Custom.strata",
+                    "Custom.floor",
+                    "Custom.ceiling",
+                    "turf",
+                ],
                 "",
                 Color,
             ),
@@ -274,6 +285,8 @@ impl<'a> Hints<'a> {
             }
             "under" => json!(Liquid::default().name),
             "crust" => json!(self.recipe.materials.first()?.name),
+            "seams" => json!(Veins::SEAM_SPACING),
+            "turf" => json!(Palette::Limestone.colors().turf),
             "table" => json!(0.8),
             "accent" => json!([0.3, 0.3, 0.3]),
             "texture" => json!("rock.png"),

@@ -49,6 +49,7 @@ impl Draft<'_> {
             fixtures,
             lakes,
             traces,
+            ground: Default::default(),
             touched: false,
             slept_at: None,
         }

@@ -22,7 +22,7 @@ pub(crate) use probe::Voxels;
 pub use sample::SOLID;
 pub(crate) use sample::{BAND, STEPS_PER_VOXEL, decode, encode_row};
 pub(crate) use sculpt::{PARALLEL_SAMPLES, Stroke, lanes_of};
-pub(crate) use wall::distance_to_wall;
+pub(crate) use wall::{distance_to_wall, fine_distance_to_wall};
 
 use crate::space::{ChunkCoord, Grid, GridBox, SectorCoord};
 

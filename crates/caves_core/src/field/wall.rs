@@ -2,13 +2,21 @@
 
 use glam::Vec3;
 
-use super::{BAND, Chunk, Voxels, bit_span, decode, row_of, set_bits};
+use super::{BAND, Chunk, SOLID, Voxels, bit_span, decode, row_of, set_bits};
 use crate::space::Grid;
 
 /// The furthest that the search looks, in voxels.
 const MAX_WALL_SEARCH: f32 = 128.0;
 
-/// In metres, negative in rock, and no more than `limit` either way.
+/// As [`distance_to_wall`], but also right in a cell that the wall crosses steeply, where that is up to a voxel out.
+pub(crate) fn fine_distance_to_wall(voxels: &impl Voxels, grid: Grid, position: Vec3, limit: f32) -> f32 {
+    let distance = distance_to_wall(voxels, grid, position, limit);
+    let is_rock = voxels.corners(grid.cell(position)).map(|value| value >= SOLID);
+    let is_crossed = is_rock.contains(&true) && is_rock.contains(&false);
+    if is_crossed { distance.abs().min(voxels.depth(position).abs()).copysign(distance) } else { distance }
+}
+
+/// In metres, negative in rock, and no more than `limit` either way. Generation reads it, so it may not change.
 pub(crate) fn distance_to_wall(voxels: &impl Voxels, grid: Grid, position: Vec3, limit: f32) -> f32 {
     let voxel = grid.voxel_size;
     let limit = limit.max(0.0).min(MAX_WALL_SEARCH * voxel);

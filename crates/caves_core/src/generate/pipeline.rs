@@ -71,6 +71,7 @@ impl Default for Pipeline {
             built_in(Role::Shaping, "lake beds", stages::lake_beds).sparing_kept(),
             built_in(Role::Shaping, "loose rock", stages::loose_rock).sparing_kept(),
             built_in(Role::Shaping, "dripstone", stages::dripstone).sparing_kept().checkpoint(),
+            built_in(Role::Shaping, "fallen blocks", stages::fallen_blocks).sparing_kept(),
             built_in(Role::Closing, "protection", stages::protection),
             built_in(Role::Closing, "ways back", stages::ways_back).sparing_kept(),
             built_in(Role::Closing, "regions", stages::regions),
@@ -139,6 +140,10 @@ impl Pipeline {
     pub(crate) fn with_before_links(self, stage: impl Stage + 'static) -> Self {
         let place = self.first(Role::Clearing);
         self.with_at(place, stage)
+    }
+
+    pub(super) fn ground_stage(&self) -> &dyn Stage {
+        &*self.slots[self.first(Role::Ground)].stage
     }
 
     pub(super) fn slots(&self) -> &[Slot] {

@@ -3,11 +3,13 @@
 //! Saves depend on it: what it gives for a resolved recipe must never change. Positions are samples in a
 //! level's frame, and distances are metres, negative inside a deposit.
 
+mod crystal_seams;
 mod lumps;
 mod sheets;
 mod sites;
 
 use caves_seed::Seed;
+pub(crate) use crystal_seams::CrystalSeams;
 use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec3, Vec3};
 use lumps::Lumps;

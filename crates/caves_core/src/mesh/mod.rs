@@ -16,6 +16,7 @@ use block::Block;
 pub(crate) use block::Neighborhood;
 pub(crate) use cell::{Cell, has_wall_within, is_rock};
 use fearless_simd::dispatch;
+use glam::Vec3;
 use march::Marcher;
 pub use ray::Hit;
 pub(crate) use ray::{raycast, span_inside};
@@ -50,6 +51,15 @@ impl Mesh {
         self.positions.clear();
         self.normals.clear();
         self.indices.clear();
+    }
+
+    /// Adds a flat, convex face. Its corners go anticlockwise.
+    pub(crate) fn add_face(&mut self, corners: &[Vec3]) {
+        let first = self.positions.len() as u32;
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
+        self.positions.extend(corners.iter().map(Vec3::to_array));
+        self.normals.extend(corners.iter().map(|_| normal.to_array()));
+        self.indices.extend((2..corners.len() as u32).flat_map(|n| [first, first + n - 1, first + n]));
     }
 }
 

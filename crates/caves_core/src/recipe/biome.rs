@@ -1,8 +1,8 @@
 //! What a place is like, as opposed to what is built there.
 
 use super::{
-    Automaton, Caverns, Dripstone, FlatFloors, Geology, Lakes, Palette, Recipe, Scatter, SideTunnels,
-    StageSettings, Veins, Worms,
+    Automaton, Caverns, Dripstone, FallenBlocks, FlatFloors, Geology, Lakes, Palette, Recipe, Scatter,
+    SideTunnels, StageSettings, Veins, Worms,
 };
 use crate::space::SectorCoord;
 
@@ -22,6 +22,8 @@ pub struct Biome<'a> {
     pub side_tunnels: Option<SideTunnels>,
     /// Stalactites, stalagmites and columns.
     pub dripstone: Option<Dripstone>,
+    /// Heaps of blocks on the floors.
+    pub fallen_blocks: Option<FallenBlocks>,
     /// Whether rock that is cut free falls.
     pub rock_falls: bool,
     /// The least and most of a sector that may be air, from 0 to 100. With a geography it may be any.
@@ -55,6 +57,7 @@ impl Recipe {
             automaton: level.automaton,
             side_tunnels: level.side_tunnels,
             dripstone: level.dripstone,
+            fallen_blocks: level.fallen_blocks,
             rock_falls: level.rock_falls,
             volume_percent: if self.geography.is_some() { (0.0, 100.0) } else { level.volume_percent },
             air_percent: match level.volume_percent {

@@ -92,6 +92,30 @@ impl Dripstone {
     }
 }
 
+/// Heaps of angular blocks on the floors of caverns. They are rock like any other, and keep off the routes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FallenBlocks {
+    /// Tries for a heap on each square metre of floor, from 0 to 0.2. One needs a cavern with room to spare.
+    pub density: f32,
+    /// The least and most width of a heap's largest block in metres, from 0.1 to 100. It is kept between 3 and
+    /// 12 voxels.
+    pub size: (f32, f32),
+}
+
+impl Default for FallenBlocks {
+    fn default() -> Self {
+        Self { density: 0.015, size: (1.5, 3.0) }
+    }
+}
+
+impl FallenBlocks {
+    pub(super) fn check_limits(&self, path: &Path) -> Verdict {
+        path.field("density").within(self.density, 0.0..=0.2)?;
+        path.field("size").range(self.size, 0.1..=100.0)
+    }
+}
+
 /// A 3D cellular automaton: random cells that clump into a sponge of chambers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Anywhere, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FlatFloors, FloorPlan, GATE, Geology,
-    Karst, Lakes, MOUTH, Palette, Passages, Protected, RoomPool, Scatter, SideTunnels, StageSettings,
-    Terrain, Veins,
+    Anchor, Anywhere, Automaton, Caverns, Dripstone, ENTRANCE, EXIT, FallenBlocks, FlatFloors, FloorPlan,
+    GATE, Geology, Karst, Lakes, MOUTH, Palette, Passages, Protected, RoomPool, Scatter, SideTunnels,
+    StageSettings, Terrain, Veins,
 };
 use crate::setting::{Path, Verdict};
 
@@ -35,6 +35,9 @@ pub struct Level {
     pub side_tunnels: Option<SideTunnels>,
     /// Stalactites, stalagmites and columns.
     pub dripstone: Option<Dripstone>,
+    /// Heaps of blocks on the floors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fallen_blocks: Option<FallenBlocks>,
     /// The least and most of the level that may be air, from 0 to 100. Sky does not count.
     pub volume_percent: (f32, f32),
     /// Up to 1,024 places that must exist. Left out, they are an open `entrance`, a `hall` and an
@@ -90,6 +93,7 @@ impl Default for Level {
             terrain: None,
             side_tunnels: None,
             dripstone: None,
+            fallen_blocks: None,
             volume_percent: (12.0, 22.0),
             anchors: None,
             vary_anchors: false,
@@ -158,6 +162,8 @@ impl Level {
             no_traps: true,
             geology: Some(Geology::showcase()),
             lakes: vec![Lakes::showcase()],
+            fallen_blocks: Some(FallenBlocks::default()),
+            veins: Veins { seams: Some(Veins::SEAM_SPACING), ..Veins::default() },
             ..Self::default()
         }
     }
@@ -226,5 +232,6 @@ impl Level {
             || self.terrain.is_some()
             || self.side_tunnels.is_some()
             || self.dripstone.is_some()
+            || self.fallen_blocks.is_some()
     }
 }

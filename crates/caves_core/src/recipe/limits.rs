@@ -106,6 +106,7 @@ impl Level {
         self.automaton.map_or(Ok(()), |automaton| automaton.check_limits(&path.field("automaton")))?;
         self.side_tunnels.map_or(Ok(()), |tunnels| tunnels.check_limits(&path.field("side_tunnels")))?;
         self.dripstone.map_or(Ok(()), |dripstone| dripstone.check_limits(&path.field("dripstone")))?;
+        self.fallen_blocks.map_or(Ok(()), |blocks| blocks.check_limits(&path.field("fallen_blocks")))?;
         self.worms.check_limits(&path.field("worms"), voxel_size)?;
         for (path, scatter) in path.field("props").items(&self.props, 64)? {
             scatter.check_limits(&path, self, voxel_size)?;

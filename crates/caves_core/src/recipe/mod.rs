@@ -39,7 +39,7 @@ pub(crate) use bounds::{Bounds, nearest};
 pub use caverns::{Caverns, Threshold};
 /// The 2D layouts that a [`FloorPlan`] holds.
 pub use caves_layouts as layouts;
-pub use features::{Automaton, Dripstone, FlatFloors, SideTunnels};
+pub use features::{Automaton, Dripstone, FallenBlocks, FlatFloors, SideTunnels};
 pub use floor_plan::FloorPlan;
 pub(crate) use gauge::{Gauge, TunnelRadii};
 pub use geography::*;

@@ -11,6 +11,10 @@ pub struct Veins {
     /// Tries for a vein on each `spacing`-sized square of wall, at the level's top and at its floor.
     /// From 0 to 8; by 2 the wall is nearly full.
     pub density: (f32, f32),
+    /// About how many metres it is from one seam to the next, from 4 to 1,000. The tries are then all made along
+    /// seams, which leaves bare rock between. With none, veins are spread evenly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seams: Option<f32>,
     /// The fewest and most crystals in a vein, from 1 to 16.
     pub crystals: (u8, u8),
     /// What veins are made of, up to 256. With none there are no veins.
@@ -23,6 +27,7 @@ impl Default for Veins {
         Self {
             spacing: 3.0,
             density: (0.06, 0.22),
+            seams: None,
             crystals: (3, 6),
             minerals: vec![
                 mineral("quartz", 3.0, (0.45, 0.85, 1.0)),
@@ -65,9 +70,13 @@ pub(super) fn color_of_name(name: &str) -> [f32; 3] {
 }
 
 impl Veins {
+    /// A good value for [`seams`](Self::seams), in metres.
+    pub const SEAM_SPACING: f32 = 16.0;
+
     pub(super) fn check_limits(&self, path: &Path, voxel_size: f32) -> Verdict {
         path.field("spacing").within(self.spacing, (2.0 * voxel_size).min(1.0)..=1000.0)?;
         path.field("density").all_within(&[self.density.0, self.density.1], 0.0..=8.0)?;
+        self.seams.map_or(Ok(()), |spacing| path.field("seams").within(spacing, 4.0..=1000.0))?;
         path.field("crystals").range(self.crystals, 1..=16)?;
         let minerals = path.field("minerals");
         for (path, mineral) in minerals.items(&self.minerals, 256)? {

@@ -31,11 +31,15 @@ pub struct RockColors {
     pub ceiling: (f32, f32, f32),
     /// From 0, polished, to 1, matte.
     pub roughness: f32,
+    /// What covers [terrain](super::Terrain) where it is not steep, and has not been dug: grass, or snow. With
+    /// none, that is like any floor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turf: Option<(f32, f32, f32)>,
 }
 
 impl Default for RockColors {
     fn default() -> Self {
-        Palette::default().colors()
+        Self { turf: None, ..Palette::default().colors() }
     }
 }
 
@@ -52,12 +56,17 @@ impl Palette {
             }
             Self::Custom(colors) => return colors,
         };
-        RockColors { wall, strata, floor, ceiling, roughness }
+        let turf = match self {
+            Self::Limestone => Some((0.33, 0.43, 0.2)),
+            _ => None,
+        };
+        RockColors { wall, strata, floor, ceiling, roughness, turf }
     }
 
     pub(super) fn check_limits(&self, path: &Path) -> Verdict {
-        let RockColors { wall, strata, floor, ceiling, roughness } = self.colors();
-        for (name, color) in [("wall", wall), ("strata", strata), ("floor", floor), ("ceiling", ceiling)] {
+        let RockColors { wall, strata, floor, ceiling, roughness, turf } = self.colors();
+        let colors = [("wall", wall), ("strata", strata), ("floor", floor), ("ceiling", ceiling)];
+        for (name, color) in colors.into_iter().chain(turf.map(|turf| ("turf", turf))) {
             path.field(name).all_within(&<[f32; 3]>::from(color), 0.0..=1.0)?;
         }
         path.field("roughness").within(roughness, 0.0..=1.0)

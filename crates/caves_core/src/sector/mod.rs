@@ -9,7 +9,7 @@ mod survey;
 mod traces;
 mod vein;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use fixture::Fixture;
 pub(crate) use fixture::{Fixtures, Kind};
@@ -27,7 +27,7 @@ use crate::{
     liquid::Body,
     recipe::Bounds,
     regions::{Access, Regions},
-    space::{ChunkCoord, SectorCoord},
+    space::{ChunkCoord, Ground, SectorCoord},
 };
 
 /// A box of cave: its samples, regions and veins. Put it in a [`CaveWorld`](crate::CaveWorld) to
@@ -43,6 +43,8 @@ pub struct Sector {
     /// As they were generated, in the cave's frame. Once play comes near them, the store's liquids hold instead.
     pub(crate) lakes: Arc<[Body]>,
     pub(crate) traces: Traces,
+    /// The terrain as it was generated. Only drawing needs it, so it is found again when first asked for.
+    pub(crate) ground: OnceLock<Option<Arc<Ground>>>,
     /// Whether it differs from what the generator would make of it, so that it must outlive unloading.
     pub(crate) touched: bool,
     /// If it was dormant, which of the store's sleeps it woke from.

@@ -1,4 +1,4 @@
-//! Sets ore in the walls: seeded darts, thinned by depth, and kept only where no vein is too near.
+//! Sets ore in the walls: seeded darts, thinned by depth and to seams, and kept only where no vein is too near.
 
 use glam::{FloatExt, Vec3};
 use rayon::prelude::*;
@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use crate::{
     draft::Draft,
     field::{SOLID, Voxels},
+    geology::CrystalSeams,
     recipe::{Biome, BiomeRecipe, Mineral},
     sector::{Spacing, Vein, VeinState, WallPoint, wall_points},
 };
@@ -57,7 +58,10 @@ pub(crate) fn veins(draft: &mut Draft) {
         return;
     };
     let (voxel, spacing) = (field.grid.voxel_size, draft.biome(|biome| biome.veins.spacing));
-    let per_square_metre = most / (spacing * spacing);
+    let seams =
+        draft.biome(|biome| biome.veins.seams).map(|apart| CrystalSeams::new(draft.world_seed, apart));
+    let per_square_metre =
+        most / (spacing * spacing) / if seams.is_some() { CrystalSeams::SHARE } else { 1.0 };
     // A hair more than asked, so that rounding far from the origin cannot bring two veins too near.
     let spacing = spacing + voxel / 32.0;
     // Neighbours cannot see each other's veins, so each keeps half the spacing from the face.
@@ -75,6 +79,8 @@ pub(crate) fn veins(draft: &mut Draft) {
         let chunk = field.coord(index).0 + draft.coord.0 * field.grid.sector_chunks;
         let mut rng = draft.world_seed.derive("veins", chunk.to_array()).rng();
         let mut points = wall_points(field, index, per_square_metre, &mut rng);
+        points
+            .retain(|point| seams.as_ref().is_none_or(|seams| seams.holds(point.position + draft.origin())));
         rng.shuffle(&mut points);
         let lodes = lodes.at(points.iter().map(|point| point.position));
         let candidates = points.into_iter().zip(lodes).filter_map(|(point, lode)| {
@@ -82,7 +88,10 @@ pub(crate) fn veins(draft: &mut Draft) {
             if !rng.chance(density / most) || !clear_of_faces(point.position) || outdoors(&point) {
                 return None;
             }
-            let mineral = lode.mineral(rng.unit())?;
+            let mineral = lode.mineral(match &seams {
+                Some(seams) => seams.mineral_draw(point.position + draft.origin()),
+                None => rng.unit(),
+            })?;
             // The tip of a stalactite is too slight to hold ore.
             let is_bedded =
                 |normal: &Vec3| field.depth(point.position - *normal * 1.25 * voxel) > 0.75 * voxel;

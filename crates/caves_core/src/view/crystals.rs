@@ -50,6 +50,16 @@ impl Cluster {
     /// Its flat-shaded mesh, in metres from its root, and how brightly each vertex glows, from 0 to 1.
     pub fn mesh(self) -> (Mesh, Vec<f32>) {
         let (mut mesh, mut glow) = (Mesh::default(), Vec::new());
+        self.add_to(&mut mesh, &mut glow, |point| point);
+        (mesh, glow)
+    }
+
+    /// Any number may stand for the `variant`.
+    pub(crate) fn new(variant: u8, crystals: u8) -> Self {
+        Self { variant, crystals }
+    }
+
+    pub(crate) fn add_to(self, mesh: &mut Mesh, glow: &mut Vec<f32>, moved: impl Fn(Vec3) -> Vec3) {
         let mut rng = Seed(self.variant.into()).derive("cluster", []).rng();
         for number in 0..self.crystals {
             // The first is the largest and stands in the middle. The rest lean out, a golden angle apart.
@@ -58,7 +68,7 @@ impl Cluster {
             let lean = around * Quat::from_rotation_z(-0.15 - 0.65 * spread);
             let length = rng.between(0.75, 0.95) * (1.0 - rng.between(0.3, 0.6) * spread);
             let radius = length * rng.between(0.13, 0.17);
-            let place = |local: Vec3| around * Vec3::X * 0.1 * spread + lean * local;
+            let place = |local: Vec3| moved(around * Vec3::X * 0.1 * spread + lean * local);
             let angles: [f32; 6] = std::array::from_fn(|n| (n as f32 + rng.between(-0.2, 0.2)) * TAU / 6.0);
             let ring = |y: f32, radius: f32| {
                 angles.map(|angle| place(Quat::from_rotation_y(angle) * Vec3::new(radius, y, 0.0)))
@@ -67,23 +77,11 @@ impl Cluster {
             let tip = place(Vec3::new(0.2 * radius, length, 0.0));
             for (side, next) in (0..6).map(|side| (side, (side + 1) % 6)) {
                 let facet = if side % 2 == 0 { rng.between(0.55, 0.8) } else { rng.between(0.15, 0.35) };
-                let faces = [
-                    &[(foot[side], 0.0), (foot[next], 0.0), (shoulder[next], facet), (shoulder[side], facet)]
-                        [..],
-                    &[(shoulder[side], 1.0 - facet), (shoulder[next], 1.0 - facet), (tip, 1.0)],
-                ];
-                for face in faces {
-                    let first = mesh.positions.len() as u32;
-                    let normal = (face[1].0 - face[0].0).cross(face[2].0 - face[0].0).normalize();
-                    mesh.positions.extend(face.iter().map(|corner| corner.0.to_array()));
-                    mesh.normals.extend(face.iter().map(|_| normal.to_array()));
-                    glow.extend(face.iter().map(|corner| corner.1));
-                    mesh.indices
-                        .extend((2..face.len() as u32).flat_map(|n| [first, first + n - 1, first + n]));
-                }
+                mesh.add_face(&[foot[side], foot[next], shoulder[next], shoulder[side]]);
+                mesh.add_face(&[shoulder[side], shoulder[next], tip]);
+                glow.extend([0.0, 0.0, facet, facet, 1.0 - facet, 1.0 - facet, 1.0]);
             }
         }
-        (mesh, glow)
     }
 }
 

@@ -5,9 +5,10 @@ use rayon::prelude::*;
 
 use super::CaveWorld;
 use crate::{
+    detail::Details,
     mesh::Mesh,
     sector::{Prop, PropId, Vein, VeinId},
-    space::{ChunkCoord, GridBox},
+    space::{ChunkCoord, GridBox, SectorCoord},
     store::Changes,
     view::{self, Scene, View},
 };
@@ -64,6 +65,32 @@ impl CaveWorld {
     /// in cracks and corners.
     pub fn ambient_light(&self, chunk: ChunkCoord, mesh: &Mesh) -> Vec<f32> {
         view::ambient_light(&self.store, chunk, mesh)
+    }
+
+    /// How much [turf](crate::RockColors::turf) covers each vertex of a chunk's `mesh`: 1 on the terrain's own
+    /// ground, and 0 in a cave or a dig. `None` if there is none on any.
+    pub fn turf(&self, chunk: ChunkCoord, mesh: &Mesh) -> Option<Vec<f32>> {
+        view::turf_on(&self.store, chunk, mesh)
+    }
+
+    /// How much each vertex of a `mesh` from `sector` is part of a stalactite or its like, from 0 to 1. It goes by
+    /// shape, so it suits a fallen [`Piece`](crate::Piece) too. `None` where no dripstone grows.
+    pub fn calcite(&self, sector: SectorCoord, mesh: &Mesh) -> Option<Vec<f32>> {
+        let recipe = self.generator().recipe();
+        let drips = recipe.by_biome(sector, |own, level| own.dripstone.or(level.dripstone));
+        drips.iter().any(Option::is_some).then(|| view::calcite_on(mesh, self.grid().voxel_size))
+    }
+
+    /// The rubble, soda straws, grass and small crystals of a sector, if it is loaded. They are the same however it
+    /// is edited, so keep them. It takes milliseconds, and generates an edited sector again.
+    pub fn details(&self, sector: SectorCoord) -> Option<Details> {
+        Details::new(&self.store, sector)
+    }
+
+    /// The places among the `details` [of `chunk`](Details::in_chunk) of those that a player can see: in drawn air,
+    /// on rock that is as it was generated. They change only with the chunk's mesh or its fixtures.
+    pub fn visible_details(&self, details: &Details, chunk: ChunkCoord) -> Vec<usize> {
+        details.visible(self.scene(), chunk)
     }
 
     /// The veins of `chunk` that a player can see: in drawn air, and not mined out.

@@ -48,7 +48,7 @@ impl CaveWorld {
     /// The distance to the nearest wall in metres, negative in rock. It looks no further than `limit`,
     /// or 128 voxels, and gives that if it finds none.
     pub fn distance_to_wall(&self, position: Vec3, limit: f32) -> f32 {
-        field::distance_to_wall(&self.store, self.grid(), position, limit)
+        field::fine_distance_to_wall(&self.store, self.grid(), position, limit)
     }
 
     /// Every anchor in the cave's frame, from the top level down. Those that stages add, such as a

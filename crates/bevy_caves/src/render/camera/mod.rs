@@ -3,7 +3,11 @@
 mod sun;
 mod surroundings;
 
-use bevy::{post_process::bloom::Bloom, prelude::*};
+use bevy::{
+    post_process::bloom::Bloom,
+    prelude::*,
+    render::view::{ColorGrading, ColorGradingGlobal},
+};
 use surroundings::Surroundings;
 
 use super::liquids::cloud_cameras;
@@ -25,10 +29,10 @@ const CUT: f32 = 3.0;
 /// and over terrain a sky and a sun. Eyes adapt to the daylight, and to how near the walls are.
 ///
 /// It keeps setting the camera's `DistanceFog`, `AmbientLight` and clear colour, unless you remove the fog.
-/// The `Bloom` is yours to change or remove.
+/// The `Bloom` and the `ColorGrading` are yours to change.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default)]
-#[require(Camera3d, Bloom = Bloom::NATURAL, DistanceFog, AmbientLight, Adapted)]
+#[require(Camera3d, Bloom = Bloom::NATURAL, ColorGrading = grading(), DistanceFog, AmbientLight, Adapted)]
 pub struct CaveCamera {
     /// How bright the headlamp is, against 1 for the default. With 0 there is none.
     pub lamp: f32,
@@ -58,6 +62,14 @@ impl Default for CaveCamera {
             biome_fog: Vec::new(),
             sun: true,
         }
+    }
+}
+
+/// Tone mapping is made for daylight, and leaves a lamplit scene dim and grey.
+fn grading() -> ColorGrading {
+    ColorGrading {
+        global: ColorGradingGlobal { exposure: 0.35, post_saturation: 1.08, ..default() },
+        ..default()
     }
 }
 

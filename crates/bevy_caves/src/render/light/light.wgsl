@@ -28,6 +28,12 @@ fn on_model(instance_index: u32, normal: vec3<f32>) -> vec3<f32> {
     return glow_of(vec3<f32>(packed) / 255.0) * from_above(normal);
 }
 
+// What falls on a detail, whose tag holds six bits of each channel. Most glow comes from the side.
+fn on_detail(instance_index: u32, normal: vec3<f32>, strengths: vec4<f32>) -> vec3<f32> {
+    let packed = (vec4(get_tag(instance_index)) >> vec4(0u, 6u, 12u, 18u)) & vec4(63u);
+    return on_wall(vec4<f32>(packed) / 63.0, vec3(0.0, 0.25, 0.0), normal, strengths);
+}
+
 // The emission that makes a surface show `light`. Like the glow of a crystal, it takes no notice of exposure,
 // and it comes through a deferred pass.
 fn emission(pbr: PbrInput, light: vec3<f32>) -> vec4<f32> {

@@ -1,9 +1,8 @@
 // Pools, falls and wet rock. A vertex's colour is its current in xyz and its depth in w.
 
-#import bevy_caves::noise::{TWIST, fade, noise}
+#import bevy_caves::noise::{TWIST, fade, noise, turn_of}
 #import bevy_pbr::{
     forward_io::VertexOutput,
-    mesh_functions::get_world_from_local,
     mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT,
     mesh_view_bindings::{globals, view},
     pbr_functions::{apply_pbr_lighting, calculate_view, main_pass_post_lighting_processing},
@@ -17,6 +16,7 @@ struct Liquid {
     glow: f32,
     pace: f32,
     is_shore: f32,
+    cave_from_world: mat4x4<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> liquid: Liquid;
@@ -102,16 +102,16 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     var pbr = pbr_input_new();
     pbr.is_orthographic = view.clip_from_view[3].w == 1.0;
     pbr.V = calculate_view(in.world_position, pbr.is_orthographic);
-    let point = in.world_position.xyz;
+    let point = (liquid.cave_from_world * in.world_position).xyz;
+    let turn = turn_of(liquid.cave_from_world);
     let pixel = length(fwidth(point));
     let normal = normalize(in.world_normal) * select(1.0, -1.0, dot(in.world_normal, pbr.V) < 0.0 && liquid.is_shore == 0.0);
-    let current = (get_world_from_local(in.instance_index) * vec4(in.color.xyz, 0.0)).xyz;
 
     var look: Look;
     if liquid.is_shore > 0.0 {
-        look = shore(point, normal, in.color.w);
+        look = shore(point, turn * normal, in.color.w);
     } else {
-        look = surface(point, normal, pbr.V, current, in.color.w, pixel);
+        look = surface(point, turn * normal, turn * pbr.V, in.color.xyz, in.color.w, pixel);
     }
     pbr.material.flags = STANDARD_MATERIAL_FLAGS_ALPHA_MODE_BLEND | STANDARD_MATERIAL_FLAGS_FOG_ENABLED_BIT;
     pbr.material.base_color = vec4(look.color * look.cover, 1.0);
@@ -121,7 +121,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     pbr.frag_coord = in.position;
     pbr.world_position = in.world_position;
     pbr.world_normal = normal;
-    pbr.N = look.normal;
+    pbr.N = look.normal * turn;
     // Glints and glow add to what is behind, however clear the liquid is.
     let light = apply_pbr_lighting(pbr).rgb + look.light;
     let cover = saturate(max(look.cover, 0.5 * max(light.r, max(light.g, light.b))));

@@ -14,6 +14,7 @@ use super::CaveLiquid;
 use crate::{
     cave::LoadedCave,
     changes::{CaveChanged, Change},
+    render::anchoring::Anchored,
 };
 
 #[derive(Asset, AsBindGroup, TypePath, Clone)]
@@ -32,6 +33,8 @@ pub(super) struct LiquidMaterial {
     /// 1 for a shore, and otherwise 0.
     #[uniform(0)]
     is_shore: f32,
+    #[uniform(0)]
+    cave_from_world: Mat4,
 }
 
 impl LiquidMaterial {
@@ -43,6 +46,7 @@ impl LiquidMaterial {
             glow: look.glow,
             pace: flow.sqrt(),
             is_shore: is_shore.into(),
+            cave_from_world: Mat4::IDENTITY,
         }
     }
 }
@@ -83,6 +87,18 @@ impl Material for LiquidMaterial {
 /// Those that have been made for a cave.
 #[derive(Component, Default)]
 pub(super) struct LiquidMaterials(HashMap<CaveLiquid, Handle<LiquidMaterial>>);
+
+impl Anchored for LiquidMaterials {
+    type Material = LiquidMaterial;
+
+    fn materials(&self) -> impl Iterator<Item = &Handle<LiquidMaterial>> {
+        self.0.values()
+    }
+
+    fn cave_from_world(material: &mut LiquidMaterial) -> &mut Mat4 {
+        &mut material.cave_from_world
+    }
+}
 
 pub(super) fn dress(
     mut commands: Commands,

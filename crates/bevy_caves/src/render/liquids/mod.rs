@@ -71,6 +71,7 @@ fn has_work(
 
 pub(super) fn add_materials(app: &mut App) {
     embedded_asset!(app, "liquid.wgsl");
+    super::anchoring::plugin::<material::LiquidMaterials>(app);
     let is_due = on_message::<CaveChanged>.or_eager(any_match_filter::<Added<CaveLiquid>>);
     let dress = material::dress.after(pools::draw).after(streams::draw).run_if(is_due);
     app.add_plugins(MaterialPlugin::<LiquidMaterial>::default())

@@ -20,9 +20,9 @@ impl Level {
     /// The level of a recipe that has a mission and lists none: the [showcase](Self::showcase), with no caverns
     /// but the mission's own.
     pub fn for_mission() -> Self {
-        let Self { dripstone, geology, rock_falls, no_traps, mut caverns, .. } = Self::showcase();
+        let Self { dripstone, geology, rock_falls, no_traps, veins, mut caverns, .. } = Self::showcase();
         caverns.enabled = false;
-        Self { caverns, dripstone, geology, rock_falls, no_traps, ..Self::default() }
+        Self { caverns, dripstone, geology, rock_falls, no_traps, veins, ..Self::default() }
     }
 }
 

@@ -52,7 +52,9 @@ pub(crate) fn dripstone(draft: &mut Draft) {
             let vigour = (0.55 + 1.3 * groves.get([at.x + 0.37, at.z + 0.71]) as f32).clamp(0.04, 1.0);
             if rng.chance(vigour) {
                 let grown = grow(draft, &settings, drip, vigour, &mut rng).into_iter().flatten();
-                stones.extend(grown.filter(|stone| clearance.allows(stone) && stays_inside(draft, stone)));
+                stones.extend(
+                    grown.filter(|stone| clearance.allows(stone) && stays_inside(draft, stone.bounds())),
+                );
             }
         }
     }
@@ -150,9 +152,9 @@ fn root(field: &Field, air: IVec3, up: i32) -> Option<Vec3> {
     })
 }
 
-/// Whether it keeps off the faces that a neighbour, which knows nothing of it, has the other side of.
-fn stays_inside(draft: &Draft, stone: &Stone) -> bool {
-    let (bounds, (min, max)) = (&draft.bounds, stone.bounds());
+/// Whether a box keeps off the faces that a neighbour, which knows nothing of it, has the other side of.
+pub(super) fn stays_inside(draft: &Draft, (min, max): (Vec3, Vec3)) -> bool {
+    let bounds = &draft.bounds;
     (0..6).filter(|&face| bounds.neighbors[face]).all(|face| {
         let nearest = if face % 2 == 0 { min } else { max };
         bounds.inset(face, nearest[face / 2]) >= BAND * draft.voxel_size

@@ -1,6 +1,6 @@
 //! Strews halls with the blocks that fell from their roofs.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -12,6 +12,7 @@ use crate::{
     network::{KarstHall, Network},
     sector::Route,
     space::Shape,
+    stages::fallen_blocks::tumbled,
 };
 
 /// Places tried in a hall whose `blocks` is 1.
@@ -27,10 +28,7 @@ pub(super) fn drop_blocks(draft: &mut Draft, network: &Network, density: f32) {
             // The largest fall first.
             let left = 1.0 - number as f32 / count as f32;
             let size = radius * (0.04 + 0.1 * left * left * left);
-            let shape = Vec3::new(rng.between(1.0, 1.5), rng.between(0.45, 0.8), rng.between(0.7, 1.1));
-            let half_size = (size * shape).max(Vec3::splat(voxel));
-            let rotation =
-                Vec3::new(rng.between(-0.4, 0.4), rng.between(-PI, PI) / 2.0, rng.between(-0.4, 0.4));
+            let (half_size, rotation) = tumbled(size, voxel, &mut rng);
             let aside = Vec2::from(libm::sincosf(rng.unit() * TAU)) * 0.9 * radius * rng.unit().sqrt();
             let above = middle + aside.extend(0.3 * hall.height).xzy();
             let Some(floor) = Column::new(&draft.field, above).floor(0.5 * hall.height, 0.0) else {

@@ -15,6 +15,8 @@ use crate::{
 const SITES: usize = 48;
 /// Metres of ramp that are worth one metre nearer to where the recipe put the entrance.
 const PULL: f32 = 0.1;
+/// How far from its rim the mouth is rounded, in voxels.
+const RIM: f32 = 3.5;
 
 /// Raises a hill or sinks a hollow in the middle of the sector, if the ground there misses `band`.
 pub(super) fn reach_band(draft: &Draft, band: (f32, f32), heights: &mut [f32]) {
@@ -136,12 +138,19 @@ pub(super) fn carve(draft: &mut Draft) {
     draft.fill_with((min - voxel, max), |point| {
         (solid.distance(point) - voxel).max(above_floor(point)).max(sky.distance(point))
     });
+    let rounding = if draft.read(|recipe, _| recipe.has_second_edition()) { RIM * voxel } else { 0.0 };
     draft.carve_with((min - radius, max + radius), |point| {
         // It flares towards daylight, and swells and narrows on the way, as a bored tube would not.
         let along = (point - top).dot(run) / radius;
         let swell =
             0.35 * ease(1.0 - along / 4.0) + 0.12 * (1.0 + libm::sinf(1.7 * along + point.y / radius));
-        (solid.distance(point) - swell * radius).max(-above_floor(point))
+        let tube = solid.distance(point) - swell * radius;
+        // Samples would make a saw of the sharp rim where it meets the ground.
+        let (ground, rounded) = (-sky.distance(point), |gap: f32| {
+            (rounding - gap).max(0.0) * (rounding - gap) / (4.0 * rounding)
+        });
+        let air = if rounding > 0.0 { tube.min(ground) - rounded((tube - ground).abs()) } else { tube };
+        air.max(-above_floor(point))
     });
     // The route bends at the ramp's foot, where it can sag out of the straight tube. A walkway clears its own way.
     if !draft.walkable

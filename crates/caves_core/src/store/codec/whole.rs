@@ -66,6 +66,7 @@ impl Whole {
             fixtures,
             lakes: unpack_lakes(self.lakes.as_ref(), recipe, coord)?,
             traces: Traces::new(recipe, coord),
+            ground: Default::default(),
             touched: true,
             slept_at: None,
         };
