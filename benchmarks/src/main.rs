@@ -6,6 +6,8 @@ mod features;
 #[cfg(feature = "plugin")]
 mod flood;
 mod footprint;
+#[cfg(feature = "plugin")]
+mod horizon;
 #[cfg(any(feature = "plugin", feature = "navmesh"))]
 mod hunt;
 mod layouts;
@@ -44,6 +46,8 @@ fn main() -> ExitCode {
         "plugin" => plugin::run(&mut report),
         #[cfg(feature = "plugin")]
         "flood" => flood::run(&mut report),
+        #[cfg(feature = "plugin")]
+        "horizon" => horizon::run(&mut report),
         #[cfg(feature = "plugin")]
         "swarm" => swarm::run(&mut report),
         #[cfg(feature = "peers")]

@@ -79,8 +79,15 @@ pub fn settle(app: &mut App, cave: Entity) {
     }
 }
 
+/// The process's memory, where the system tells: `VmRSS` is what it has, and `VmHWM` the most that it has had.
+pub fn megabytes(name: &str) -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().nth(1)?;
+    Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
 /// Reports the frames since the clock was last reset.
-fn report_frames(report: &mut Report, app: &mut App, what: &str) {
+pub fn report_frames(report: &mut Report, app: &mut App, what: &str) {
     let clock = std::mem::take(&mut *app.world_mut().resource_mut::<Clock>());
     let cells = [
         cell("frames", clock.wall_millis.len()),
@@ -172,12 +179,9 @@ fn flight(report: &mut Report) {
             chunks.iter(app.world()).filter(|chunk| near.contains(&chunk.coord)).count() < near.len(),
         );
         if frame % 4000 == 0 {
-            let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-            let memory =
-                status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim();
             let entities = app.world().entities().count_spawned();
             let cells =
-                [cell("entities", entities), cell("sectors", loaded.sectors().len()), cell("memory", memory)];
+                [cell("entities", entities), cell("sectors", loaded.sectors().len()), cell("MB", megabytes("VmRSS"))];
             report.row("km flown", frame / 2000, cells);
         }
     }

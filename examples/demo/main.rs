@@ -1,11 +1,13 @@
 //! Fly or walk through a cave, dig it, sculpt it, mine it, and reshape it from the workbench.
 //!
 //! `cargo run --release --example demo`. With `-- --gallery FOLDER` it takes the README's pictures
-//! and exits; with `-- --random FOLDER`, pictures from random places and seeds.
+//! and exits; with `-- --random FOLDER`, pictures from random places and seeds; with `-- --cracks FOLDER`,
+//! pictures of far views against magenta, in which it counts the cracks.
 
 mod breach;
 mod flares;
 mod gallery;
+mod horizon;
 mod hud;
 mod keys;
 mod player;
@@ -20,7 +22,7 @@ use bevy_caves::{Cave, CavePlugin, Recipe};
 use bevy_caves_egui::WorkbenchPlugin;
 use bevy_rapier3d::prelude::{NoUserData, RapierPhysicsPlugin};
 
-const PRESETS: [&str; 14] = [
+const PRESETS: [&str; 15] = [
     "grotto",
     "flooded",
     "ice",
@@ -28,6 +30,7 @@ const PRESETS: [&str; 14] = [
     "geode",
     "dungeon",
     "hillside",
+    "horizon",
     "seams",
     "mine",
     "mission",
@@ -59,6 +62,7 @@ fn main() -> AppExit {
             keys::plugin,
             prospector::plugin,
             breach::plugin,
+            horizon::plugin,
             hud::plugin,
             quick_save::plugin,
             gallery::plugin,

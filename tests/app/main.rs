@@ -6,6 +6,7 @@ mod creatures;
 mod debris;
 mod digging;
 mod director;
+mod far;
 mod fixtures;
 mod geography;
 mod harness;

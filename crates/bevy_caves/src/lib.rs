@@ -22,7 +22,7 @@
 //! - [`CaveLight`] lights the rock from crystals, lava, the sky and each [`CaveLamp`].
 //! - [`FromSave`] spawns a cave from a save.
 //! - [`CaveChanged`] lets a game's own renderer, physics or navmesh follow a cave.
-//! - [`CaveViewer`] marks where an endless or many-levelled cave should load.
+//! - [`CaveViewer`] marks where an endless or many-levelled cave should load, and how far it is seen.
 //! - [`caves_core`] has recipes, custom stages and everything else that needs no engine.
 //!
 //! # Features
@@ -67,6 +67,6 @@ pub use liquids::{CaveFlow, FeelsLiquid, InLiquid, Submerged, Surfaced};
 pub use plugin::CavePlugin;
 #[cfg(feature = "render")]
 pub use render::{
-    CaveCamera, CaveLiquid, CaveLit, CaveLook, CaveMinimap, DrawLiquids, Headlamp, LitExtension, LitMaterial,
-    MaterialLooks, MinimapTile, RockExtension, RockLook, RockMaterial,
+    CaveCamera, CaveFarView, CaveLiquid, CaveLit, CaveLook, CaveMinimap, DrawLiquids, FarRock, Headlamp,
+    LitExtension, LitMaterial, MaterialLooks, MinimapTile, RockExtension, RockLook, RockMaterial,
 };

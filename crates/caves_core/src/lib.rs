@@ -20,6 +20,7 @@
 
 mod draft;
 mod edit;
+mod far;
 mod field;
 mod generate;
 mod geography;
@@ -56,6 +57,7 @@ pub use edit::{
     Author, Breach, Brush, Edit, EditError, MAX_BRUSH_REACH, MAX_POUR_VOXELS, Mined, Opened, Outcome, Piece,
     WIDEST_PIECE,
 };
+pub use far::{FarEye, FarMesh, FarRequest, FarTile, FarUpdate, FarView, Lids};
 pub use generate::{Generator, OutsideCave, Pipeline, UnknownStage};
 pub use geography::Landmark;
 pub use glam;

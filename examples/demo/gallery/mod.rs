@@ -1,5 +1,7 @@
 //! Takes pictures with no hand on the controls.
 
+mod cracks;
+mod far;
 mod lakes;
 mod landmarks;
 mod scenes;
@@ -14,13 +16,13 @@ use bevy::{
     time::TimeUpdateStrategy,
 };
 use bevy_caves::{
-    Brush, Cave, CaveFlow, CaveProgress, CaveRecipe, CaveSettings, CaveView, Caves, FloodedLight, LoadedCave,
-    RecipeAsset, Seed, StartAt,
+    Brush, Cave, CaveFarView, CaveFlow, CaveProgress, CaveRecipe, CaveSettings, CaveView, Caves,
+    FloodedLight, LoadedCave, RecipeAsset, Seed, StartAt,
 };
 use bevy_caves_egui::{Page, Workbench};
 use scenes::Scene;
 
-use crate::{PRESETS, hud::Hud, player::Player, preset_path};
+use crate::{PRESETS, horizon::FarUnderground, hud::Hud, player::Player, preset_path};
 
 /// The frame on which a picture is taken, counting those in which the cave is all there.
 const SETTLE: u32 = 6;
@@ -28,6 +30,10 @@ const SETTLE: u32 = 6;
 pub fn plugin(app: &mut App) {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [mode, folder, only @ ..] = &arguments[..] else { return };
+    if mode == "--cracks" {
+        std::fs::create_dir_all(folder).expect("the folder for the pictures can be made");
+        return cracks::start(app, folder.into());
+    }
     let presets = || [None].into_iter().chain(PRESETS.map(Some));
     let shot = |name: String, preset, seed| Shot {
         name,
@@ -39,6 +45,7 @@ pub fn plugin(app: &mut App) {
         page: None,
         cull: true,
         headlamp: true,
+        sees_far_underground: false,
     };
     let glimpse = |name, preset, seed| Shot {
         scene: scenes::any_view,
@@ -78,6 +85,13 @@ pub fn plugin(app: &mut App) {
                 Shot { seed: 9, ..staged("river", Some("underworld"), landmarks::river) },
                 Shot { seed: 11, ..staged("hall", Some("underworld"), landmarks::hall) },
                 staged("passage", Some("karst"), landmarks::passage),
+                Shot { size: UVec2::new(1280, 720), ..staged("hills", Some("horizon"), far::from_a_summit) },
+                Shot { frames: &[2 * SETTLE], ..staged("far_pits", Some("horizon"), far::over_pits) },
+                Shot {
+                    seed: 9,
+                    sees_far_underground: true,
+                    ..staged("chasm", Some("underworld"), far::in_a_chasm)
+                },
             ];
             let glows = [
                 staged("glow_default", None, scenes::finest_view),
@@ -108,7 +122,11 @@ pub fn plugin(app: &mut App) {
                 )
             })
             .collect(),
-        _ => return error!("unknown option {mode}: use --gallery, --random or --culling, and a folder"),
+        _ => {
+            return error!(
+                "unknown option {mode}: use --gallery, --random, --culling or --cracks, and a folder"
+            );
+        }
     };
     shots.retain(|shot| only.is_empty() || only.contains(&shot.name));
     shots.reverse();
@@ -140,6 +158,7 @@ struct Shot {
     cull: bool,
     /// Without it, there are no point or spot lights, so that the cave's own light shows.
     headlamp: bool,
+    sees_far_underground: bool,
 }
 
 #[derive(Resource)]
@@ -160,7 +179,7 @@ fn shoot(
     cave: Single<(&mut Cave, &CaveProgress, &mut CaveView, Option<&LoadedCave>)>,
     player: Single<(Entity, &mut Transform, Has<StartAt>), With<Player>>,
     camera: Single<(&mut Camera, &VisibleEntities)>,
-    light: Query<&FloodedLight>,
+    (light, far, mut far_underground): (Query<&FloodedLight>, Query<&CaveFarView>, ResMut<FarUnderground>),
     mut lamps: Query<&mut Visibility, Or<(With<PointLight>, With<SpotLight>)>>,
     drawn: Query<&Mesh3d>,
     meshes: Res<Assets<Mesh>>,
@@ -179,6 +198,9 @@ fn shoot(
     if (2..=SETTLE).contains(&gallery.frame) && (!progress.is_done() || is_moving || !is_lit) {
         return;
     }
+    if gallery.frame >= 3 && gallery.strip.is_empty() && !far.iter().all(CaveFarView::is_current) {
+        return;
+    }
     let gallery = &mut *gallery;
     let Some(shot) = gallery.shots.last() else {
         exit.write(AppExit::Success);
@@ -192,7 +214,7 @@ fn shoot(
     match (gallery.frame, loaded) {
         (0, _) => {
             window.resolution.set(shot.size.x as f32, shot.size.y as f32);
-            cave.seed = shot.seed;
+            (cave.seed, far_underground.0) = (shot.seed, shot.sees_far_underground);
             cave.recipe = shot.preset.map_or_else(CaveRecipe::default, |name| {
                 server.load::<RecipeAsset>(preset_path(name)).into()
             });

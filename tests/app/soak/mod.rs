@@ -4,6 +4,7 @@
 mod bodies;
 mod director;
 mod entities;
+mod far;
 mod ledger;
 mod light;
 mod replica;
@@ -23,7 +24,8 @@ use bevy_caves::{
 use bevy_rapier3d::prelude::*;
 
 use self::{
-    bodies::Bodies, director::Director, ledger::Ledger, light::Lights, replica::Replica, swarm::Swarm,
+    bodies::Bodies, director::Director, far::FarSight, ledger::Ledger, light::Lights, replica::Replica,
+    swarm::Swarm,
 };
 use crate::harness::*;
 
@@ -61,6 +63,7 @@ struct Soak {
     replica: Replica,
     director: Director,
     lights: Lights,
+    far: FarSight,
     swarm: Swarm,
     falls: usize,
     undos: usize,
@@ -80,6 +83,7 @@ impl Soak {
             replica: Replica::new(&mut game),
             director: Director::new(&mut game, seed),
             lights: Lights::new(seed),
+            far: FarSight::new(&mut game, viewer, seed),
             swarm: Swarm::new(&mut game, viewer),
             falls: 0,
             undos: 0,
@@ -327,6 +331,7 @@ impl Soak {
         let (cave, at) = (self.caves[which], self.top(which) + self.point());
         self.director.visit(&mut self.game, which, cave, at);
         self.lights.visit(&mut self.game, cave, at);
+        self.far.visit(&mut self.game);
         // A third of the brushes are aimed at a body's feet.
         let target = self.bodies.position(&self.game, which).filter(|_| self.rng.below(3) == 0);
         let brush = Brush::sphere(target.unwrap_or(at), self.rng.between(0.1, 3.0));
@@ -425,6 +430,7 @@ impl Soak {
         self.replica.check(&self.game, caves[0]);
         assert!(self.game.meshes_are_current());
         entities::check_fixtures(&mut self.game);
+        self.far.check(&mut self.game);
         self.swarm.scatter(&mut self.game, caves[0]);
     }
 }
@@ -447,6 +453,7 @@ fn soak(game: Game, seed: u64) {
         replica,
         director,
         lights,
+        far,
         swarm,
         falls,
         undos,
@@ -469,6 +476,7 @@ fn soak(game: Game, seed: u64) {
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
     director.finish(&mut game);
     lights.finish(&mut game);
+    far.finish(&mut game);
     caves
         .into_iter()
         .chain([viewer])

@@ -34,3 +34,5 @@ pub use view::CaveView;
 pub(crate) use view::{MakeMeshes, Surface};
 pub use viewer::CaveViewer;
 pub(crate) use viewer::{Eye, Viewers, locate};
+#[cfg(feature = "render")]
+pub(crate) use viewer::{far_radius, widest_near_view};

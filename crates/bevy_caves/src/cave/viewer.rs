@@ -1,12 +1,9 @@
 //! Where detail is wanted.
 
 use bevy::prelude::*;
-use caves_core::{CHUNK_SIZE, CaveWorld, Grid, GridBox, SectorCoord};
+use caves_core::{CHUNK_SIZE, CaveWorld, FarEye, Grid, GridBox, SectorCoord};
 
-use super::{Frame, LoadedCave, Place, StartAt};
-
-/// Beyond this many chunks a viewer would need gigabytes.
-const MAX_RADIUS_CHUNKS: i32 = 12;
+use super::{CaveSettings, Frame, LoadedCave, MakeMeshes, Place, StartAt, is_endless};
 
 /// Marks where caves should be loaded and shown. It needs no camera, and there may be any number.
 ///
@@ -18,7 +15,9 @@ const MAX_RADIUS_CHUNKS: i32 = 12;
 // Bevy 0.19 drops a light that shares its entity with a camera, as a headlamp does, unless it has layers.
 #[cfg_attr(feature = "render", require(bevy::camera::visibility::RenderLayers))]
 pub struct CaveViewer {
-    /// How far it sees in metres, up to 12 chunks: 192 m at 0.5 m voxels.
+    /// How far it sees in metres. Up to 12 chunks, which is 192 m at 0.5 m voxels, it sees real chunks. With more,
+    /// up to 128 chunks, they end at [`detail_radius`](CaveSettings::detail_radius), and the rest is coarser rock
+    /// that is only drawn. In an app that draws nothing, it is cut to 12.
     pub radius: f32,
 }
 
@@ -26,6 +25,19 @@ impl Default for CaveViewer {
     fn default() -> Self {
         Self { radius: 64.0 }
     }
+}
+
+/// The greatest radius at which all that is seen is real chunks, in metres in the cave's frame.
+pub(crate) fn widest_near_view(world: &CaveWorld) -> f32 {
+    (FarEye::MAX_NEAR_CHUNKS * CHUNK_SIZE) as f32 * world.grid().voxel_size
+}
+
+/// How far a viewer of this radius sees, if that takes a far view. Both are in the cave's frame.
+pub(crate) fn far_radius(world: &CaveWorld, radius: f32) -> Option<f32> {
+    // A bounded cave is shown whole, so only hills can lie beyond it.
+    let has_more = || is_endless(world) || world.generator().recipe().levels[0].terrain.is_some();
+    let most = (FarEye::MAX_RADIUS_CHUNKS * CHUNK_SIZE) as f32 * world.grid().voxel_size;
+    (radius > widest_near_view(world) && has_more()).then(|| radius.min(most))
 }
 
 #[derive(Clone)]
@@ -39,6 +51,8 @@ struct Viewpoint {
 #[derive(Component, Clone, Default)]
 pub(crate) struct Viewers {
     viewpoints: Vec<Viewpoint>,
+    /// In the cave's frame. `None` if nothing would draw a far view.
+    detail_radius: Option<f32>,
     /// Those with `StartAt`. One that is not listed yet may have come with a change that is not seen yet.
     pub starting: Vec<Entity>,
 }
@@ -61,20 +75,33 @@ impl Eye {
 impl Viewers {
     /// Never empty: with no viewer, the cave is seen from its start.
     pub fn eyes(&self, world: &CaveWorld) -> Vec<Eye> {
-        let most = (MAX_RADIUS_CHUNKS * CHUNK_SIZE) as f32 * world.grid().voxel_size;
-        let eyes = self.viewpoints.iter().filter_map(|Viewpoint { place, radius }| {
-            Some(Eye {
-                position: place.find(world).filter(|at| at.is_finite())?,
-                radius: radius.max(0.0).min(most),
-            })
-        });
-        let mut eyes: Vec<Eye> = eyes.collect();
+        let near = self.far_eyes(world).map(|eye| Eye { position: eye.position, radius: eye.near });
+        let mut eyes: Vec<Eye> = near.collect();
         if eyes.is_empty() {
             // Not the entrance, which takes a search for a floor, in every frame of a server.
             let start = world.sector(SectorCoord::default()).and_then(|first| first.survey().start);
             eyes.push(Eye { position: start.unwrap_or_default(), radius: 0.0 });
         }
         eyes
+    }
+
+    /// Every viewer, whether or not it sees beyond its real chunks.
+    pub fn far_eyes(&self, world: &CaveWorld) -> impl Iterator<Item = FarEye> {
+        self.viewpoints.iter().filter_map(|&Viewpoint { ref place, radius }| {
+            let far = self.detail_radius.and(far_radius(world, radius));
+            let near = self.detail_radius.filter(|_| far.is_some() && is_endless(world)).unwrap_or(radius);
+            Some(FarEye {
+                position: place.find(world).filter(|at| at.is_finite())?,
+                near: near.max(0.0).min(widest_near_view(world)),
+                far: far.unwrap_or(0.0),
+            })
+        })
+    }
+
+    /// Whether any does.
+    #[cfg(feature = "render")]
+    pub fn see_far(&self, world: &CaveWorld) -> bool {
+        self.viewpoints.iter().any(|viewpoint| far_radius(world, viewpoint.radius).is_some())
     }
 }
 
@@ -83,12 +110,15 @@ pub(crate) fn locate(
     mut caves: Query<(Entity, &mut Viewers, Option<&mut LoadedCave>)>,
     viewers: Query<(Entity, AnyOf<(&CaveViewer, &StartAt)>)>,
     transforms: TransformHelper,
+    settings: Res<CaveSettings>,
+    make_meshes: Option<Res<MakeMeshes>>,
 ) {
     for (cave, mut found, loaded) in &mut caves {
         let frame = Frame::of(cave, &transforms);
         if let Some(loaded) = loaded {
             loaded.map_unchanged(|loaded| &mut loaded.frame).set_if_neq(frame);
         }
+        found.detail_radius = make_meshes.as_ref().map(|_| settings.detail_radius / frame.scale);
         found.viewpoints.clear();
         found.starting.clear();
         for (entity, (viewer, start)) in &viewers {

@@ -9,6 +9,7 @@ use bevy::{
 };
 use caves_core::ChunkCoord;
 
+use super::CaveFarView;
 use crate::{
     cave::{CaveSettings, CaveView, LoadedCave},
     changes::CaveChanged,
@@ -30,7 +31,7 @@ pub(super) struct Sight {
 pub(super) fn skip_hidden(
     settings: Res<CaveSettings>,
     mut cameras: Query<(Entity, &Camera, &Projection, &GlobalTransform, &mut VisibleEntities)>,
-    caves: Query<(Entity, &LoadedCave, &ChunkEntities, &FixtureEntities, &CaveView)>,
+    caves: Query<(Entity, &LoadedCave, &ChunkEntities, &FixtureEntities, &CaveView, &CaveFarView)>,
     mut changes: MessageReader<CaveChanged>,
     parts: Query<&ChildOf, Or<(With<CaveChunk>, With<CaveVein>)>>,
     mut known: Local<HashMap<Watch, Sight>>,
@@ -48,9 +49,9 @@ pub(super) fn skip_hidden(
         {
             continue;
         }
-        for (entity, cave, shown, fixtures, view) in &caves {
+        for (entity, cave, shown, fixtures, view, far) in &caves {
             // The rock that would hide things is not the rock that is drawn.
-            if view.cutaway.is_some() || cave.has_preview() {
+            if view.cutaway.is_some() || cave.has_preview() || far.may_show_other_viewers() {
                 continue;
             }
             let (eye, watch) = (cave.to_cave(transform.translation()), Watch { camera, cave: entity });
@@ -58,7 +59,7 @@ pub(super) fn skip_hidden(
             let current = before.remove(&watch).filter(|sight| sight.cell == cell && sight.chunks.is_some());
             let sight = current.unwrap_or_else(|| Sight {
                 cell,
-                chunks: cave.chunks_in_sight(eye, |chunk| shown.get(chunk).is_some()),
+                chunks: cave.chunks_in_sight(eye, |chunk| far.is_on() || shown.get(chunk).is_some()),
             });
             if let Some(chunks) = &sight.chunks {
                 in_sight.clear();

@@ -3,7 +3,7 @@
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use caves_core::{Palette, SectorCoord};
 
-use super::{CaveLook, MaterialLooks, RockExtension, RockLook, RockMaterial, textures::Textures};
+use super::{CaveLook, FarRock, MaterialLooks, RockExtension, RockLook, RockMaterial, textures::Textures};
 use crate::{
     cave::LoadedCave,
     changes::{CaveChanged, Change},
@@ -78,6 +78,7 @@ pub(super) fn dress(
     mut caves: Query<(Entity, &LoadedCave, &ChunkEntities, Ref<CaveLook>, &mut RockMaterials, &mut Textures)>,
     lights: Query<&CaveLight>,
     debris: Query<(Entity, Ref<Debris>)>,
+    far: Query<(Entity, Ref<FarRock>)>,
     worn: Query<&MeshMaterial3d<RockMaterial>>,
     server: Res<AssetServer>,
 ) {
@@ -120,7 +121,9 @@ pub(super) fn dress(
         let due_chunks = due_chunks.into_iter().map(|(chunk, part)| (part, cave.grid().sector_of(chunk)));
         let due_debris = debris.iter().filter(|(_, it)| it.cave == entity && (is_new || it.is_added()));
         let due_debris = due_debris.map(|(part, it)| (part, cave.grid().sector_at(it.piece.center)));
-        for (part, sector) in due_chunks.chain(due_debris) {
+        let due_far = far.iter().filter(|(_, it)| it.cave == entity && (is_new || it.is_added()));
+        let due_far = due_far.map(|(part, it)| (part, it.sector));
+        for (part, sector) in due_chunks.chain(due_debris).chain(due_far) {
             if !is_yours {
                 commands.entity(part).try_insert(MeshMaterial3d(tailor.material_for(sector, &mut known)));
             } else if worn.get(part).is_ok_and(|worn| retired.iter().any(|(_, ours)| *ours == worn.0)) {

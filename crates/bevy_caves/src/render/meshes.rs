@@ -136,7 +136,7 @@ pub(super) fn mesh_debris(
     }
 }
 
-fn rock_mesh(mut mesh: caves_core::Mesh, shade: Vec<[u8; 4]>, borders: Borders) -> Mesh {
+pub(super) fn rock_mesh(mut mesh: caves_core::Mesh, shade: Vec<[u8; 4]>, borders: Borders) -> Mesh {
     (mesh.positions, mesh.normals) = (borders.with_copies(mesh.positions), borders.with_copies(mesh.normals));
     bevy_mesh(mesh)
         .with_inserted_attribute(ATTRIBUTE_SHADE, VertexAttributeValues::Unorm8x4(borders.with_copies(shade)))

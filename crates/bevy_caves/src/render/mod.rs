@@ -7,6 +7,7 @@ mod crystals;
 mod culling;
 mod dressing;
 mod dust;
+mod far;
 mod light;
 mod liquids;
 mod looks;
@@ -23,6 +24,7 @@ use bevy::{
     shader::load_shader_library,
 };
 pub use camera::{CaveCamera, Headlamp};
+pub use far::{CaveFarView, FarRock};
 pub use light::{CaveLit, LitExtension, LitMaterial};
 pub use liquids::{CaveLiquid, DrawLiquids};
 pub use looks::MaterialLooks;
@@ -64,8 +66,8 @@ pub enum RockLook {
     /// This one in place of every palette, with your own colours or textures. Materials that have a look
     /// keep it, so chunks wear a copy that follows your changes.
     Material(Handle<RockMaterial>),
-    /// None. Insert any `MeshMaterial3d` of your own on each [`CaveChunk`](crate::CaveChunk) and
-    /// [`Debris`]. Vertex colours hold the ambient occlusion,
+    /// None. Insert any `MeshMaterial3d` of your own on each [`CaveChunk`](crate::CaveChunk),
+    /// [`FarRock`] and [`Debris`]. Vertex colours hold the ambient occlusion,
     /// [`ATTRIBUTE_MATERIALS`](crate::CaveChunk::ATTRIBUTE_MATERIALS) the materials, and there are no UVs.
     Yours,
 }
@@ -99,6 +101,7 @@ pub(crate) fn build(app: &mut App) {
             CaveSystems::Cull.after(VisibilitySystems::CheckVisibility),
         ),
     );
+    far::add_meshes(app);
     liquids::add_meshes(app);
     minimap::add_meshes(app);
     if app.is_plugin_added::<PbrPlugin>() {
@@ -119,7 +122,7 @@ fn add_materials(app: &mut App) {
             .run_if(on_message::<CaveChanged>.or_eager(any_match_filter::<Changed<CaveLook>>)),
         (dust::age, dust::raise).chain().after(entities::age_debris).run_if(any_with_component::<Dust>),
     );
-    let dress = dress.after(meshes::mesh_chunks).in_set(CaveSystems::Show);
+    let dress = dress.after(meshes::mesh_chunks).after(far::follow).in_set(CaveSystems::Show);
     let cull = culling::skip_hidden.run_if(any_with_component::<LoadedCave>).in_set(CaveSystems::Cull);
     app.register_required_components::<Cave, dressing::RockMaterials>()
         .add_plugins((

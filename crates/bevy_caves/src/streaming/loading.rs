@@ -43,7 +43,7 @@ impl Loading {
 }
 
 /// Runs `work` on half the cores. On all of them, it would push the frame off its own.
-fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
         ThreadPoolBuilder::new().num_threads((rayon::current_num_threads() / 2).max(1)).build().ok()
     });

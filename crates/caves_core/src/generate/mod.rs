@@ -2,6 +2,7 @@
 
 mod attempts;
 mod geography;
+mod ground;
 mod memory;
 mod network;
 mod pipeline;

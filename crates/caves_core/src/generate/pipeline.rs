@@ -14,6 +14,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Pipeline {
     slots: Vec<Slot>,
+    heights: Option<Arc<dyn Fn(Vec2) -> f32 + Send + Sync>>,
 }
 
 /// A stage, and what its place in the pipeline means.
@@ -79,7 +80,7 @@ impl Default for Pipeline {
             built_in(Role::Closing, "veins", stages::veins).checkpoint(),
             built_in(Role::Closing, "props", stages::props),
         ];
-        Self { slots }
+        Self { slots, heights: None }
     }
 }
 
@@ -119,9 +120,10 @@ impl Pipeline {
     /// and returns y, all metres in the cave's frame, and the result is kept within the terrain's `height`.
     #[must_use]
     pub fn with_heights(mut self, heights: impl Fn(Vec2) -> f32 + Send + Sync + 'static) -> Self {
-        let place = self.first(Role::Ground);
+        let (place, heights) = (self.first(Role::Ground), Arc::new(heights));
+        self.heights = Some(heights.clone());
         self.slots[place].stage =
-            Arc::new((GROUND, move |draft: &mut Draft| stages::ground(draft, Some(&heights))));
+            Arc::new((GROUND, move |draft: &mut Draft| stages::ground(draft, Some(&*heights))));
         self
     }
 
@@ -139,6 +141,11 @@ impl Pipeline {
     pub(crate) fn with_before_links(self, stage: impl Stage + 'static) -> Self {
         let place = self.first(Role::Clearing);
         self.with_at(place, stage)
+    }
+
+    /// What [`with_heights`](Self::with_heights) was given.
+    pub(super) fn heights(&self) -> Option<stages::Heights<'_>> {
+        Some(self.heights.as_deref()?)
     }
 
     pub(super) fn slots(&self) -> &[Slot] {

@@ -80,8 +80,14 @@ pub(super) fn daylight(survey: &Survey, target: GridBox) -> Vec<f32> {
     spread(&window, &mut lengths);
     target
         .iter()
-        .map(|cell| (1.0 - f32::from(lengths[window.index(cell)]) / f32::from(DARK)).powi(4))
+        .map(|cell| daylight_after(f32::from(lengths[window.index(cell)]) / f32::from(STRAIGHT)))
         .collect()
+}
+
+/// The share that is left so many cells from the sunlight, up to [`DAYLIGHT_REACH`].
+#[inline]
+pub(crate) fn daylight_after(cells: f32) -> f32 {
+    (1.0 - cells / DAYLIGHT_REACH as f32).powi(4)
 }
 
 /// Lowers each of `lengths` to that of the shortest way from a cell that has 0.

@@ -13,7 +13,7 @@ use crate::{
     liquid::Body,
     material,
     recipe::{MaterialId, linear_color},
-    sector::VeinState,
+    sector::{Vein, VeinId, VeinState},
     space::{ChunkCoord, FACE_STEPS, Grid},
     store::Store,
 };
@@ -41,13 +41,18 @@ const SHEET: f32 = 0.34;
 pub(super) fn crystals(store: &Store, chunk: ChunkCoord, cells: &[Cell]) -> impl Iterator<Item = Source> {
     store.fixtures_in::<VeinState>(chunk).filter_map(move |(id, vein)| {
         let air = vein.air.as_ivec3() + store.grid.level_offset(id.sector);
-        let (color, scale) = (linear_color(store.mineral(id)?.srgb()), vein.look(id).scale);
-        let lamp = Lamp {
-            position: vein.position + vein.normal * CRYSTAL_HEIGHT,
-            color: color * CRYSTAL_GLOW * scale * vein.integrity,
-            range: CRYSTAL_RANGE * scale.sqrt(),
-        };
+        let lamp = crystal_lamp(store, id, vein)?;
         is_clear(cells, air).then(|| Source::new(lamp, air, store.grid))
+    })
+}
+
+/// The light that a vein gives.
+pub(crate) fn crystal_lamp(store: &Store, id: VeinId, vein: &Vein) -> Option<Lamp> {
+    let (color, scale) = (linear_color(store.mineral(id)?.srgb()), vein.look(id).scale);
+    Some(Lamp {
+        position: vein.position + vein.normal * CRYSTAL_HEIGHT,
+        color: color * CRYSTAL_GLOW * scale * vein.integrity,
+        range: CRYSTAL_RANGE * scale.sqrt(),
     })
 }
 

@@ -16,6 +16,8 @@ mod tile;
 mod value;
 mod window;
 
+pub(crate) use daylight::daylight_after;
+pub(crate) use emitters::crystal_lamp;
 pub use map::LightMap;
 pub use source::Lamp;
 pub use value::{Light, PackedLight};

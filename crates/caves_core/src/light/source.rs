@@ -32,6 +32,17 @@ impl Lamp {
         let is_finite = self.position.is_finite() && self.color.is_finite() && self.range.is_finite();
         is_finite && self.color.min_element() >= 0.0 && self.range > 0.0
     }
+
+    /// Its glow at a distance in metres, with nothing in the way.
+    pub(crate) fn color_at(&self, distance: f32) -> Vec3 {
+        self.color * falloff(distance * distance, self.range)
+    }
+}
+
+#[inline]
+fn falloff(distance_squared: f32, range: f32) -> f32 {
+    let along = (distance_squared / (range * range)).min(1.0);
+    (1.0 - along) * (1.0 - along) / (1.0 + 16.0 * along)
 }
 
 /// A lamp, a crystal or a patch of something that glows. It is measured in cells.
@@ -90,8 +101,7 @@ impl Source {
     /// The share of its colour that is left at a distance, given the square of that.
     #[inline]
     pub fn falloff(&self, distance_squared: f32) -> f32 {
-        let along = (distance_squared / (self.range * self.range)).min(1.0);
-        (1.0 - along) * (1.0 - along) / (1.0 + 16.0 * along)
+        falloff(distance_squared, self.range)
     }
 
     /// What [`merge`] sorts by.

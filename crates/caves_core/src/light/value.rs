@@ -44,7 +44,7 @@ impl PackedLight {
         [glow.x, glow.y, glow.z, daylight].map(|share| (share.sqrt() * 255.0 + 0.5) as u8)
     }
 
-    pub(super) fn new(glow: Vec3, daylight: f32, toward: Vec3) -> Self {
+    pub(crate) fn new(glow: Vec3, daylight: f32, toward: Vec3) -> Self {
         let toward = [toward.x, toward.y, toward.z, 0.0].map(|part| (part * 127.0) as i8);
         Self { color: Self::color_of(glow, daylight), toward }
     }

@@ -15,4 +15,4 @@ pub(crate) use protection::{Protection, distance_to_protected, is_protected};
 pub(crate) use reading::{host, may_hold, read, sole_generated, sole_material};
 pub(crate) use volumes::Tally;
 pub use volumes::Volumes;
-pub(crate) use walls::{at_point, at_vertices, in_mesh};
+pub(crate) use walls::{at_point, at_vertices, in_mesh, on_ground};

@@ -12,7 +12,7 @@ use crate::{
     field::BAND,
     geology::Strata,
     recipe::{Geology, MaterialId},
-    space::{ChunkCoord, GridBox, Points, SectorCoord, greater},
+    space::{ChunkCoord, GridBox, Points, SectorCoord, greater, picked},
     store::Store,
 };
 
@@ -78,6 +78,11 @@ pub(crate) trait Place: Copy {
 
     /// From there to where deposits, walls and protected rock are measured, in voxels.
     fn nudge(self) -> Vec3;
+
+    /// Whether it is known to lie under a level floor, even if its sector is not loaded.
+    fn is_level_ground(self) -> bool {
+        false
+    }
 }
 
 impl Place for IVec3 {
@@ -129,8 +134,10 @@ fn read_in<P: Place>(
     biomes.overlay_rock(store, &mut layers);
     if let Some(strata) = strata(store, coord) {
         let sites = strata.sites(&points);
-        let floors =
-            |depth| sector.map_or_else(Vec::new, |sector| soil::floors(sector, &samples, within, depth));
+        let floors = |depth| match sector {
+            Some(sector) => soil::floors(sector, &samples, within, depth),
+            None => picked(places.len(), |n| places[n].is_level_ground()),
+        };
         let of_biomes =
             biomes.found.iter().map(|(biome, border)| (strata.with(&biome.deposits), Some(border)));
         for (strata, border) in [(strata, None)].into_iter().chain(of_biomes) {

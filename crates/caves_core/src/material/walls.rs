@@ -34,6 +34,30 @@ impl Place for Behind {
     }
 }
 
+/// The least y of the normal of ground that soil lies on.
+const LEVEL: f32 = 0.65;
+
+/// Behind a vertex of the ground, in a sector that is not loaded.
+#[derive(Clone, Copy)]
+struct UnderSky {
+    behind: Behind,
+    is_level: bool,
+}
+
+impl Place for UnderSky {
+    fn sample(self) -> IVec3 {
+        self.behind.sample
+    }
+
+    fn nudge(self) -> Vec3 {
+        self.behind.nudge
+    }
+
+    fn is_level_ground(self) -> bool {
+        self.is_level
+    }
+}
+
 /// The material of the rock that `position` is in, or touches.
 pub(crate) fn at_point(store: &Store, position: Vec3) -> Option<MaterialId> {
     let (grid, (min, max)) = (store.grid, store.extent());
@@ -50,9 +74,20 @@ pub(crate) fn at_point(store: &Store, position: Vec3) -> Option<MaterialId> {
 
 /// For a mesh whose positions count from the sample `corner`.
 pub(crate) fn at_vertices(store: &Store, corner: IVec3, mesh: &Mesh) -> Vec<VertexMaterial> {
+    read(store, &behind_vertices(store, corner, mesh).collect::<Vec<_>>())
+}
+
+/// As [`at_vertices`], for a mesh of bare ground whose sector is not loaded.
+pub(crate) fn on_ground(store: &Store, corner: IVec3, mesh: &Mesh) -> Vec<VertexMaterial> {
+    let places = behind_vertices(store, corner, mesh).zip(&mesh.normals);
+    let places = places.map(|(behind, normal)| UnderSky { behind, is_level: normal[1] >= LEVEL });
+    read(store, &places.collect::<Vec<_>>())
+}
+
+fn behind_vertices(store: &Store, corner: IVec3, mesh: &Mesh) -> impl Iterator<Item = Behind> {
     let per_metre = 1.0 / store.grid.voxel_size;
     // A vertex lies on an edge between two samples, and along that edge its normal points to the air.
-    let behind = mesh.positions.iter().zip(&mesh.normals).map(|(&position, &normal)| {
+    mesh.positions.iter().zip(&mesh.normals).map(move |(&position, &normal)| {
         let bias = Vec3::select(
             Vec3::from(normal).cmpgt(Vec3::ZERO),
             Vec3::splat(ROUNDING),
@@ -61,8 +96,7 @@ pub(crate) fn at_vertices(store: &Store, corner: IVec3, mesh: &Mesh) -> Vec<Vert
         let vertex = Vec3::from(position) * per_metre;
         let sample = (vertex + bias).as_ivec3();
         Behind { sample: corner + sample, nudge: vertex - sample.as_vec3() - Vec3::from(normal) * SKIN }
-    });
-    read(store, &behind.collect::<Vec<_>>())
+    })
 }
 
 /// For a mesh of `chunk`. `None` if it is all the material that its sector is mostly made of.

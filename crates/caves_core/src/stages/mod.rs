@@ -37,7 +37,7 @@ pub(crate) use protection::protection;
 pub(crate) use regions::regions;
 pub(crate) use rooms::rooms;
 pub(crate) use side_tunnels::side_tunnels;
-pub(crate) use terrain::{ground, terrain};
+pub(crate) use terrain::{Heights, Relief, bare_ground, ground, terrain};
 pub(crate) use veins::veins;
 pub(crate) use ways_back::ways_back;
 pub(crate) use worms::worms;

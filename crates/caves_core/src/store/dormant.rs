@@ -9,7 +9,7 @@ use crate::{recipe::Recipe, sector::Sector, space::SectorCoord};
 #[derive(Clone)]
 pub(super) struct Dormant {
     /// Tells this sleep from the sector's earlier ones.
-    since: u64,
+    pub since: u64,
     state: Arc<Mutex<State>>,
 }
 

@@ -56,6 +56,14 @@ impl Store {
         self.rejoin(&[coord]);
     }
 
+    /// Lets a snapshot read a sector, or with `None` no longer. Its regions are not joined to any others.
+    pub fn lend(&mut self, coord: SectorCoord, sector: Option<Arc<Sector>>) {
+        match sector {
+            Some(sector) => self.loaded.insert(coord, sector),
+            None => self.loaded.remove(&coord),
+        };
+    }
+
     /// Adds a sector of a save, and leaves it packed.
     pub fn insert_packed(&mut self, coord: SectorCoord, whole: Arc<Whole>) {
         self.sleeps += 1;

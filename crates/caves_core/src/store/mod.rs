@@ -8,6 +8,7 @@ mod fixtures;
 mod loading;
 mod opening;
 mod regions;
+mod stamp;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -24,6 +25,7 @@ use regions::Borders;
 pub(crate) use regions::PartId;
 pub use regions::{Region, RegionId};
 use rustc_hash::FxHashMap;
+pub(crate) use stamp::Stamp;
 
 use crate::{
     field::{Chunk, Voxels},

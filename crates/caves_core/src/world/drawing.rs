@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::CaveWorld;
 use crate::{
+    far::{FarRequest, FarUpdate, FarView},
     mesh::Mesh,
     sector::{Prop, PropId, Vein, VeinId},
     space::{ChunkCoord, GridBox},
@@ -74,6 +75,12 @@ impl CaveWorld {
     /// The props of `chunk` that a player can see: in drawn air, supported, and not taken.
     pub fn visible_props(&self, chunk: ChunkCoord) -> impl Iterator<Item = (PropId, &Prop)> {
         self.scene().fixtures(chunk)
+    }
+
+    /// Brings `view` a step nearer to what `request` asks for, and says which meshes that changes. It is meant for
+    /// another thread, and a snapshot. Call it again until the update [is complete](FarUpdate::is_complete).
+    pub fn update_far_view(&self, view: &mut FarView, request: &FarRequest) -> FarUpdate {
+        view.update(&self.store, request)
     }
 
     /// The chunks whose meshes, veins or props might be seen from `eye`, looking no further than those

@@ -25,7 +25,7 @@ const CUT: f32 = 3.0;
 /// and over terrain a sky and a sun. Eyes adapt to the daylight, and to how near the walls are.
 ///
 /// It keeps setting the camera's `DistanceFog`, `AmbientLight` and clear colour, unless you remove the fog.
-/// The `Bloom` is yours to change or remove.
+/// For a far view it moves the far plane out. The `Bloom` is yours to change or remove.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default)]
 #[require(Camera3d, Bloom = Bloom::NATURAL, DistanceFog, AmbientLight, Adapted)]
@@ -37,7 +37,7 @@ pub struct CaveCamera {
     /// How bright the light from nowhere is, against 1 for the default. With 0, only lamps show the rock.
     pub ambient: f32,
     /// How far one sees underground, in metres: 80 by default. It is never past a [`CaveViewer`]'s radius in an
-    /// endless cave.
+    /// endless cave. With a far view it is multiplied by that radius over 12 chunks, and by day one sees all of it.
     pub visibility: f32,
     /// The colour of the fog underground. In a biome it leans to the colour of that one's rock.
     pub fog_color: Color,
@@ -95,6 +95,7 @@ fn adapt(
         &CaveCamera,
         &mut Adapted,
         &mut Camera,
+        &mut Projection,
         Option<(&mut DistanceFog, &mut AmbientLight)>,
     )>,
     mut lamps: Query<&mut SpotLight, With<Headlamp>>,
@@ -104,7 +105,7 @@ fn adapt(
     transforms: TransformHelper,
     time: Res<Time<Real>>,
 ) {
-    for (entity, wanted, mut adapted, mut camera, air) in &mut cameras {
+    for (entity, wanted, mut adapted, mut camera, mut projection, air) in &mut cameras {
         let Some(eye) =
             transforms.compute_global_transform(entity).ok().filter(|eye| eye.affine().is_finite())
         else {
@@ -117,7 +118,14 @@ fn adapt(
             std::mem::replace(&mut adapted.position, eye.translation()).distance(eye.translation()) > CUT;
         let eased = adapted.to.filter(|_| !has_cut).map_or(now, |old| old.eased_to(now, time.delta_secs()));
         adapted.to = (!caves.is_empty()).then_some(eased);
-        let Surroundings { outdoors, wall_distance, fog_color, visibility, has_sky } = eased;
+        let Surroundings { outdoors, wall_distance, fog_color, visibility, has_sky, .. } = eased;
+
+        if let Some(horizon) = now.horizon
+            && matches!(&*projection, Projection::Perspective(view) if view.far < horizon)
+            && let Projection::Perspective(view) = &mut *projection
+        {
+            view.far = horizon;
+        }
 
         // These take NaN for 0.
         let [lamp, ambient] = [wanted.lamp, wanted.ambient].map(|share| share.max(0.0));

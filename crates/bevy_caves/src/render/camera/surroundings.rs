@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use caves_core::BiomeRecipe;
 
 use super::CaveCamera;
-use crate::cave::{CaveViewer, LoadedCave, is_endless};
+use crate::cave::{CaveViewer, LoadedCave, far_radius, is_endless, widest_near_view};
 
 /// How far it looks for a wall or a roof, in metres.
 const LOOK: f32 = 60.0;
@@ -28,6 +28,8 @@ pub(super) struct Surroundings {
     pub fog_color: Color,
     /// In metres.
     pub visibility: f32,
+    /// Where its far view ends, in metres, if it has one.
+    pub horizon: Option<f32>,
 }
 
 impl Surroundings {
@@ -46,6 +48,7 @@ impl Surroundings {
                 wall_distance: LOOK,
                 fog_color: camera.fog_color,
                 visibility,
+                horizon: None,
             };
         };
         let (at, scale, has_sky) = (cave.to_cave(eye.translation()), cave.frame.scale, has_sky(cave));
@@ -57,12 +60,21 @@ impl Surroundings {
             SPREAD.map(|lean| 1.0 / reach(facing * (lean * 0.35).extend(-1.0)).unwrap_or(LOOK).max(1.0));
         // Fog hides where an endless cave stops being drawn.
         let drawn = viewer.filter(|_| is_endless(cave)).map_or(f32::MAX, |viewer| viewer.radius.max(0.1));
+        let far = viewer.and_then(|viewer| far_radius(cave, viewer.radius / scale));
+        let visibility = match far {
+            // The fog underground thins as the view widens.
+            Some(far) => {
+                (visibility * far / widest_near_view(cave)).min(far * scale).lerp(far * scale, outdoors)
+            }
+            None => (visibility * 1f32.lerp(CLEAR_DAY, outdoors)).min(drawn),
+        };
         Self {
             has_sky,
             outdoors,
             wall_distance: SPREAD.len() as f32 / nearness.iter().sum::<f32>(),
             fog_color: fog_color(camera, cave, at),
-            visibility: (visibility * 1f32.lerp(CLEAR_DAY, outdoors)).min(drawn),
+            visibility,
+            horizon: far.map(|far| far * scale),
         }
     }
 
@@ -74,6 +86,7 @@ impl Surroundings {
             wall_distance: self.wall_distance.lerp(now.wall_distance, share),
             fog_color: self.fog_color.mix(&now.fog_color, share),
             visibility: self.visibility.lerp(now.visibility, share),
+            horizon: now.horizon,
         }
     }
 }
