@@ -8,3 +8,4 @@
 #![cfg_attr(doctest, doc = include_str!("../docs/look.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/swarms.md"))]
 #![cfg_attr(doctest, doc = include_str!("../docs/light.md"))]
+#![cfg_attr(doctest, doc = include_str!("../docs/far.md"))]

@@ -122,7 +122,8 @@ fn dig(In(brush): In<Brush>, mut caves: Caves) -> Result {
 fn count(taken: On<ScreenshotCaptured>, mut hunt: ResMut<Hunt>) -> Result {
     let picture = taken.image.clone().try_into_dynamic()?.to_rgb8();
     let column = |x| {
-        let magenta = (0..picture.height()).map(|y| matches!(picture.get_pixel(x, y).0, [253..=255, 0..=2, 253..=255]));
+        let magenta =
+            (0..picture.height()).map(|y| matches!(picture.get_pixel(x, y).0, [253..=255, 0..=2, 253..=255]));
         magenta.skip_while(|&is_magenta| is_magenta && !hunt.is_underground()).filter(|&it| it).count()
     };
     let cracks: usize = (0..picture.width()).map(column).sum();

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     field::{Chunk, Voxels},
     recipe::Extent,
-    space::{CHUNK_SIZE, ChunkCoord, GridBox, MAX_REACH, SectorCoord},
+    space::{CHUNK_SIZE, ChunkCoord, GridBox, MAX_REACH},
 };
 
 /// The error of the sketches that are kept, and so the least that any tile of known rock has.
@@ -67,6 +67,7 @@ impl Builder<'_> {
             if min == max { !is_own(min) } else { !GridBox { min, max }.iter().all(is_own) }
         };
         let mut sketch = joined.sketch;
+        self.effort.spend(chunks.size().x as usize);
         sketch.simplify(error, is_pinned);
         let is_endless = self.rock.live.generator.recipe().extent == Extent::Endless;
         let mesh = FarMesh::new(sketch, grid, ChunkCoord(chunks.min), sector?);
@@ -89,8 +90,7 @@ impl Builder<'_> {
             return joined.add(&kept.sketch, offset);
         }
         let mut sketch = self.trace(chunk, chunk.samples());
-        let sectors = self.rock.live.grid.sectors_over(chunk.samples().grown(1));
-        if !sectors.iter().any(|sector| self.census.knows(SectorCoord(sector))) {
+        if !self.census.knows_any_round(self.rock.live.grid, chunk) {
             return joined.add(&sketch, offset);
         }
         sketch.simplify(KEPT_ERROR, is_on_a_face);
@@ -105,12 +105,13 @@ impl Builder<'_> {
         // The top samples of a cave have no cells.
         let top =
             self.cutaway.map_or(0, |y| self.rock.live.grid.cell(Vec3::Y * y).y).clamp(-MAX_REACH, -1) - 1;
-        self.effort.spend(1);
-        trace(
+        let sketch = trace(
             &mut self.rock,
             self.census,
             chunk,
             GridBox { max: cells.max.with_y(cells.max.y.min(top)), ..cells },
-        )
+        );
+        self.effort.spend(usize::from(!sketch.triangles.is_empty()));
+        sketch
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outline::{Outline, Sealed, Space};
 use crate::{
     sector::Sector,
-    space::{ChunkCoord, GridBox, SectorCoord},
+    space::{ChunkCoord, Grid, GridBox, SectorCoord},
     store::{Stamp, Store},
 };
 
@@ -35,6 +35,11 @@ struct Known {
 impl Census {
     pub fn knows(&self, sector: SectorCoord) -> bool {
         self.known.contains_key(&sector)
+    }
+
+    /// Whether the mesh of `chunk` reads any known sector.
+    pub fn knows_any_round(&self, grid: Grid, chunk: ChunkCoord) -> bool {
+        grid.sectors_over(chunk.samples().grown(1)).iter().any(|sector| self.knows(SectorCoord(sector)))
     }
 
     /// Makes `wanted` the known sectors, as `store` now has them.

@@ -14,6 +14,7 @@ mod mesh;
 mod outline;
 mod request;
 mod rock;
+mod shading;
 mod sight;
 mod sketch;
 mod tile;

@@ -1,6 +1,6 @@
 //! The field that far tiles are meshes of.
 
-use glam::{IVec2, IVec3, Vec3Swizzles};
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::census::Census;
@@ -14,6 +14,8 @@ use crate::{
 
 /// The most columns of bare ground that are kept: enough for the largest tile, and about 15 MB.
 const MOST_COLUMNS: usize = 256;
+/// How many samples above and below the ground its mesh reads.
+const BEYOND_GROUND: i32 = 4;
 
 /// Known sectors, and bare ground in place of the rest. It holds only what [`gather`](Self::gather) was asked for.
 pub(super) struct Rock<'a> {
@@ -70,15 +72,22 @@ fn bare_column(generator: &Generator, column: IVec2) -> Vec<Chunk> {
     let Some(terrain) = generator.recipe().layout_of(SectorCoord::default()).terrain else {
         return Vec::new();
     };
-    // A sector one chunk wide. Of its margin, only the columns that give the slopes are read.
-    let grid = Grid { sector_chunks: generator.grid().sector_chunks.with_x(1).with_z(1), ..generator.grid() };
     let needed = GridBox::sized(IVec3::new(-1, 0, -1), IVec3::new(CHUNK_SIZE + 2, 1, CHUNK_SIZE + 2));
-    let corner = ChunkCoord::new(column.x, 0, column.y).samples().min;
-    let (columns, found) = (Ground::columns(grid), generator.ground_heights(needed.moved(corner)));
+    let (grid, corner) = (generator.grid(), ChunkCoord::new(column.x, 0, column.y).samples().min);
+    let found = generator.ground_heights(needed.moved(corner)).unwrap_or_default();
+    let (low, high) = found.iter().fold((0.0f32, f32::MIN), |(low, high), &y| (low.min(y), high.max(y)));
+    let layer = |y: f32, margin: i32| ChunkCoord::of(grid.cell(Vec3::Y * y) + margin).0.y;
+    let (bottom, top) =
+        (layer(low, -BEYOND_GROUND).max(-grid.sector_chunks.y), layer(high, BEYOND_GROUND).min(-1));
+
+    // A sector of just the chunks that the ground passes through. Of its margin, only the slopes are read.
+    let cut = Grid { sector_chunks: IVec3::new(1, top - bottom + 1, 1), ..grid };
+    let (columns, lift) = (Ground::columns(cut), ((-1 - top) * CHUNK_SIZE) as f32 * grid.voxel_size);
     let mut heights = vec![0.0; columns.count()];
     let starts = needed.rows().filter_map(|start| columns.index(start));
-    for (start, row) in starts.zip(found.unwrap_or_default().chunks(needed.size().x as usize)) {
-        heights[start..][..row.len()].copy_from_slice(row);
+    for (start, row) in starts.zip(found.chunks(needed.size().x as usize)) {
+        heights[start..].iter_mut().zip(row).for_each(|(out, height)| *out = height + lift);
     }
-    bare_ground(grid, heights, terrain.cover).chunks
+    let (rock, sky) = ((-grid.sector_chunks.y..bottom).map(|_| Chunk::Rock), (top..-1).map(|_| Chunk::Air));
+    rock.chain(bare_ground(cut, heights, terrain.cover).chunks).chain(sky).collect()
 }

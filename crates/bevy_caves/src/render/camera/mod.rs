@@ -146,8 +146,12 @@ fn adapt(
         }
         if let Some((mut fog, mut light)) = air {
             fog.color = fog_color.mix(&SKY, outdoors);
-            // At that distance, a twentieth of the light gets through.
-            fog.falloff = FogFalloff::ExponentialSquared { density: 1.75 / visibility };
+            fog.falloff = match now.horizon {
+                // It leaves the middle distance clearer, and hides all of the edge, where tiles come and go.
+                Some(_) => FogFalloff::Linear { start: 0.1 * visibility, end: visibility },
+                // At that distance, a twentieth of the light gets through.
+                None => FogFalloff::ExponentialSquared { density: 1.75 / visibility },
+            };
             (light.color, light.brightness) = (Color::srgb(0.5, 0.72, 1.0), AMBIENT * ambient.min(1e6));
             camera.clear_color = if has_sky { SKY } else { fog_color }.into();
         }
