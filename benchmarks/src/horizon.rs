@@ -45,11 +45,14 @@ pub fn run(report: &mut Report) {
     let (near, far) = hills.triangles();
     report.figure("triangles_after_flight", near + far);
     report.figure("megabytes_after_flight", megabytes("VmHWM"));
-    // With no wait, so that tiles which have fallen behind count.
-    let errors = hills.pixel_errors(seed);
-    report.figure("points_measured", errors.len());
-    report.figure("pixels_p99", quantile(&errors, 0.99));
-    report.figure("pixels_worst", quantile(&errors, 1.0));
+    let (eye, in_flight) = (hills.eye(), hills.points_outdoors());
+    hills.look_from(eye);
+    let at_rest = hills.points_outdoors();
+    let [in_flight, at_rest] = [in_flight, at_rest].map(|points| hills.pixel_errors(&points, seed));
+    report.figure("points_measured", at_rest.len());
+    report.figure("pixels_p99", quantile(&at_rest, 0.99));
+    report.figure("pixels_worst", quantile(&at_rest, 1.0));
+    report.figure("pixels_worst_in_flight", quantile(&in_flight, 1.0));
     drop(hills);
 
     let mut caves = Scene::new("underworld", seed);
@@ -58,7 +61,8 @@ pub fn run(report: &mut Report) {
     caves.look_from(chasm.position);
     let (near, far) = caves.triangles();
     let seconds = cell("seconds to fill", started.elapsed().as_secs_f64());
-    let cells = [seconds, cell("real triangles", near), cell("far triangles", far), cell("MB", megabytes("VmRSS"))];
+    let cells =
+        [seconds, cell("real triangles", near), cell("far triangles", far), cell("MB", megabytes("VmRSS"))];
     report.row("underground", "in a chasm", cells);
 }
 
@@ -72,6 +76,10 @@ impl Scene {
 
     fn world(&self) -> &CaveWorld {
         self.app.world().get::<LoadedCave>(self.cave).unwrap()
+    }
+
+    fn eye(&self) -> Vec3 {
+        self.app.world().get::<Transform>(self.viewer).unwrap().translation
     }
 
     fn over_ground(&self, place: Vec2, lift: f32) -> Vec3 {
@@ -89,7 +97,8 @@ impl Scene {
     fn look_from(&mut self, eye: Vec3) {
         self.step(eye);
         let is_done = |world: &World, cave| {
-            world.get::<CaveProgress>(cave).unwrap().is_done() && world.get::<CaveFarView>(cave).unwrap().is_current()
+            world.get::<CaveProgress>(cave).unwrap().is_done()
+                && world.get::<CaveFarView>(cave).unwrap().is_current()
         };
         while !is_done(self.app.world(), self.cave) {
             self.step(eye);
@@ -108,24 +117,33 @@ impl Scene {
     fn triangles(&mut self) -> (usize, usize) {
         let mut drawn = self.app.world_mut().query::<(&Mesh3d, &Visibility, Has<FarRock>)>();
         let (world, mut counts) = (self.app.world(), [0; 2]);
-        for (mesh, _, is_far) in drawn.iter(world).filter(|(_, visibility, _)| **visibility != Visibility::Hidden) {
-            counts[usize::from(is_far)] += world.resource::<Assets<Mesh>>().get(mesh).unwrap().indices().unwrap().len() / 3;
+        for (mesh, _, is_far) in
+            drawn.iter(world).filter(|(_, visibility, _)| **visibility != Visibility::Hidden)
+        {
+            counts[usize::from(is_far)] +=
+                world.resource::<Assets<Mesh>>().get(mesh).unwrap().indices().unwrap().len() / 3;
         }
         counts.into()
     }
 
     /// The corners, the middles of the sides and the middle of each far triangle that is in full daylight.
     fn points_outdoors(&mut self) -> Vec<Vec3> {
-        let mut drawn = self.app.world_mut().query_filtered::<(&Mesh3d, &Visibility, &Transform), With<FarRock>>();
+        let mut drawn =
+            self.app.world_mut().query_filtered::<(&Mesh3d, &Visibility, &Transform), With<FarRock>>();
         let (world, mut points) = (self.app.world(), Vec::new());
-        for (mesh, _, place) in drawn.iter(world).filter(|(_, visibility, _)| **visibility != Visibility::Hidden) {
+        for (mesh, _, place) in
+            drawn.iter(world).filter(|(_, visibility, _)| **visibility != Visibility::Hidden)
+        {
             let mesh = world.resource::<Assets<Mesh>>().get(mesh).unwrap();
             let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
-            let Some(VertexAttributeValues::Unorm8x4(light)) = mesh.attribute(CaveChunk::ATTRIBUTE_LIGHT) else {
+            let Some(VertexAttributeValues::Unorm8x4(light)) = mesh.attribute(CaveChunk::ATTRIBUTE_LIGHT)
+            else {
                 panic!("far rock has light");
             };
             let indices: Vec<usize> = mesh.indices().unwrap().iter().collect();
-            for corners in indices.as_chunks::<3>().0.iter().filter(|all| all.iter().all(|&n| light[n][3] == u8::MAX)) {
+            for corners in
+                indices.as_chunks::<3>().0.iter().filter(|all| all.iter().all(|&n| light[n][3] == u8::MAX))
+            {
                 let [a, b, c] = corners.map(|n| place.translation + Vec3::from(positions[n]));
                 points.extend([a, a.midpoint(b), b.midpoint(c), c.midpoint(a), (a + b + c) / 3.0]);
             }
@@ -134,13 +152,15 @@ impl Scene {
     }
 
     /// How far those points are above or below the rock of generated sectors, which is no less than they are from it.
-    fn pixel_errors(&mut self, seed: u64) -> Vec<f64> {
-        let (points, mut rng) = (self.points_outdoors(), Seed(seed).rng());
-        let eye = self.app.world().get::<Transform>(self.viewer).unwrap().translation;
+    fn pixel_errors(&self, points: &[Vec3], seed: u64) -> Vec<f64> {
+        let (eye, mut rng) = (self.eye(), Seed(seed).rng());
         let (grid, mut errors) = (self.world().grid(), Vec::new());
         for _ in 0..SITES {
             // As many at each level of detail.
-            let place = eye.xz() + Vec2::from_angle(rng.between(0.0, std::f32::consts::TAU)) * RADIUS * 0.07f32.powf(rng.unit());
+            let place = eye.xz()
+                + Vec2::from_angle(rng.between(0.0, std::f32::consts::TAU))
+                    * RADIUS
+                    * 0.07f32.powf(rng.unit());
             let sector = grid.sector_at(self.over_ground(place, 0.0));
             let mut real = CaveWorld::new(self.world().generator().clone());
             real.load_within(GridBox::sized(sector.0, IVec3::ONE));

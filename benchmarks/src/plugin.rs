@@ -180,8 +180,11 @@ fn flight(report: &mut Report) {
         );
         if frame % 4000 == 0 {
             let entities = app.world().entities().count_spawned();
-            let cells =
-                [cell("entities", entities), cell("sectors", loaded.sectors().len()), cell("MB", megabytes("VmRSS"))];
+            let cells = [
+                cell("entities", entities),
+                cell("sectors", loaded.sectors().len()),
+                cell("MB", megabytes("VmRSS")),
+            ];
             report.row("km flown", frame / 2000, cells);
         }
     }

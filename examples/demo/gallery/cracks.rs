@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 
 use bevy::{
+    core_pipeline::tonemapping::Tonemapping,
     post_process::bloom::Bloom,
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
@@ -53,7 +54,7 @@ fn clear_the_air(
 ) {
     let (entity, mut camera) = camera.into_inner();
     camera.clear_color = Color::srgb(1.0, 0.0, 1.0).into();
-    let plain = (Msaa::Off, bevy::core_pipeline::tonemapping::Tonemapping::None);
+    let plain = (Msaa::Off, Tonemapping::None);
     commands.entity(entity).remove::<(DistanceFog, Bloom)>().insert(plain);
     window.resolution.set(1280.0, 720.0);
     (bench.open, hud.hidden) = (false, true);

@@ -1,7 +1,7 @@
 //! Where to stand for a far view.
 
 use bevy::prelude::*;
-use bevy_caves::{Brush, LoadedCave, Seed};
+use bevy_caves::{Brush, LoadedCave, Seed, caves_core::CaveWorld};
 
 use super::scenes::{Scene, best};
 
@@ -22,23 +22,22 @@ pub fn from_a_summit(cave: &LoadedCave, seed: Seed) -> Scene {
     best(views)
 }
 
-/// The same, with pits dug further and further away.
+/// The same, with a pit where each of some lines of sight meets the ground.
 pub fn over_pits(cave: &LoadedCave, seed: Seed) -> Scene {
     let view = from_a_summit(cave, seed).view;
-    let pit = |(ahead, aside): (f32, f32)| {
-        let place = view.translation + view.forward() * ahead + view.right() * aside;
-        Brush::sphere(over_ground(cave, place.xz(), 0.0), 7.0)
-    };
-    Scene {
-        view,
-        digs: [(130.0, -40.0), (220.0, 50.0), (330.0, -30.0), (480.0, 60.0), (650.0, 0.0)].map(pit).into(),
-    }
+    let pits = [(-0.6, -0.02), (-0.3, 0.07), (-0.1, -0.08), (0.1, 0.09), (0.3, 0.03), (0.55, 0.07)].map(
+        |(right, up)| {
+            let along = (30..900).map(|metres| view * (Vec3::new(right, up, -1.0) * metres as f32));
+            along.map(|at| (at, over_ground(cave, at.xz(), 0.0))).find(|(at, ground)| at.y < ground.y)
+        },
+    );
+    Scene { view, digs: pits.into_iter().flatten().map(|(_, ground)| Brush::sphere(ground, 7.0)).collect() }
 }
 
 /// Along a chasm, from near one end.
 pub fn in_a_chasm(cave: &LoadedCave, _: Seed) -> Scene {
     let Some(chasm) = cave.generator().nearest_landmark_named(Vec3::ZERO, "chasm") else { return default() };
-    let mut whole = bevy_caves::caves_core::CaveWorld::clone(cave);
+    let mut whole = CaveWorld::clone(cave);
     whole.load_within(
         whole.grid().sectors_over(whole.grid().samples_around(chasm.position - 64.0, chasm.position + 64.0)),
     );

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The error of the sketches that are kept, and so the least that any tile of known rock has.
-const KEPT_ERROR: f32 = 0.15;
+const KEPT_ERROR: f32 = 0.2;
 
 /// What is kept of a chunk in or beside a known sector, so that a tile of any size can be made without that.
 pub(super) struct Kept {

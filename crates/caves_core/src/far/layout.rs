@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FarTile, request::Eye};
@@ -31,7 +31,7 @@ pub(super) struct Drawn {
 impl Drawn {
     pub fn lowest_hills(generator: &Generator) -> i32 {
         let terrain = generator.recipe().layout_of(SectorCoord::default()).terrain;
-        terrain.map_or(0, |it| ChunkCoord::of(generator.grid().cell(glam::Vec3::Y * it.height.0) - 1).0.y)
+        terrain.map_or(0, |it| ChunkCoord::of(generator.grid().cell(Vec3::Y * it.height.0) - 1).0.y)
     }
 
     pub fn has(&self, chunk: ChunkCoord) -> bool {

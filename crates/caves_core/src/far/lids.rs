@@ -74,12 +74,7 @@ impl Lids {
             let right = Vec3::AXES[(face / 2 + 1) % 3] * (half + OVERLAP);
             let up = facing.cross(right);
             let corners = [-right - up, right - up, right + up, up - right];
-            sketch.vertices.extend(corners.map(|corner| Vertex {
-                position: middle + corner,
-                facing,
-                weight: 1.0,
-                shade,
-            }));
+            sketch.vertices.extend(corners.map(|corner| Vertex::new(middle + corner, facing, shade)));
             sketch.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
         }
         FarMesh::new(sketch, self.grid, origin, self.grid.sector_of(origin))

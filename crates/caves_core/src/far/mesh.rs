@@ -42,7 +42,10 @@ impl FarMesh {
             sector,
             is_stand_in: false,
             mesh: Mesh {
-                positions: vertices.iter().map(|vertex| (vertex.position * grid.voxel_size).into()).collect(),
+                positions: vertices
+                    .iter()
+                    .map(|vertex| (vertex.drawn_position() * grid.voxel_size).into())
+                    .collect(),
                 normals: vertices.iter().map(|vertex| vertex.facing.normalize_or(Vec3::Y).into()).collect(),
                 indices: triangles.into_flattened(),
             },

@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 use crate::{light::PackedLight, recipe::MaterialId, space::CHUNK_SIZE};
 
 /// How far merging the vertices in a cube moves the wall, against its side times the spread of their normals.
-const SAG: f32 = 0.55;
+const SAG: f32 = 0.9;
 /// How much greater an error may be out of the daylight, where fog and darkness hide it.
-const IN_THE_DARK: f32 = 4.0;
+const IN_THE_DARK: f32 = 6.0;
 /// The widest cube whose vertices are merged, against the error allowed. Wider ones would flatten the shading.
-const WIDEST: f32 = 24.0;
+const WIDEST: f32 = 18.0;
 /// The same where materials meet.
-const WIDEST_AT_A_BORDER: f32 = 5.0;
+const WIDEST_AT_A_BORDER: f32 = 4.0;
 
 /// How a vertex looks.
 #[derive(Clone, Copy)]
@@ -40,7 +40,21 @@ pub(super) struct Vertex {
     pub facing: Vec3,
     /// How many of the mesher's vertices those are.
     pub weight: f32,
+    /// How far it is behind their tangent planes, in the mean.
+    depth: f32,
     pub shade: Shade,
+}
+
+impl Vertex {
+    pub fn new(position: Vec3, normal: Vec3, shade: Shade) -> Self {
+        Self { position, facing: normal, weight: 1.0, depth: 0.0, shade }
+    }
+
+    /// The mean of some vertices lies inside their curve, and the triangles between means further in still. Drawn
+    /// out on the tangent planes, they straddle it.
+    pub fn drawn_position(&self) -> Vec3 {
+        self.position + self.facing * self.depth
+    }
 }
 
 #[derive(Default)]
@@ -142,12 +156,16 @@ impl Sketch {
 
 /// The weighted sums over the vertices in one cube.
 struct Cluster {
+    /// Where the first is. The rest are measured from there, so that the sums stay small.
+    origin: Vec3,
     /// It gives its material to them all.
     heaviest: Vertex,
     is_mixed: bool,
     weight: f32,
     position: Vec3,
     facing: Vec3,
+    /// Of how far `origin` is behind their tangent planes.
+    depth: f32,
     /// The ambient light, the four bytes of the light's colour, and its direction.
     lanes: [f32; 8],
 }
@@ -155,23 +173,32 @@ struct Cluster {
 impl Cluster {
     #[inline]
     fn of(vertex: &Vertex) -> Self {
-        let (position, facing) = Default::default();
-        let mut cluster =
-            Self { heaviest: *vertex, is_mixed: false, weight: 0.0, position, facing, lanes: [0.0; 8] };
+        let (is_mixed, weight, position, facing, depth, lanes) = Default::default();
+        let mut cluster = Self {
+            origin: vertex.position,
+            heaviest: *vertex,
+            is_mixed,
+            weight,
+            position,
+            facing,
+            depth,
+            lanes,
+        };
         cluster.add(vertex);
         cluster
     }
 
     #[inline]
     fn add(&mut self, vertex: &Vertex) {
-        let Vertex { position, facing, weight, shade } = *vertex;
+        let Vertex { position, facing, weight, depth, shade } = *vertex;
         let first = self.heaviest.shade;
         self.is_mixed |= (shade.material, shade.is_ground) != (first.material, first.is_ground);
         if weight > self.heaviest.weight {
             self.heaviest = *vertex;
         }
         self.weight += weight;
-        self.position += position * weight;
+        self.position += (position - self.origin) * weight;
+        self.depth += (depth + facing.dot(position - self.origin)) * weight;
         self.facing += facing * weight;
         let ([r, g, b, day], [x, y, z, _]) =
             (shade.light.color.map(f32::from), shade.light.toward.map(f32::from));
@@ -194,6 +221,13 @@ impl Cluster {
         let light =
             PackedLight { color: [r, g, b, day].map(byte), toward: [x, y, z, 0.0].map(|mean| mean as i8) };
         let shade = Shade { ambient: byte(ambient), light, ..shade };
-        Some(Vertex { position: self.position / weight, facing, weight, shade })
+        let mean = self.position / weight;
+        Some(Vertex {
+            position: self.origin + mean,
+            facing,
+            weight,
+            depth: self.depth / weight - facing.dot(mean),
+            shade,
+        })
     }
 }

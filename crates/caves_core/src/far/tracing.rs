@@ -26,12 +26,8 @@ pub(super) fn trace(rock: &mut Rock, census: &mut Census, chunk: ChunkCoord, cel
     mesh.positions.as_flattened_mut().iter_mut().for_each(|length| *length *= rock.voxel_size());
     let shades = shading::shades(rock, census, chunk, &mesh);
     let vertices = in_voxels.into_iter().zip(mesh.normals).zip(shades);
-    let vertices = vertices.map(|((position, normal), shade)| Vertex {
-        position: position.into(),
-        facing: normal.into(),
-        weight: 1.0,
-        shade,
-    });
+    let vertices =
+        vertices.map(|((position, normal), shade)| Vertex::new(position.into(), normal.into(), shade));
     Sketch { vertices: vertices.collect(), triangles: mesh.indices.as_chunks().0.to_vec() }
 }
 

@@ -7,7 +7,7 @@ mod memory;
 mod network;
 mod pipeline;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use attempts::Attempt;
 use caves_seed::Seed;
@@ -36,6 +36,8 @@ pub struct Generator {
     mission: Option<Arc<MissionPlan>>,
     pipeline: Arc<Pipeline>,
     memory: Option<Arc<Memory>>,
+    /// The heights of the home sector's ground, once they have been asked for.
+    home_ground: Arc<OnceLock<Vec<f32>>>,
 }
 
 static BUILT_IN: LazyLock<Arc<Pipeline>> = LazyLock::new(Arc::default);
@@ -75,13 +77,14 @@ impl Generator {
             materials,
             pipeline: BUILT_IN.clone(),
             memory: None,
+            home_ground: Arc::default(),
         }
     }
 
     /// The same generator with other stages.
     #[must_use]
     pub fn with_pipeline(self, pipeline: Pipeline) -> Self {
-        Self { pipeline: Arc::new(pipeline), memory: None, ..self }
+        Self { pipeline: Arc::new(pipeline), memory: None, home_ground: Arc::default(), ..self }
     }
 
     /// The same generator, for tools that make a cave again and again. It keeps the work of each
@@ -99,7 +102,14 @@ impl Generator {
     pub fn with_seed(self, seed: impl Into<Seed>) -> Self {
         let seed = seed.into();
         let mission = MissionPlan::new(&self.recipe, seed).map(Arc::new);
-        Self { seed, placed: Arc::new(Placed::new(&self.recipe, seed)), mission, memory: None, ..self }
+        Self {
+            seed,
+            placed: Arc::new(Placed::new(&self.recipe, seed)),
+            mission,
+            memory: None,
+            home_ground: Arc::default(),
+            ..self
+        }
     }
 
     /// The same generator with the looks of `recipe`, if that is valid and differs in nothing else.

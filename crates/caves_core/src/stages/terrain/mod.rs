@@ -54,7 +54,11 @@ impl Relief<'_> {
         let Self { terrain, seed, grid, .. } = *self;
         let shape = Spectrum { wavelength: terrain.wavelength, octaves: terrain.octaves, y_stretch: 2.0 };
         let noise = Fbm::new(seed.derive("terrain", []), shape, grid.voxel_size, grid.level_offset(sector));
-        let columns = Points::of(&columns.iter().map(|at| at.as_vec3()).collect::<Vec<Vec3>>());
+        let mut places: Vec<Vec3> = Vec::with_capacity(columns.count());
+        for start in columns.rows() {
+            places.extend((start.x..columns.max.x + 1).map(|x| start.with_x(x).as_vec3()));
+        }
+        let columns = Points::of(&places);
         let mut heights = dispatch!(simd::level(), simd => noise.exact(simd, &columns));
         for height in &mut heights {
             // Noise seldom nears its limits. This spreads it over the range, and rounds it off at both ends.
