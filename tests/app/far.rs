@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bevy::{ecs::query::QueryFilter, prelude::*};
+use bevy::{camera::primitives::Aabb, ecs::query::QueryFilter, prelude::*};
 use bevy_caves::*;
 
 use crate::harness::*;
@@ -33,28 +33,32 @@ fn settle(game: &mut Game, cave: Entity) {
     game.until(|game| game.get::<CaveFarView>(cave).is_current());
 }
 
-/// The triangles of those parts of a cave that are not hidden, in its frame.
-fn triangles<F: QueryFilter>(game: &mut Game, cave: Entity) -> Vec<[Vec3; 3]> {
-    let mut parts = game.world_mut().query_filtered::<(&Mesh3d, &Visibility, &Transform, &ChildOf), F>();
-    let drawn = parts
-        .iter(game.world())
-        .filter(|(_, shown, _, parent)| **shown != Visibility::Hidden && parent.0 == cave);
-    let corners = drawn.flat_map(|(mesh, _, place, _)| {
+/// The heights at which those parts of a cave that are not hidden face up over `place`, highest first.
+fn floors<F: QueryFilter>(game: &mut Game, cave: Entity, place: Vec2) -> Vec<f32> {
+    let mut parts =
+        game.world_mut().query_filtered::<(&Mesh3d, &Visibility, &Transform, &Aabb, &ChildOf), F>();
+    let mut heights = Vec::new();
+    for (mesh, shown, corner, bounds, parent) in parts.iter(game.world()) {
+        let place = place - corner.translation.xz();
+        if shown == Visibility::Hidden
+            || parent.0 != cave
+            || place.clamp(bounds.min().xz(), bounds.max().xz()) != place
+        {
+            continue;
+        }
         let mesh = game.world().resource::<Assets<Mesh>>().get(mesh).unwrap();
         let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
-        mesh.indices().unwrap().iter().map(move |index| *place * Vec3::from(positions[index]))
-    });
-    corners.collect::<Vec<_>>().as_chunks().0.to_vec()
-}
-
-/// The heights at which triangles that face up lie over `place`, highest first.
-fn floors(triangles: &[[Vec3; 3]], place: Vec2) -> Vec<f32> {
-    let heights = triangles.iter().filter_map(|[a, b, c]| {
-        let share = |from: &Vec3, to: &Vec3| (to.xz() - place).perp_dot(from.xz() - place);
-        let shares = Vec3::new(share(b, c), share(c, a), share(a, b));
-        (shares.min_element() > 0.0).then(|| shares.dot(Vec3::new(a.y, b.y, c.y)) / shares.element_sum())
-    });
-    let mut heights: Vec<f32> = heights.collect();
+        let corners: Vec<Vec3> =
+            mesh.indices().unwrap().iter().map(|index| positions[index].into()).collect();
+        for [a, b, c] in corners.as_chunks().0 {
+            let share = |from: &Vec3, to: &Vec3| (to.xz() - place).perp_dot(from.xz() - place);
+            let shares = Vec3::new(share(b, c), share(c, a), share(a, b));
+            if shares.min_element() > 0.0 {
+                heights
+                    .push(corner.translation.y + shares.dot(Vec3::new(a.y, b.y, c.y)) / shares.element_sum());
+            }
+        }
+    }
     heights.sort_by(|a, b| b.total_cmp(a));
     heights
 }
@@ -62,7 +66,7 @@ fn floors(triangles: &[[Vec3; 3]], place: Vec2) -> Vec<f32> {
 /// How far what is drawn at `place` is above the generated ground.
 fn rise(game: &mut Game, cave: Entity, place: Vec2) -> Option<f32> {
     let ground = game.get::<LoadedCave>(cave).generator().ground_height(place)?;
-    Some(floors(&triangles::<With<FarRock>>(game, cave), place).first()? - ground)
+    Some(floors::<With<FarRock>>(game, cave, place).first()? - ground)
 }
 
 #[test]
@@ -73,11 +77,12 @@ fn the_ground_is_drawn_just_once_in_every_frame_of_a_walk_over_a_cave_that_is_as
         let eye = EYE + Vec3::new(-2.0, 0.0, -1.0) * step as f32;
         game.get_mut::<Transform>(viewer).translation = askew() * eye;
         game.update();
-        let all = triangles::<Or<(With<FarRock>, With<CaveChunk>)>>(&mut game, cave);
         for _ in 0..30 {
-            let place = eye.xz() + Vec2::from_angle(rng.between(0.0, 6.3)) * 230.0 * rng.unit().powi(3);
+            let place =
+                eye.xz() + Vec2::from_angle(rng.between(0.0, 6.3)) * (3.0 + 230.0 * rng.unit().powi(3));
             let ground = game.get::<LoadedCave>(cave).generator().ground_height(place).unwrap();
-            let layers = floors(&all, place).iter().filter(|&&y| (y - ground).abs() < 0.7).count();
+            let all = floors::<Or<(With<FarRock>, With<CaveChunk>)>>(&mut game, cave, place);
+            let layers = all.iter().filter(|&&y| (y - ground).abs() < 0.7).count();
             // The ramp is in the home sector.
             assert!(
                 layers == 1 || place.clamp(Vec2::ZERO, Vec2::splat(32.0)) == place,

@@ -1,4 +1,4 @@
-//! A viewer that now and then sees far. It draws on a random stream of its own.
+//! A viewer that mostly sees far. It draws on a random stream of its own.
 
 use bevy::prelude::*;
 use bevy_caves::{caves_core::Rng, *};
@@ -21,9 +21,12 @@ impl FarSight {
 
     pub fn visit(&mut self, game: &mut Game) {
         self.views_seen += usize::from(game.count::<FarRock>() > 0);
-        if self.rng.below(20) == 0 {
-            game.get_mut::<CaveViewer>(self.viewer).radius = [self.near, 200.0][self.rng.below(2)];
-        }
+        let radius = match self.rng.below(30) {
+            0 => self.near,
+            1..8 => 200.0,
+            _ => return,
+        };
+        game.get_mut::<CaveViewer>(self.viewer).radius = radius;
     }
 
     /// No far rock outlives its view.

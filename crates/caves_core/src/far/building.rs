@@ -70,7 +70,10 @@ impl Builder<'_> {
         self.effort.spend(chunks.size().x as usize);
         sketch.simplify(error, is_pinned);
         let is_endless = self.rock.live.generator.recipe().extent == Extent::Endless;
-        let mesh = FarMesh::new(sketch, grid, ChunkCoord(chunks.min), sector?);
+        let mut mesh = FarMesh::new(sketch, grid, ChunkCoord(chunks.min), sector?);
+        // Merging can lift a vertex a little.
+        let top = (self.top() - chunks.min.y * CHUNK_SIZE) as f32 * grid.voxel_size;
+        mesh.mesh.positions.iter_mut().for_each(|position| position[1] = position[1].min(top));
         (!mesh.mesh.is_empty()).then_some(FarMesh { is_stand_in: is_endless && chunks.count() == 1, ..mesh })
     }
 
@@ -101,16 +104,14 @@ impl Builder<'_> {
         self.kept.insert(chunk, Kept { sketch, has_air });
     }
 
+    /// The y of the highest samples that are drawn.
+    fn top(&self) -> i32 {
+        self.cutaway.map_or(0, |y| self.rock.live.grid.cell(Vec3::Y * y).y).clamp(-MAX_REACH, -1)
+    }
+
     fn trace(&mut self, chunk: ChunkCoord, cells: GridBox) -> Sketch {
-        // The top samples of a cave have no cells.
-        let top =
-            self.cutaway.map_or(0, |y| self.rock.live.grid.cell(Vec3::Y * y).y).clamp(-MAX_REACH, -1) - 1;
-        let sketch = trace(
-            &mut self.rock,
-            self.census,
-            chunk,
-            GridBox { max: cells.max.with_y(cells.max.y.min(top)), ..cells },
-        );
+        let cells = GridBox { max: cells.max.with_y(cells.max.y.min(self.top() - 1)), ..cells };
+        let sketch = trace(&mut self.rock, self.census, chunk, cells);
         self.effort.spend(usize::from(!sketch.triangles.is_empty()));
         sketch
     }
