@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::{camera::primitives::Aabb, ecs::query::QueryFilter, prelude::*};
 use bevy_caves::*;
 
-use crate::harness::*;
+use crate::{harness::*, rendering::drawn};
 
 /// In the cave's frame.
 const EYE: Vec3 = Vec3::new(16.0, -3.0, 16.0);
@@ -146,6 +146,26 @@ fn it_follows_a_second_viewer_a_new_seed_and_the_light_and_leaves_nothing_when_i
     game.get_mut::<CaveViewer>(viewer).radius = 20.0;
     game.update();
     assert!(game.count::<FarRock>() == 0 && !game.get::<CaveFarView>(cave).is_on());
+}
+
+#[test]
+fn far_rock_wears_the_material_of_chunks_and_a_camera_sees_to_its_edge() {
+    let (mut game, cave) = drawn((moor(), Transform::from_scale(Vec3::splat(5.0))));
+    let radius = 5.0 * RADIUS;
+    let camera =
+        game.spawn((CaveCamera::default(), CaveViewer { radius }, Transform::from_translation(5.0 * EYE)));
+    settle(&mut game, cave);
+    let worn = |game: &Game, part| game.world().get::<MeshMaterial3d<RockMaterial>>(part).map(|it| it.id());
+    let of_chunks: BTreeSet<_> =
+        game.all::<CaveChunk>().into_iter().map(|chunk| worn(&game, chunk)).collect();
+    let of_far: BTreeSet<_> = game.all::<FarRock>().into_iter().map(|part| worn(&game, part)).collect();
+    assert!(of_far == of_chunks && !of_far.contains(&None));
+    game.until(|game| matches!(game.get::<DistanceFog>(camera).falloff, FogFalloff::Linear { end, .. } if end > 0.99 * radius));
+    assert!(game.get::<Projection>(camera).far() >= radius);
+
+    game.get_mut::<CaveLook>(cave).rock = RockLook::Yours;
+    game.update();
+    assert_eq!(game.count::<MeshMaterial3d<RockMaterial>>(), 0);
 }
 
 #[test]

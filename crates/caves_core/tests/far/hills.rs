@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use caves_core::{
-    Brush, CaveWorld, Draft, FarEye, Generator, Pipeline, Recipe, Seed,
+    Brush, CaveWorld, Draft, Edit, FarEye, Generator, Pipeline, Recipe, Seed,
     glam::{Vec2, Vec3, Vec3Swizzles},
     save::Form,
 };
@@ -110,7 +110,10 @@ fn a_pit_and_a_mound_show_from_afar_through_unloading_saving_and_undo() {
     let (mut screen, eye) = settled(preset("horizon", 6), Vec2::splat(30.0), 450.0);
     let (pit, mound) = (over_ground(&screen.cave, Vec2::new(380.3, 64.2), 0.0), Vec2::new(-300.3, 100.2));
     let mound = over_ground(&screen.cave, mound, 0.0);
-    let rises = |screen: &Screen| [pit, mound].map(|at| drawn_height(screen, at.xz()) - at.y);
+    let rises = |screen: &Screen| {
+        let picture = screen.picture();
+        [pit, mound].map(|at| -picture.cast(at.with_y(0.0), Vec3::NEG_Y).unwrap().0 - at.y)
+    };
     let assert_shown = |screen: &mut Screen| {
         screen.settle();
         let [pit, mound] = rises(screen);
@@ -135,6 +138,26 @@ fn a_pit_and_a_mound_show_from_afar_through_unloading_saving_and_undo() {
     (0..2).for_each(|_| _ = screen.cave.undo().unwrap());
     screen.settle();
     assert!(rises(&screen).iter().all(|rise| rise.abs() < 0.8));
+}
+
+#[test]
+fn a_replica_shows_a_far_dig_and_the_soil_of_hills_that_were_never_generated() {
+    let recipe = r#"(extent: Endless, sector_chunks: (2, 2, 2), levels: [(
+        terrain: (height: (-12, -4)), geology: (deposits: [(material: "soil", form: Soil(cover: 1))]),
+    )])"#;
+    let mut server = CaveWorld::generate(&Recipe::from_ron(recipe).unwrap(), 1).unwrap();
+    let (mut replica, _) = settled(server.clone(), Vec2::splat(16.0), 250.0);
+    let soil = server.materials().id("soil").unwrap();
+    let vertices = replica.far_meshes().flat_map(|far| far.materials.iter().zip(&far.is_ground));
+    let ground: Vec<bool> =
+        vertices.filter(|(_, is_ground)| **is_ground).map(|(it, _)| it.material == soil).collect();
+    assert!(ground.iter().filter(|&&is_soil| is_soil).count() * 10 > ground.len() * 9);
+
+    let pit = over_ground(&server, Vec2::new(200.1, 48.2), 0.0);
+    let (_, message) = server.publish(&Edit::Dig(Brush::sphere(pit + Vec3::Y, 2.8))).unwrap();
+    replica.cave.replay(&message).unwrap();
+    replica.settle();
+    assert!(drawn_height(&replica, pit.xz()) < pit.y - 1.2);
 }
 
 #[test]
