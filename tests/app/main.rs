@@ -7,6 +7,7 @@ mod debris;
 mod details;
 mod digging;
 mod director;
+mod far;
 mod fixtures;
 mod geography;
 mod harness;

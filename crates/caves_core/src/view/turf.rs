@@ -26,7 +26,10 @@ impl<'a> Turf<'a> {
     pub fn of(store: &Store, sector: &'a Sector) -> Option<Self> {
         let generator = &store.generator;
         Some(Self {
-            ground: sector.ground.get_or_init(|| generator.ground_of(sector.coord)).as_ref()?,
+            ground: sector
+                .ground
+                .get_or_init(|| generator.ground_of(sector.coord).map(Into::into))
+                .as_ref()?,
             voxel_size: store.grid.voxel_size,
             has_grass: generator.recipe().biome_of(sector.coord).palette.colors().turf.is_some(),
         })
