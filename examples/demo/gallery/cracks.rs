@@ -76,7 +76,7 @@ fn fly(
         exit.write(if hunt.cracks == 0 { AppExit::Success } else { AppExit::error() });
         return;
     };
-    let is_first = hunt.taken % PICTURES_OF_EACH == 0;
+    let is_first = hunt.taken.is_multiple_of(PICTURES_OF_EACH);
     let is_busy = !progress.is_done() || is_moving || loaded.is_none_or(|(_, far)| !far.is_current());
     if is_first && (2..FRAMES_OF_FLIGHT).contains(&hunt.frame) && is_busy {
         return;
