@@ -1,7 +1,10 @@
 //! A viewer that mostly sees far. It draws on a random stream of its own.
 
 use bevy::prelude::*;
-use bevy_caves::{caves_core::Rng, *};
+use bevy_caves::{
+    caves_core::{Extent, Rng},
+    *,
+};
 
 use crate::harness::*;
 
@@ -9,18 +12,16 @@ pub struct FarSight {
     rng: Rng,
     viewer: Entity,
     near: f32,
-    views_seen: usize,
 }
 
 impl FarSight {
     pub fn new(game: &mut Game, viewer: Entity, seed: u64) -> Self {
         let near = game.get::<CaveViewer>(viewer).radius;
         game.world_mut().resource_mut::<CaveSettings>().detail_radius = near;
-        Self { rng: Seed(seed).derive("far", []).rng(), viewer, near, views_seen: 0 }
+        Self { rng: Seed(seed).derive("far", []).rng(), viewer, near }
     }
 
     pub fn visit(&mut self, game: &mut Game) {
-        self.views_seen += usize::from(game.count::<FarRock>() > 0);
         let radius = match self.rng.below(30) {
             0 => self.near,
             1..8 => 200.0,
@@ -37,8 +38,18 @@ impl FarSight {
         }
     }
 
-    pub fn finish(self, game: &mut Game) {
-        assert!(self.views_seen > 0, "no far view was ever drawn");
-        game.get_mut::<CaveViewer>(self.viewer).radius = self.near;
+    /// A short run may never put the viewer in an endless cave, so each ends there, with far rock to clear away.
+    pub fn finish(self, game: &mut Game, cave: Entity, endless: Recipe) {
+        game.get_mut::<Cave>(cave).recipe = endless.into();
+        game.caves(move |caves| caves.reset(cave));
+        game.until(|game| {
+            let is_endless = |it: &LoadedCave| it.generator().recipe().extent == Extent::Endless;
+            game.world().get(cave).is_some_and(is_endless) && game.get::<CaveProgress>(cave).is_done()
+        });
+        // From within the rock there would be nothing to see.
+        let viewer = (CaveViewer { radius: 200.0 }, StartAt::entrance().in_cave(cave));
+        game.world_mut().entity_mut(self.viewer).insert(viewer);
+        game.until(|game| game.count::<FarRock>() > 1);
+        self.check(game);
     }
 }

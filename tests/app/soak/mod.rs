@@ -476,7 +476,8 @@ fn soak(game: Game, seed: u64) {
     assert!(counts.iter().all(|&count| count >= 5), "the run proved too little: {counts:?}");
     director.finish(&mut game);
     lights.finish(&mut game);
-    far.finish(&mut game);
+    let [.., endless] = recipes();
+    far.finish(&mut game, caves[0], endless);
     caves
         .into_iter()
         .chain([viewer])
