@@ -485,7 +485,8 @@ fn soak(game: Game, seed: u64) {
     assert_eq!(details_checked > 0, is_drawn);
     director.finish(&mut game);
     lights.finish(&mut game);
-    far.finish(&mut game);
+    let [.., endless] = recipes();
+    far.finish(&mut game, caves[0], endless);
     caves
         .into_iter()
         .chain([viewer])
