@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use caves_core::{CaveWorld, ChunkCoord, Edit, GridBox, Mesh, View, save::Form};
+use caves_core::{CaveWorld, ChunkCoord, Edit, GridBox, PackedMesh, View, save::Form};
 use rayon::prelude::*;
 
 use crate::{
@@ -110,7 +110,7 @@ impl Options {
         let meshes = if self.glb.is_some() { mesh(&cave, samples, view) } else { Vec::new() };
         let elapsed = started.elapsed();
 
-        let triangles = meshes.iter().map(|(_, mesh)| mesh.indices.len() / 3).sum();
+        let triangles = meshes.iter().map(|(_, mesh)| mesh.triangle_count()).sum();
         self.export(&cave, samples, height, meshes)?;
         let report = Report::new(&cave, samples, elapsed, triangles, edits);
         let text = if self.json { serde_json::to_string(&report)? + "\n" } else { report.to_string() };
@@ -140,7 +140,7 @@ impl Options {
         cave: &CaveWorld,
         samples: GridBox,
         height: f32,
-        meshes: Vec<(ChunkCoord, Mesh)>,
+        meshes: Vec<(ChunkCoord, PackedMesh)>,
     ) -> Result<()> {
         let slice = self.slice.is_some().then(|| cave.slice_of(samples, height)).transpose()?;
         if let Some(path) = &self.glb {
@@ -177,12 +177,12 @@ fn apply(cave: &mut CaveWorld, area: &Area, edits: &[Edit]) -> Result<Vec<EditRe
 }
 
 /// The meshes of the cells between `samples`, so that tunnels leaving the area end open.
-fn mesh(cave: &CaveWorld, samples: GridBox, view: View) -> Vec<(ChunkCoord, Mesh)> {
+fn mesh(cave: &CaveWorld, samples: GridBox, view: View) -> Vec<(ChunkCoord, PackedMesh)> {
     let cells = GridBox { max: samples.max - 1, ..samples };
     let meshes = cave.chunks().collect::<Vec<_>>().into_par_iter().map(|chunk| {
-        let mut mesh = Mesh::default();
-        cave.mesh_into(chunk, cells, view, &mut mesh);
+        let mut mesh = PackedMesh::default();
+        cave.packed_mesh_into(chunk, cells, view, &mut mesh);
         (chunk, mesh)
     });
-    meshes.filter(|(_, mesh)| !mesh.is_empty()).collect()
+    meshes.filter(|(_, mesh)| mesh.triangle_count() > 0).collect()
 }

@@ -66,7 +66,7 @@ pub use glam;
 pub use light::{Lamp, Light, LightMap, PackedLight};
 pub use liquid::TICKS_PER_SECOND;
 pub use material::{VertexMaterial, Volumes};
-pub use mesh::{Hit, Mesh};
+pub use mesh::{Hit, Indices, Mesh, PackedMesh};
 pub use mission::{Key, KeyId, Lock, MissionPlan, MissionRoom, Progress, Role, Way, WayKind};
 pub use navigate::Player;
 pub use network::{KarstHall, Network};

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use bevy::{
     camera::{primitives::Aabb, visibility::NoAutoAabb},
     ecs::entity::EntityHashMap,
-    mesh::{MeshVertexAttribute, VertexAttributeValues, VertexFormat},
+    mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
     prelude::*,
 };
-use caves_core::{CHUNK_SIZE, ChunkCoord};
+use caves_core::{CHUNK_SIZE, ChunkCoord, PackedMesh};
 use rayon::prelude::*;
 
-use super::{ahead::MeshedAhead, bevy_mesh, borders::Borders, light};
+use super::{ahead::MeshedAhead, borders::Borders, light};
 use crate::{
     cave::{CaveView, LoadedCave, Surface},
     changes::{CaveChanged, Change},
@@ -22,6 +22,10 @@ use crate::{
 
 /// Fewer chunks than this are meshed on the spot, since rayon may be busy with a sector.
 const WORTH_SHARING: usize = 16;
+
+/// Shaders read it as they do any normal, and it takes a third of the room.
+const ATTRIBUTE_PACKED_NORMAL: MeshVertexAttribute =
+    MeshVertexAttribute { format: VertexFormat::Snorm8x4, ..Mesh::ATTRIBUTE_NORMAL };
 
 /// Shaders read it as they do any vertex colour, and it takes a quarter of the room.
 pub(super) const ATTRIBUTE_SHADE: MeshVertexAttribute =
@@ -148,7 +152,14 @@ pub(super) fn mesh_debris(
 
 pub(super) fn rock_mesh(mut mesh: caves_core::Mesh, shade: Vec<[u8; 4]>, borders: Borders) -> Mesh {
     (mesh.positions, mesh.normals) = (borders.with_copies(mesh.positions), borders.with_copies(mesh.normals));
-    bevy_mesh(mesh)
+    let PackedMesh { positions, normals, indices } = mesh.into();
+    Mesh::new(PrimitiveTopology::TriangleList, default())
+        .with_inserted_indices(match indices {
+            caves_core::Indices::Short(indices) => Indices::U16(indices),
+            caves_core::Indices::Long(indices) => Indices::U32(indices),
+        })
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(ATTRIBUTE_PACKED_NORMAL, VertexAttributeValues::Snorm8x4(normals))
         .with_inserted_attribute(ATTRIBUTE_SHADE, VertexAttributeValues::Unorm8x4(borders.with_copies(shade)))
         .with_inserted_attribute(
             CaveChunk::ATTRIBUTE_MATERIALS,

@@ -6,7 +6,7 @@ mod rock;
 use std::collections::BTreeMap;
 
 use caves_core::{
-    CaveWorld, ChunkCoord, Mesh, Mineral, VeinId,
+    CaveWorld, ChunkCoord, Mesh, Mineral, PackedMesh, VeinId,
     glam::{Quat, Vec3},
     linear_color,
 };
@@ -50,9 +50,9 @@ pub struct Place {
     pub scale: f32,
 }
 
-pub fn models(cave: &CaveWorld, meshes: Vec<(ChunkCoord, Mesh)>, open_only: bool) -> Vec<Model> {
+pub fn models(cave: &CaveWorld, meshes: Vec<(ChunkCoord, PackedMesh)>, open_only: bool) -> Vec<Model> {
     let mut models: Vec<Model> =
-        meshes.into_par_iter().map(|(chunk, mesh)| rock::model(cave, chunk, mesh)).collect();
+        meshes.into_par_iter().map(|(chunk, mesh)| rock::model(cave, chunk, mesh.into())).collect();
     let mut clusters = BTreeMap::new();
     for sector in cave.sectors() {
         let is_shown: Vec<bool> = sector.regions().map(|region| region.open || !open_only).collect();

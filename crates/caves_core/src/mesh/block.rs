@@ -2,10 +2,11 @@
 //!
 //! A point of the block is named by `z << 12 | y << 6 | x`, counted from the corner of the chunk.
 
+use fearless_simd::{prelude::*, u64x8};
 use glam::IVec3;
 
 use crate::{
-    field::{Chunk, Dense, Voxels, bit_span},
+    field::{Chunk, Dense, Voxels, bit_span, set_bits},
     regions::OpenAir,
     space::{ChunkCoord, GridBox},
 };
@@ -44,91 +45,163 @@ impl<'a> Neighborhood<'a> {
     }
 }
 
+/// The 33 rows of points in a slice, rounded up to whole vectors.
+const ROWS: usize = 40;
+
 pub(super) struct Block {
     /// Each sample lies one step along every axis past its point, so that neighbours are at positive offsets.
     pub values: Box<[u8; POINTS + 3 * Z_STEP]>,
     /// By z, then y. The points after the last cell's repeat, so no edge is crossed beyond it.
-    pub air: [[u64; 34]; 34],
+    pub air: [[u64; ROWS + 1]; 34],
+    pub surface: [Surface; 33],
+}
+
+/// The points of a slice, within the cells or just past them, whose cell has both air and rock.
+#[derive(Clone, Copy)]
+pub(super) struct Surface {
+    /// A bit for each, by y.
+    pub points: [u64; ROWS],
+    /// A bit for each row that has any.
+    pub rows: u64,
+    /// And for each that has any near enough to an end to need the next chunk.
+    rows_at_ends: u64,
 }
 
 impl Block {
     pub fn new() -> Self {
-        Self { values: super::zeroed(), air: [[0; 34]; 34] }
+        let surface = [Surface { points: [0; _], rows: 0, rows_at_ends: 0 }; _];
+        Self { values: super::zeroed(), air: [[0; _]; _], surface }
     }
 
-    /// Reads the air at the corners of `cells`, and says whether any wall passes through them.
+    /// Reads what it takes to mesh `cells`, and says whether any wall passes through them.
     #[inline(always)]
-    pub fn read_air(&mut self, around: &Neighborhood, cells: GridBox) -> bool {
+    pub fn read<S: Simd>(&mut self, simd: S, around: &Neighborhood, cells: GridBox) -> bool {
+        self.read_air(around, cells);
+        let has_wall = self.find_surface(simd, cells);
+        if has_wall {
+            self.read_values(around, cells);
+        }
+        has_wall
+    }
+
+    #[inline(always)]
+    fn read_air(&mut self, around: &Neighborhood, cells: GridBox) {
         let (min, last) = (cells.min.as_usizevec3(), (cells.max + 1).as_usizevec3());
         let wanted = bit_span(min.x as u32, last.x.min(31) as u32);
         let wanted_beyond = u32::from(last.x == 32);
-        let (mut any, mut all) = (0, u64::MAX);
         for z in min.z..last.z + 1 {
-            for y in min.y..last.y + 1 {
-                let (chunk, row) = (z / 32 * 4 + y / 32 * 2, z % 32 * 32 + y % 32);
-                let bits = u64::from(around.air[chunk].row(row, wanted))
-                    | u64::from(around.air[chunk + 1].row(row, wanted_beyond)) << 32;
-                (any, all) = (any | bits, all & bits);
-                self.air[z][y] = bits | (bits >> last.x) << (last.x + 1);
+            let slice = &mut self.air[z];
+            for rows in [min.y..(last.y + 1).min(32), 32..(last.y + 1).max(32)] {
+                let (chunk, first) = (z / 32 * 4 + rows.start / 32 * 2, z % 32 * 32 + rows.start % 32);
+                around.air[chunk]
+                    .rows(first, wanted, &mut slice[rows.clone()], |row, bits| *row = bits.into());
+                around.air[chunk + 1].rows(first, wanted_beyond, &mut slice[rows], |row, bits| {
+                    *row |= u64::from(bits) << 32;
+                    *row |= *row >> last.x << (last.x + 1);
+                });
             }
-            self.air[z][last.y + 1] = self.air[z][last.y];
+            slice[last.y + 1] = slice[last.y];
         }
         self.air[last.z + 1] = self.air[last.z];
-        any != 0 && all != u64::from(wanted) | u64::from(wanted_beyond) << 32
     }
 
-    /// A bit for each point of a row, within `cells` or just past them, whose cell has both air and rock.
     #[inline(always)]
-    pub fn surface_cells(&self, y: usize, z: usize, cells: GridBox) -> u64 {
-        let (near, far) = (&self.air[z], &self.air[z + 1]);
-        let any = near[y] | near[y + 1] | far[y] | far[y + 1];
-        let all = near[y] & near[y + 1] & far[y] & far[y + 1];
-        (any | any >> 1) & !(all & all >> 1) & ((4 << cells.max.x) - (1 << cells.min.x))
+    fn find_surface<S: Simd>(&mut self, simd: S, cells: GridBox) -> bool {
+        let span = |axis: usize| (4u64 << cells.max[axis]) - (1 << cells.min[axis]);
+        let mut any_rows = 0;
+        for z in cells.min.z as usize..cells.max.z as usize + 2 {
+            let (near, far, surface) = (&self.air[z], &self.air[z + 1], &mut self.surface[z]);
+            let (mut rows, mut at_ends) = (0, 0);
+            for y in (0..ROWS).step_by(8) {
+                let a = u64x8::from_slice(simd, &near[y..y + 8]);
+                let b = u64x8::from_slice(simd, &near[y + 1..y + 9]);
+                let c = u64x8::from_slice(simd, &far[y..y + 8]);
+                let d = u64x8::from_slice(simd, &far[y + 1..y + 9]);
+                let (any, all) = (a | b | c | d, a & b & c & d);
+                let points = (any | any >> 1) & !(all & all >> 1) & span(0);
+                points.store_slice(&mut surface.points[y..y + 8]);
+                rows |= points.simd_ne(0).to_bitmask() << y;
+                at_ends |= (points & 0xc000_0001).simd_ne(0).to_bitmask() << y;
+            }
+            (surface.rows, surface.rows_at_ends) = (rows & span(1), at_ends & span(1));
+            any_rows |= surface.rows;
+        }
+        any_rows != 0
     }
 
-    /// Reads the samples at the corners of the surface cells and one further, for gradients.
+    /// Reads the samples at the corners of the surface cells and one further, for gradients. Most rows are far
+    /// from any wall, and fetching them from memory is the slow part.
     #[inline(always)]
-    pub fn read_values(&mut self, around: &Neighborhood, cells: GridBox) {
-        // Most rows are far from any wall, and fetching them from memory is the slow part.
+    fn read_values(&mut self, around: &Neighborhood, cells: GridBox) {
         let mut near = [[0u64; 2]; 38];
         for z in cells.min.z as usize..cells.max.z as usize + 1 {
-            let (mut walls, mut at_ends) = (0, 0);
-            for y in cells.min.y as usize..cells.max.y as usize + 1 {
-                let surface = self.surface_cells(y, z, cells);
-                walls |= u64::from(surface != 0) << y;
-                at_ends |= u64::from(surface & 0xc000_0001 != 0) << y;
-            }
             // A cell reads from one sample before it to two after.
-            let spread = |rows: u64| rows | rows << 1 | rows << 2 | rows << 3;
+            let spread = |rows: u64| {
+                let rows = rows & ((2 << cells.max.y) - 1);
+                rows | rows << 1 | rows << 2 | rows << 3
+            };
+            let Surface { rows, rows_at_ends, .. } = &self.surface[z];
             for slice in &mut near[z..z + 4] {
-                *slice = [slice[0] | spread(walls), slice[1] | spread(at_ends)];
+                *slice = [slice[0] | spread(*rows), slice[1] | spread(*rows_at_ends)];
             }
         }
         for z in cells.min.z - 1..cells.max.z + 3 {
-            let [mut rows, at_ends] = near[(z + 1) as usize];
-            while rows != 0 {
-                let y = rows.trailing_zeros() as i32 - 1;
-                rows &= rows - 1;
-                let find = |y: i32, z: i32| {
-                    let (middle, row) =
-                        ((13 + (z >> 5) * 9 + (y >> 5) * 3) as usize, ((z & 31) * 32 + (y & 31)) as usize);
-                    Some((middle, row, &around.samples[middle]?.samples()[row]))
-                };
-                // Where the cave ends, its last samples repeat.
-                let nearest = || {
-                    let (own_y, own_z) = (y.clamp(0, 31), z.clamp(0, 31));
-                    find(own_y, z).or(find(y, own_z)).or(find(own_y, own_z))
-                };
-                let Some((middle, row, own)) = find(y, z).or_else(nearest) else { continue };
-                let out = &mut self.values[(z + 1) as usize * Z_STEP + (y + 1) as usize * Y_STEP..][..35];
-                out[1..33].copy_from_slice(own);
-                if at_ends >> (y + 1) & 1 == 0 {
-                    continue;
+            let [rows, at_ends] = near[(z + 1) as usize];
+            let slice = self.values[(z + 1) as usize * Z_STEP..][..Z_STEP].as_chunks_mut::<Y_STEP>().0;
+            if let Some(line) = Line::at(around, 0, z) {
+                for y in set_bits((rows >> 1) as u32) {
+                    line.copy_middle(y as usize, &mut slice[y as usize + 1]);
                 }
-                out[0] = around.samples[middle - 1].map_or(own[0], |dense| dense.samples()[row][31]);
-                let next = around.samples[middle + 1].map(|dense| &dense.samples()[row]);
-                out[33..].copy_from_slice(&next.map_or([own[31]; 2], |next| [next[0], next[1]]));
+                for y in set_bits((at_ends >> 1) as u32) {
+                    line.copy_ends(y as usize, &mut slice[y as usize + 1]);
+                }
+            }
+            for y in [-1, 32, 33] {
+                if rows >> (y + 1) & 1 == 1
+                    && let Some(line) = Line::at(around, y, z)
+                {
+                    line.copy_middle(0, &mut slice[(y + 1) as usize]);
+                    if at_ends >> (y + 1) & 1 == 1 {
+                        line.copy_ends(0, &mut slice[(y + 1) as usize]);
+                    }
+                }
             }
         }
+    }
+}
+
+/// Rows of three chunks side by side along x.
+struct Line<'a> {
+    before: Option<&'a [[u8; 32]]>,
+    own: &'a [[u8; 32]],
+    after: Option<&'a [[u8; 32]]>,
+}
+
+impl<'a> Line<'a> {
+    /// From the row at `y` and `z` on. Where the cave ends, its last samples repeat.
+    #[inline(always)]
+    fn at(around: &Neighborhood<'a>, y: i32, z: i32) -> Option<Self> {
+        let (own_y, own_z) = (y.clamp(0, 31), z.clamp(0, 31));
+        for (y, z) in [(y, z), (own_y, z), (y, own_z), (own_y, own_z)] {
+            let (middle, row) =
+                ((13 + (z >> 5) * 9 + (y >> 5) * 3) as usize, ((z & 31) * 32 + (y & 31)) as usize);
+            let rows = |chunk: usize| around.samples[chunk].map(|dense| &dense.samples()[row..]);
+            if let Some(own) = rows(middle) {
+                return Some(Self { before: rows(middle - 1), own, after: rows(middle + 1) });
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn copy_middle(&self, row: usize, out: &mut [u8; Y_STEP]) {
+        out[1..33].copy_from_slice(&self.own[row]);
+    }
+
+    #[inline(always)]
+    fn copy_ends(&self, row: usize, out: &mut [u8; Y_STEP]) {
+        let own = &self.own[row];
+        out[0] = self.before.map_or(own[0], |rows| rows[row][31]);
+        out[33..35].copy_from_slice(&self.after.map_or([own[31]; 2], |rows| [rows[row][0], rows[row][1]]));
     }
 }

@@ -4,6 +4,7 @@ mod block;
 mod cases;
 mod cell;
 mod march;
+mod packed;
 mod ray;
 mod thickness;
 mod vertices;
@@ -17,10 +18,12 @@ pub(crate) use block::Neighborhood;
 pub(crate) use cell::{Cell, has_wall_within, is_rock};
 use fearless_simd::dispatch;
 use glam::Vec3;
-use march::Marcher;
+use march::{Marcher, Triangles};
+pub use packed::{Indices, PackedMesh};
 pub use ray::Hit;
 pub(crate) use ray::{raycast, span_inside};
 pub(crate) use thickness::rock_along;
+use vertices::Vectors;
 pub(crate) use vertices::wall_share;
 pub(crate) use volume::rock_lost;
 
@@ -63,6 +66,36 @@ impl Mesh {
     }
 }
 
+/// A form of mesh that the mesher can fill.
+pub(crate) trait Target {
+    fn empty(&mut self);
+
+    /// Takes the triangles, and makes room for the `vertices` that will follow.
+    fn start(&mut self, triangles: Triangles, vertices: usize);
+
+    /// Takes the first `count` of a batch.
+    fn add_vertices(&mut self, positions: &Vectors, normals: &Vectors, count: usize);
+}
+
+impl Target for Mesh {
+    fn empty(&mut self) {
+        self.clear();
+    }
+
+    #[inline(always)]
+    fn start(&mut self, triangles: Triangles, vertices: usize) {
+        triangles.widen(&mut self.indices);
+        self.positions.reserve_exact(vertices);
+        self.normals.reserve_exact(vertices);
+    }
+
+    #[inline(always)]
+    fn add_vertices(&mut self, positions: &Vectors, normals: &Vectors, count: usize) {
+        vertices::interleave(positions, count, &mut self.positions);
+        vertices::interleave(normals, count, &mut self.normals);
+    }
+}
+
 thread_local! {
     static SCRATCH: RefCell<(Block, Marcher)> = RefCell::new((Block::new(), Marcher::new()));
 }
@@ -73,13 +106,12 @@ fn zeroed<T: Copy + Default, const N: usize>() -> Box<[T; N]> {
 }
 
 /// Fills the empty `mesh` with the wall in `cells`, which are counted from the chunk's corner.
-pub(crate) fn mesh_cells(around: &Neighborhood, cells: GridBox, voxel_size: f32, mesh: &mut Mesh) {
+pub(crate) fn mesh_cells(around: &Neighborhood, cells: GridBox, voxel_size: f32, mesh: &mut impl Target) {
     SCRATCH.with_borrow_mut(|(block, marcher)| {
-        dispatch!(simd::level(), _ => {
-            if block.read_air(around, cells) {
-                block.read_values(around, cells);
-                let (crossings, indices) = marcher.march(block, cells);
-                mesh.indices.extend_from_slice(indices);
+        dispatch!(simd::level(), simd => {
+            if block.read(simd, around, cells) {
+                let (crossings, triangles) = marcher.march(simd, block, cells);
+                mesh.start(triangles, crossings.len());
                 vertices::place(block, crossings, voxel_size, mesh);
             }
         });
@@ -97,6 +129,10 @@ mod tests {
     };
 
     fn mesh_of(value: impl Fn(IVec3) -> u8, size: i32) -> Mesh {
+        meshed(value, size)
+    }
+
+    fn meshed<T: Target + Default>(value: impl Fn(IVec3) -> u8, size: i32) -> T {
         let mut chunk = Chunk::Rock;
         let dense = chunk.dense_mut();
         for at in GridBox::sized(IVec3::ZERO, IVec3::splat(size)).iter() {
@@ -104,7 +140,7 @@ mod tests {
         }
         let mut around = Neighborhood { samples: [None; 27], air: [OpenAir::all(&Chunk::Rock); 8] };
         (around.samples[13], around.air[0]) = (Some(chunk.dense()), OpenAir::all(&chunk));
-        let mut mesh = Mesh::default();
+        let mut mesh = T::default();
         mesh_cells(&around, GridBox::sized(IVec3::ZERO, IVec3::splat(size - 1)), 1.0, &mut mesh);
         mesh
     }
@@ -141,6 +177,29 @@ mod tests {
                 let is_air = |at| pair.index(at).is_some_and(|bit| pattern >> bit & 1 == 1);
                 assert_closed_and_sound(&mesh_of(|at| if is_air(at) { 127 } else { 128 }, 5));
             }
+        }
+    }
+
+    #[test]
+    fn a_packed_mesh_has_the_same_triangles_however_many_vertices_there_are() {
+        for (size, is_short) in [(12, true), (32, false)] {
+            // A checkerboard, in which nearly every edge is crossed.
+            let value = |at: IVec3| {
+                let is_air = at.min_element() > 0 && at.max_element() < size - 1 && at.element_sum() % 2 == 0;
+                (at.dot(IVec3::new(7, 29, 53)) % 128) as u8 + if is_air { 0 } else { 128 }
+            };
+            let (plain, packed) = (mesh_of(value, size), meshed::<PackedMesh>(value, size));
+            assert_closed_and_sound(&plain);
+            assert!(plain.indices.as_chunks::<3>().0.iter().all(|corners| {
+                let [a, b, c] = corners.map(|index| Vec3::from(plain.positions[index as usize]));
+                (a.max(b).max(c) - a.min(b).min(c)).max_element() <= 1.0
+            }));
+            assert_eq!(matches!(packed.indices, Indices::Short(_)), is_short);
+            assert!(packed == plain.clone().into());
+            let unpacked = Mesh::from(packed);
+            assert!(unpacked.positions == plain.positions && unpacked.indices == plain.indices);
+            let mut normals = unpacked.normals.into_iter().zip(plain.normals);
+            assert!(normals.all(|(a, b)| Vec3::from(a).distance(b.into()) < 0.5f32.to_radians()));
         }
     }
 

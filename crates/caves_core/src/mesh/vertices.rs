@@ -1,13 +1,16 @@
 //! The position and normal of the vertex on each crossed edge.
 
 use super::{
-    Mesh,
+    Target,
     block::{Block, Y_STEP, Z_STEP},
     march::Crossing,
 };
 
 /// Vertices at a time. Their samples are gathered one by one, and the arithmetic is then vectorised.
-const BATCH: usize = 64;
+pub(super) const BATCH: usize = 64;
+
+/// A vector for each vertex of a batch, as an array for each axis.
+pub(super) type Vectors = [[f32; BATCH]; 3];
 
 /// The samples round each end of each edge in a batch.
 struct Ends {
@@ -18,9 +21,7 @@ struct Ends {
 }
 
 #[inline(always)]
-pub(super) fn place(block: &Block, crossings: &[u32], voxel_size: f32, mesh: &mut Mesh) {
-    mesh.positions.reserve_exact(crossings.len());
-    mesh.normals.reserve_exact(crossings.len());
+pub(super) fn place(block: &Block, crossings: &[u32], voxel_size: f32, mesh: &mut impl Target) {
     let mut ends = Ends { along_x: [[0; BATCH]; 2], rise_y: [[0; BATCH]; 2], rise_z: [[0; BATCH]; 2] };
     let mut edges = [0; BATCH];
     let (mut positions, mut normals) = ([[0.0; BATCH]; 3], [[0.0; BATCH]; 3]);
@@ -42,10 +43,18 @@ pub(super) fn place(block: &Block, crossings: &[u32], voxel_size: f32, mesh: &mu
                 (positions[axis][n], normals[axis][n]) = (position[axis] * voxel_size, normal[axis]);
             }
         }
-        for (out, [x, y, z]) in [(&mut mesh.positions, &positions), (&mut mesh.normals, &normals)] {
-            out.extend((0..batch.len().min(BATCH)).map(|n| [x[n], y[n], z[n]]));
-        }
+        mesh.add_vertices(&positions, &normals, batch.len().min(BATCH));
     }
+}
+
+/// Adds the first `count` of a batch to `out`.
+#[inline(always)]
+pub(super) fn interleave([x, y, z]: &Vectors, count: usize, out: &mut Vec<[f32; 3]>) {
+    let mut all = [[0.0; 3]; BATCH];
+    for n in 0..BATCH {
+        all[n] = [x[n], y[n], z[n]];
+    }
+    out.extend_from_slice(&all[..count]);
 }
 
 /// How far along an edge the wall lies, from 0 to 1, given the samples at its ends.

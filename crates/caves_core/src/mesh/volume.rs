@@ -37,12 +37,12 @@ fn flux(voxels: &impl Voxels, chunk: ChunkCoord, cells: GridBox) -> i64 {
         OpenAir::all(voxels.chunk(chunk).unwrap_or(&Chunk::Rock))
     });
     SCRATCH.with_borrow_mut(|(block, marcher)| {
-        dispatch!(simd::level(), _ => {
-            if !block.read_air(&around, cells) {
+        dispatch!(simd::level(), simd => {
+            if !block.read(simd, &around, cells) {
                 return 0;
             }
-            block.read_values(&around, cells);
-            let (crossings, indices) = marcher.march(block, cells);
+            let ((crossings, triangles), mut indices) = (marcher.march(simd, block, cells), Vec::new());
+            triangles.widen(&mut indices);
             let value = |point: usize| i32::from(block.values[point + Z_STEP + Y_STEP + 1]);
             let vertex = |edge: Crossing| {
                 let start = IVec3::from([0, 1, 2].map(|axis| edge.start_along(axis))) - IVec3::Y * top;

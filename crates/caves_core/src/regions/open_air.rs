@@ -47,6 +47,16 @@ impl<'a> OpenAir<'a> {
         Self { hidden, ..self }
     }
 
+    /// Calls `take` with each of `out`, and with what [`row`](Self::row) gives for it. They start at row `first`.
+    #[inline(always)]
+    pub fn rows<T>(&self, first: usize, wanted: u32, out: &mut [T], take: impl Fn(&mut T, u32)) {
+        if self.hidden.is_none() && self.sieve.is_none() {
+            out.iter_mut().zip(&self.air[first..]).for_each(|(out, air)| take(out, air & wanted));
+        } else {
+            out.iter_mut().zip(first..).for_each(|(out, row)| take(out, self.row(row, wanted)));
+        }
+    }
+
     /// Which of the `wanted` samples of `row` it holds.
     #[inline(always)]
     pub fn row(&self, row: usize, wanted: u32) -> u32 {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Reveal;
 use crate::{
     field::{Chunk, row_of},
-    mesh::{Mesh, Neighborhood, mesh_cells},
+    mesh::{Neighborhood, Target, mesh_cells},
     regions::{Access, OpenAir},
     sector::{Fixture, Kind},
     space::{ChunkCoord, GridBox},
@@ -37,8 +37,8 @@ pub(crate) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// Replaces `mesh` with the wall in those `cells` that lie in `chunk`.
-    pub fn mesh_into(self, chunk: ChunkCoord, cells: GridBox, view: View, mesh: &mut Mesh) {
-        mesh.clear();
+    pub fn mesh_into(self, chunk: ChunkCoord, cells: GridBox, view: View, mesh: &mut impl Target) {
+        mesh.empty();
         if self.store.locate(chunk).is_none() {
             return;
         }

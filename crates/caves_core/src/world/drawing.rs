@@ -7,7 +7,7 @@ use super::CaveWorld;
 use crate::{
     detail::Details,
     far::{FarRequest, FarUpdate, FarView},
-    mesh::Mesh,
+    mesh::{Mesh, PackedMesh},
     sector::{Prop, PropId, Vein, VeinId},
     space::{ChunkCoord, GridBox, SectorCoord},
     store::Changes,
@@ -46,6 +46,11 @@ impl CaveWorld {
     /// Replaces `mesh` with the wall in those `cells` that lie in `chunk`. A cell is named by its
     /// lowest sample. Meshes of neighbouring boxes meet exactly.
     pub fn mesh_into(&self, chunk: ChunkCoord, cells: GridBox, view: View, mesh: &mut Mesh) {
+        self.scene().mesh_into(chunk, cells, view, mesh);
+    }
+
+    /// As [`mesh_into`](Self::mesh_into), in the form that is drawn. It is quicker, and smaller to keep.
+    pub fn packed_mesh_into(&self, chunk: ChunkCoord, cells: GridBox, view: View, mesh: &mut PackedMesh) {
         self.scene().mesh_into(chunk, cells, view, mesh);
     }
 
