@@ -2,7 +2,10 @@
 
 use glam::{IVec3, Vec2, Vec3};
 
-use super::{Player, rockiest::Rockiest};
+use super::{
+    Player,
+    rockiest::{Rockiest, is_all_air},
+};
 use crate::{
     field::{Voxels, bit_span, decode, row_of, set_bits},
     space::{GridBox, split},
@@ -118,6 +121,13 @@ impl Capsule {
             (y, radius, ring.map(|at| Vec3::new(at.x, y, at.y)).collect())
         });
         Self { rings: rings.collect(), half_size: Vec3::new(radius, spine + radius, radius), voxel_size }
+    }
+
+    /// Whether it plainly [fits](Self::fits_within) at every one of `centers`, which lie close together.
+    pub fn has_room_round(&self, voxels: &impl Voxels, centers: &[Vec3]) -> bool {
+        let (min, max) =
+            centers.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &at| (min.min(at), max.max(at)));
+        is_all_air(voxels, (min - self.half_size) / self.voxel_size, (max + self.half_size) / self.voxel_size)
     }
 
     /// Whether it is all in air when its middle is at `center`, ignoring what lies outside the corners `known`.

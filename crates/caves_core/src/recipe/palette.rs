@@ -39,7 +39,8 @@ pub struct RockColors {
 
 impl Default for RockColors {
     fn default() -> Self {
-        Self { turf: None, ..Palette::default().colors() }
+        let usual = Palette::default().colors();
+        Self { turf: None, ..usual }
     }
 }
 

@@ -11,6 +11,9 @@ use crate::{
     sector::{Route, Unmet},
 };
 
+/// How many points of a route are first tried at once. More would not fit in a narrow tunnel.
+const STRETCH: usize = 4;
+
 pub(crate) fn checks(draft: &mut Draft) {
     let air = draft.regions.as_ref().map_or(0.0, |regions| regions.air_percent(&draft.field));
     let percent = air - draft.sky_percent;
@@ -56,9 +59,14 @@ pub(super) fn check_route(draft: &Draft, capsule: &Capsule, route: &Route) -> Op
     let steepest = grade_of(player.max_slope);
     // A route runs a little above its floor.
     let gap = draft.gauge.rise - player.height / 2.0 + 0.3 * voxel;
-    route.every(0.5 * voxel).find_map(|center| {
+    let centers: Vec<Vec3> = route.every(0.5 * voxel).collect();
+    let mut centers = centers.chunks(STRETCH).flat_map(|stretch| {
+        let has_room = capsule.has_room_round(&draft.field, stretch);
+        stretch.iter().map(move |&center| (center, has_room))
+    });
+    centers.find_map(|(center, has_room)| {
         let (at, sole) = (center + draft.origin(), center - Vec3::Y * (player.height / 2.0));
-        if !capsule.fits_within(&draft.field, center, known) {
+        if !has_room && !capsule.fits_within(&draft.field, center, known) {
             return Some(Unmet::TooTight { from: from(), to: to(), at });
         } else if !draft.walkable || sole.clamp(known.0 + Vec3::Y * gap, known.1) != sole {
             return None;
