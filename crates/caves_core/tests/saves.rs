@@ -109,6 +109,62 @@ fn a_hundred_digs_make_a_small_save() {
     assert!(durable < 400_000 && compact < 64_000, "{durable} and {compact} bytes");
 }
 
+/// An endless cave with a dig in each of a row of sectors, none of which is loaded, and the same with all loaded.
+fn far_digs(pipeline: Pipeline) -> (CaveWorld, CaveWorld) {
+    let mut loaded = CaveWorld::new(Generator::new(&endless(), 3).unwrap().with_pipeline(pipeline));
+    for step in 0..40 {
+        loaded.dig(Brush::sphere(Vec3::new(8.0 + 16.0 * step as f32, -8.0, 8.0), 1.0)).unwrap();
+    }
+    let mut unloaded = loaded.clone();
+    loaded.sector_coords().for_each(|coord| unloaded.unload(coord));
+    (unloaded, loaded)
+}
+
+#[test]
+fn untouched_rock_costs_a_durable_save_little_and_it_opens_with_any_stages() {
+    let (unloaded, loaded) = far_digs(Pipeline::default());
+    let (small, whole) = (unloaded.to_bytes(Form::Durable), loaded.to_bytes(Form::Durable));
+    assert!(5 * small.len() < whole.len(), "{} and {} bytes", small.len(), whole.len());
+    for pipeline in [Pipeline::default(), other_stages()] {
+        let once = CaveWorld::from_bytes(&small, pipeline.clone()).unwrap();
+        let mut twice = CaveWorld::from_bytes(&once.to_bytes(Form::Durable), pipeline).unwrap();
+        for coord in loaded.saved_sectors() {
+            twice.load(GridBox::sized(coord.0, IVec3::ONE)).unwrap();
+            let samples = loaded.grid().samples_of(coord);
+            assert!(twice.samples(samples) == loaded.samples(samples), "{coord}");
+            assert_eq!(twice.sector(coord).unwrap().veins(), loaded.sector(coord).unwrap().veins());
+        }
+    }
+    // Sectors that were whole in a save shrink once they have been unloaded.
+    let mut reopened = load(&whole).unwrap();
+    loaded.sector_coords().for_each(|coord| reopened.unload(coord));
+    assert!(reopened.to_bytes(Form::Durable) == small);
+}
+
+#[test]
+fn unloaded_sectors_that_a_games_own_stages_made_outlive_those_stages() {
+    let (unloaded, loaded) = far_digs(other_stages());
+    let mut opened = reloaded(&unloaded, Form::Durable);
+    for coord in loaded.saved_sectors() {
+        opened.load(GridBox::sized(coord.0, IVec3::ONE)).unwrap();
+        let samples = loaded.grid().samples_of(coord);
+        assert!(opened.samples(samples) == loaded.samples(samples), "{coord}");
+    }
+    assert!(matches!(load(&unloaded.to_bytes(Form::Compact)), Err(LoadError::DifferentBase { .. })));
+}
+
+#[test]
+fn edits_are_never_laid_on_other_rock() {
+    let (unloaded, _) = far_digs(Pipeline::default());
+    for form in FORMS {
+        let mut bytes = unloaded.to_bytes(form);
+        bytes[SEED] += 1;
+        assert!(matches!(load(&resealed(bytes)), Err(LoadError::DifferentBase { .. })));
+    }
+    let opened = CaveWorld::from_bytes(&unloaded.to_bytes(Form::Compact), other_stages());
+    assert!(matches!(opened, Err(LoadError::DifferentBase { .. })));
+}
+
 #[test]
 fn a_loader_that_was_overtaken_does_not_undo_edits() {
     let mut cave = CaveWorld::generate(&endless(), 1).unwrap();
@@ -306,7 +362,10 @@ fn every_truncation_and_ten_thousand_corruptions_are_refused() {
 #[test]
 fn nonsense_under_a_right_checksum_is_refused_or_safe_to_play() {
     let (mut rng, mut played, mut invalid) = (Seed(7).rng(), 0, 0);
-    for bytes in small_saves().into_iter().chain([VERSION_1.to_vec()]) {
+    let mut unloaded = load(&small_saves()[0]).unwrap();
+    unloaded.dig(Brush::sphere(Vec3::new(24.0, -8.0, 8.0), 3.0)).unwrap();
+    unloaded.saved_sectors().into_iter().for_each(|coord| unloaded.unload(coord));
+    for bytes in small_saves().into_iter().chain([VERSION_1.to_vec(), unloaded.to_bytes(Form::Durable)]) {
         for _ in 0..250 {
             let mut cave = match load(&resealed(corrupt(&bytes, &mut rng))) {
                 Ok(cave) => cave,

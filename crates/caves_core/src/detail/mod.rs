@@ -53,6 +53,7 @@ impl Details {
         let regenerated;
         let pristine = if store.sector(coord)?.touched {
             let mut fresh = Store::new(store.generator.clone());
+            store.sector(coord)?.base.iter().for_each(|base| fresh.insert((**base).clone()));
             fresh.load_within(GridBox::sized(coord.0, IVec3::ONE));
             regenerated = fresh;
             &regenerated

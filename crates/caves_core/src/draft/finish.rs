@@ -52,6 +52,7 @@ impl Draft<'_> {
             ground: Default::default(),
             touched: false,
             slept_at: None,
+            base: None,
         }
     }
 }

@@ -18,7 +18,7 @@ pub use pipeline::{Pipeline, UnknownStage};
 use crate::{
     geology::Strata,
     mission::MissionPlan,
-    recipe::{Anchor, Liquid, Materials, Placed, Recipe},
+    recipe::{Anchor, Extent, Liquid, Materials, Placed, Recipe},
     sector::Sector,
     setting::RecipeError,
     space::{Grid, GridBox, SectorCoord},
@@ -129,6 +129,16 @@ impl Generator {
         self.seed == other.seed && Arc::ptr_eq(&self.recipe, &other.recipe)
     }
 
+    /// The same generator with none of a game's own stages.
+    pub(crate) fn built_in(&self) -> Self {
+        Self { pipeline: BUILT_IN.clone(), memory: None, home_ground: Arc::default(), ..self.clone() }
+    }
+
+    /// Whether edited sectors can rest as what differs from its own. A bounded cave has too few to gain by that.
+    pub(crate) fn is_base_for_edits(&self) -> bool {
+        self.pipeline.is_built_in() && self.recipe.extent != Extent::Bounded
+    }
+
     /// Its stages.
     pub(crate) fn pipeline(&self) -> &Pipeline {
         &self.pipeline
@@ -209,7 +219,8 @@ impl Generator {
     pub fn sector(&self, coord: SectorCoord) -> Result<Sector, OutsideCave> {
         self.check_sector(coord)?;
         let (Attempt { draft, times }, attempts) = self.best_attempt(coord, self.memory.as_deref(), |_| ());
-        Ok(draft.into_sector(attempts, times))
+        let sector = draft.into_sector(attempts, times);
+        Ok(Sector { base: self.is_base_for_edits().then(|| Arc::new(sector.clone())), ..sector })
     }
 
     /// The sector as it stood after each stage of the attempt that is kept, for tools. Each is open

@@ -15,6 +15,7 @@ use crate::{
 pub struct Pipeline {
     slots: Vec<Slot>,
     heights: Option<Arc<dyn Fn(Vec2) -> f32 + Send + Sync>>,
+    is_built_in: bool,
 }
 
 /// A stage, and what its place in the pipeline means.
@@ -81,7 +82,7 @@ impl Default for Pipeline {
             built_in(Role::Closing, "veins", stages::veins).checkpoint(),
             built_in(Role::Closing, "props", stages::props),
         ];
-        Self { slots, heights: None }
+        Self { slots, heights: None, is_built_in: true }
     }
 }
 
@@ -123,6 +124,7 @@ impl Pipeline {
     pub fn with_heights(mut self, heights: impl Fn(Vec2) -> f32 + Send + Sync + 'static) -> Self {
         let (place, heights) = (self.first(Role::Ground), Arc::new(heights));
         self.heights = Some(heights.clone());
+        self.is_built_in = false;
         self.slots[place].stage =
             Arc::new((GROUND, move |draft: &mut Draft| stages::ground(draft, Some(&*heights))));
         self
@@ -131,6 +133,11 @@ impl Pipeline {
     /// Every stage, in the order they run.
     pub fn stages(&self) -> impl Iterator<Item = &dyn Stage> {
         self.slots.iter().map(|slot| &*slot.stage)
+    }
+
+    /// Whether a game has changed none of it, so that every release makes the same sectors.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.is_built_in
     }
 
     /// Adds a stage before all the others.
@@ -159,6 +166,7 @@ impl Pipeline {
 
     fn with_at(mut self, place: usize, stage: impl Stage + 'static) -> Self {
         self.slots.insert(place, Slot::new(Role::Shaping, stage));
+        self.is_built_in = false;
         self
     }
 }

@@ -35,9 +35,9 @@ pub enum LoadError {
     /// They are not the bytes that were written.
     #[error("the save is damaged: its contents do not match its length and checksum")]
     Damaged,
-    /// A [compact](super::Form::Compact) save was made with stages that give another cave.
+    /// It holds edits of other rock, as a [compact](super::Form::Compact) save from other stages does.
     #[error(
-        "the compact save has a different base: sector {sector} does not generate here as it did there; \
+        "the save has a different base: sector {sector} does not generate here as it did there; \
          use the stages it was made with"
     )]
     DifferentBase {

@@ -9,7 +9,7 @@ use crate::{
     replicate::History,
     space::SectorCoord,
     store::codec::{
-        self, Invalid,
+        self, Edits, Invalid, Stored,
         wire::{Chunk, Delta, Features, Sample},
     },
 };
@@ -75,9 +75,11 @@ fn migrate(Entry { coord, loaded, base, contents }: Entry) -> snapshot::Entry {
                 lakes: None,
                 progress: progress(old),
             };
-            snapshot::Contents::Whole(Arc::new(whole))
+            snapshot::Contents::Stored(Stored::Whole(Arc::new(whole)))
         }
-        Contents::Changes(delta, old) => snapshot::Contents::Changes(delta, progress(old)),
+        Contents::Changes(delta, old) => {
+            snapshot::Contents::Changes(Edits { delta, progress: progress(old) })
+        }
     };
     snapshot::Entry { coord: SectorCoord(coord.into()), loaded, base, contents }
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     replicate::History,
     space::SectorCoord,
-    store::codec::{Invalid, Progress, Whole},
+    store::codec::{Edits, Invalid, Progress, Stored, Whole},
 };
 
 const SEED: Tag = b"SEED";
@@ -25,6 +25,7 @@ const SECTOR: Tag = b"SECT";
 // Within a sector.
 const PLACE: Tag = b"HERE";
 const BASE: Tag = b"BASE";
+const BUILT_IN_BASE: Tag = b"MADE";
 const CHUNKS: Tag = b"ROCK";
 const CHANGES: Tag = b"DIFF";
 const FEATURES: Tag = b"FEAT";
@@ -78,7 +79,7 @@ fn write_sector(entry: &Entry, out: &mut Writer) {
     out.value(PLACE, &(entry.coord.0.to_array(), entry.loaded));
     entry.base.inspect(|base| out.value(BASE, base));
     let progress = match &entry.contents {
-        Contents::Whole(whole) => {
+        Contents::Stored(Stored::Whole(whole)) => {
             out.value(CHUNKS, &whole.chunks);
             out.value(FEATURES, &whole.features);
             out.list(PROP_NAMES, &whole.prop_names);
@@ -86,7 +87,12 @@ fn write_sector(entry: &Entry, out: &mut Writer) {
             whole.lakes.iter().for_each(|lakes| out.value(LAKES, lakes));
             &whole.progress
         }
-        Contents::Changes(delta, progress) => {
+        Contents::Stored(Stored::Edited { base, edits }) => {
+            out.value(BUILT_IN_BASE, base);
+            out.value(CHANGES, &edits.delta);
+            &edits.progress
+        }
+        Contents::Changes(Edits { delta, progress }) => {
             out.value(CHANGES, delta);
             progress
         }
@@ -123,14 +129,19 @@ fn read_contents(sections: &mut Reader) -> Result<Contents, Invalid> {
         floors: sections.list(FLOORS)?,
     };
     Ok(match sections.optional(CHANGES)? {
-        Some(delta) => Contents::Changes(delta, progress),
-        None => Contents::Whole(Arc::new(Whole {
+        Some(delta) => match sections.optional(BUILT_IN_BASE)? {
+            Some(base) => {
+                Contents::Stored(Stored::Edited { base, edits: Arc::new(Edits { delta, progress }) })
+            }
+            None => Contents::Changes(Edits { delta, progress }),
+        },
+        None => Contents::Stored(Stored::Whole(Arc::new(Whole {
             chunks: sections.value(CHUNKS)?,
             features: sections.value(FEATURES)?,
             prop_names: sections.list(PROP_NAMES)?,
             rooms: sections.optional(ROOMS)?,
             lakes: sections.optional(LAKES)?,
             progress,
-        })),
+        }))),
     })
 }

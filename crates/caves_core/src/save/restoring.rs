@@ -1,4 +1,5 @@
-//! From a snapshot to a cave. Nothing in it is trusted until it has been checked.
+//! From a snapshot to a cave. Nothing in it is trusted until it has been checked, which for the edits of a sector
+//! that comes back unloaded is when it is next loaded.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     LoadError,
-    snapshot::{Contents, Entry, Snapshot, base_hash, recipe_text},
+    snapshot::{Contents, Entry, Snapshot, recipe_text},
 };
 use crate::{
     generate::{Generator, Pipeline},
@@ -19,7 +20,7 @@ use crate::{
     space::{FACE_STEPS, MAX_CHUNKS, SectorCoord},
     store::{
         Changes, Seam, Seams, Store,
-        codec::{Invalid, Whole, require, unpack_liquids},
+        codec::{Invalid, Stored, base_hash, require, unpack_liquids},
     },
 };
 
@@ -33,7 +34,7 @@ struct Restored {
 
 enum State {
     Loaded(Box<Sector>),
-    Unloaded(Arc<Whole>),
+    Unloaded(Stored),
 }
 
 impl Snapshot {
@@ -61,9 +62,12 @@ impl Snapshot {
             entry.loaded &= room > 0;
             room -= usize::from(entry.loaded);
         }
+        // If the built-in stages still make one of its sectors, they make them all.
+        let witness = entries.iter().find(|entry| entry.built_in_base().is_some()).map(|entry| entry.coord);
         let restored = entries.into_par_iter().map(|entry| {
             let coord = entry.coord;
-            restore(entry, &generator, &coords).map_err(|error| error.in_sector(coord))
+            restore(entry, &generator, &coords, witness == Some(coord))
+                .map_err(|error| error.in_sector(coord))
         });
         let restored: Vec<Restored> = restored.collect::<Result<_, _>>()?;
 
@@ -77,7 +81,7 @@ impl Snapshot {
             seams.extend(seam.map(|seam| (coord, seam)));
             match state {
                 State::Loaded(sector) => store.insert(*sector),
-                State::Unloaded(whole) => store.insert_packed(coord, whole),
+                State::Unloaded(stored) => store.insert_packed(coord, stored),
             }
         }
         (store.seams, store.changes) = (Some(Arc::new(Seams { saved: seams })), Changes::default());
@@ -88,41 +92,60 @@ impl Snapshot {
     }
 }
 
+impl Entry {
+    fn built_in_base(&self) -> Option<u64> {
+        match self.contents {
+            Contents::Stored(Stored::Edited { base, .. }) => Some(base),
+            _ => None,
+        }
+    }
+}
+
+/// Only the sectors that come back loaded, and a witness, wait for the built-in stages.
 fn restore(
     entry: Entry,
     generator: &Generator,
     saved: &BTreeSet<SectorCoord>,
+    is_witness: bool,
 ) -> Result<Restored, LoadError> {
     let coord = entry.coord;
-    let base = entry.base.map(|hash| {
+    let generated = |generator: &Generator, hash: u64| {
         let base = generator.sector(coord).ok().filter(|base| base_hash(base) == hash);
         base.ok_or(LoadError::DifferentBase { sector: coord })
-    });
-    let base = base.transpose()?;
-    let (sector, whole) = match (entry.contents, base.clone()) {
-        (Contents::Whole(whole), _) => {
-            whole.validate(generator.recipe(), coord)?;
-            (whole.unpack(generator.recipe(), coord)?, Some(whole))
-        }
-        (Contents::Changes(delta, progress), Some(mut sector)) => {
-            let base = sector.field.clone();
-            delta.apply(&mut sector.field)?;
-            progress.restore(&mut sector, &base, generator.materials())?;
-            (sector, None)
-        }
-        (Contents::Changes(..), None) => return Err(Invalid::new("the base", format_args!("missing")).into()),
     };
-    let exposed =
-        (0..6).any(|face| sector.bounds.neighbors[face] && !saved.contains(&(coord + FACE_STEPS[face])));
-    let seam = match base {
-        _ if !exposed => None,
-        Some(base) => Some(Seam::known(&sector, &base)),
-        None => whole.clone().map(Seam::pending),
+    let is_sure = generator.pipeline().is_built_in() && entry.base == entry.built_in_base();
+    let base = entry.base.filter(|_| !is_sure).map(|hash| generated(generator, hash)).transpose()?;
+    let (sector, stored) = match entry.contents {
+        Contents::Stored(stored) => {
+            let sector = match &stored {
+                Stored::Whole(whole) => {
+                    whole.validate(generator.recipe(), coord)?;
+                    Some(whole.unpack(generator.recipe(), coord)?)
+                }
+                Stored::Edited { base, edits } if entry.loaded || is_witness => {
+                    Some(edits.apply(&generated(&generator.built_in(), *base)?, generator.materials())?)
+                }
+                Stored::Edited { .. } => None,
+            };
+            (sector, Some(stored))
+        }
+        Contents::Changes(edits) => {
+            let base = base.as_ref().ok_or_else(|| Invalid::new("the base", format_args!("missing")))?;
+            (Some(edits.apply(base, generator.materials())?), None)
+        }
     };
-    let state = if entry.loaded {
-        State::Loaded(Box::new(sector))
-    } else {
-        State::Unloaded(whole.unwrap_or_else(|| Arc::new(Whole::of(&sector))))
+    let is_unsaved = |beside| generator.check_sector(beside).is_ok() && !saved.contains(&beside);
+    let seam = match sector.as_ref().zip(base.as_ref()) {
+        _ if !FACE_STEPS.into_iter().any(|step| is_unsaved(coord + step)) => None,
+        Some((sector, base)) => Some(Seam::known(sector, base)),
+        None => stored.clone().map(Seam::pending),
+    };
+    let state = match (sector, stored) {
+        (Some(sector), _) if entry.loaded => State::Loaded(Box::new(sector)),
+        (_, Some(stored)) => State::Unloaded(stored),
+        (sector, None) => {
+            State::Unloaded(Stored::of(&sector.expect("changes are applied at once"), generator))
+        }
     };
     Ok(Restored { coord, seam, state })
 }

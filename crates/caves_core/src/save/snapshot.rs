@@ -1,10 +1,7 @@
 //! What a save holds, whatever its format, and how it is taken from a cave.
 
-use std::{hash::Hasher, sync::Arc};
-
 use rayon::prelude::*;
 use ron::extensions::Extensions;
-use twox_hash::XxHash3_64;
 
 use super::{
     journal,
@@ -12,22 +9,19 @@ use super::{
 };
 use crate::{
     replicate::History,
-    sector::Sector,
     seen::SeenMap,
     space::SectorCoord,
     store::{
         Store,
-        codec::{
-            Progress, Whole, pack_liquids,
-            wire::{Bytes, Delta, Features, Rooms},
-        },
+        codec::{Edits, Stored, base_hash, pack_liquids, wire::Bytes},
     },
 };
 
 /// How much a save leaves to the generator. Both forms open in every later release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
-    /// Whole sectors. It opens unchanged, whatever stages of your own it is opened with.
+    /// It opens unchanged, whatever stages of your own it is opened with. Sectors are whole, but for those of an
+    /// endless cave that the built-in stages made and that are not loaded: of those it holds only the edits.
     #[default]
     Durable,
     /// Only what differs from the generator's sectors, for the network. With stages that give anything
@@ -57,8 +51,9 @@ pub(super) struct Entry {
 }
 
 pub(super) enum Contents {
-    Whole(Arc<Whole>),
-    Changes(Delta, Progress),
+    Stored(Stored),
+    /// Edits of what the stages that it is opened with make.
+    Changes(Edits),
 }
 
 impl Snapshot {
@@ -86,50 +81,23 @@ impl Snapshot {
 }
 
 fn entry(store: &Store, coord: SectorCoord, form: Form) -> Entry {
-    let loaded = store.sector(coord);
+    let (loaded, generator) = (store.sector(coord), &store.generator);
     let sector = || loaded.cloned().unwrap_or_else(|| store.loader(coord)().expect("the cave has it"));
-    let whole = |sector: &Sector| Arc::new(Whole::of(sector));
-    let (base, contents) = match form {
-        Form::Durable => (None, Contents::Whole(store.packed(coord).unwrap_or_else(|| whole(&sector())))),
-        Form::Compact => {
-            let (base, sector) = (store.generator.sector(coord).expect("the cave has it"), sector());
-            // A sector from a durable save that other stages made is no edit of this one.
-            let is_edit = Features::of(&base) == Features::of(&sector)
-                && base.fixtures.prop_names == sector.fixtures.prop_names
-                && Rooms::of(&base) == Rooms::of(&sector)
-                && base.lakes == sector.lakes;
-            let contents = match is_edit {
-                true => Contents::Changes(
-                    Delta::between(&base.field, &sector.field),
-                    Progress::of(&sector, &base.field),
-                ),
-                false => Contents::Whole(whole(&sector)),
-            };
-            (Some(base_hash(&base)), contents)
-        }
+    let smallest = || store.packed(coord).unwrap_or_else(|| Stored::of(&sector(), generator));
+    let (base, contents) = match (form, loaded) {
+        // Whole, so that nothing is generated before play can go on.
+        (Form::Durable, Some(sector)) => (None, Contents::Stored(Stored::whole(sector))),
+        (Form::Durable, None) => (None, Contents::Stored(smallest())),
+        (Form::Compact, _) => match generator.is_base_for_edits().then(smallest) {
+            Some(stored @ Stored::Edited { base, .. }) => (Some(base), Contents::Stored(stored)),
+            _ => {
+                let (base, sector) = (generator.sector(coord).expect("the cave has it"), sector());
+                let changes = Edits::between(&base, &sector).map(Contents::Changes);
+                (Some(base_hash(&base)), changes.unwrap_or_else(|| Contents::Stored(Stored::whole(&sector))))
+            }
+        },
     };
     Entry { coord, loaded: loaded.is_some(), base, contents }
-}
-
-/// A hash of a sector fresh from the generator. Saves hold it, so a feature may add to it only when in use.
-pub(super) fn base_hash(sector: &Sector) -> u64 {
-    let mut hasher = XxHash3_64::new();
-    sector.field.chunks.iter().for_each(|chunk| hasher.write(chunk.dense().bytes()));
-    let Progress { open, damaged, unsupported, .. } = Progress::of(sector, &sector.field);
-    hasher.write(
-        &postcard::to_stdvec(&(Features::of(sector), open, damaged, unsupported)).expect("it is plain data"),
-    );
-    for name in &sector.fixtures.prop_names {
-        hasher.write(&postcard::to_stdvec(name).expect("it is plain data"));
-    }
-    if let Some(rooms) = Rooms::of(sector) {
-        hasher.write(&postcard::to_stdvec(&rooms).expect("it is plain data"));
-    }
-    for lake in sector.lakes.iter() {
-        let measures = (lake.liquid, lake.volume, lake.lowest(), lake.top());
-        hasher.write(&postcard::to_stdvec(&measures).expect("it is plain data"));
-    }
-    hasher.finish()
 }
 
 /// The dialect that saves hold recipes in. It has no limit on size: a recipe built in code may be large.

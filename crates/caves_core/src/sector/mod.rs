@@ -49,6 +49,8 @@ pub struct Sector {
     pub(crate) touched: bool,
     /// If it was dormant, which of the store's sleeps it woke from.
     pub(crate) slept_at: Option<u64>,
+    /// As the built-in stages made it, if it may rest as what differs from that. They share all that is not edited.
+    pub(crate) base: Option<Arc<Sector>>,
 }
 
 /// The part of a region that lies in one sector.

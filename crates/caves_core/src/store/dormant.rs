@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::codec::Whole;
-use crate::{recipe::Recipe, sector::Sector, space::SectorCoord};
+use super::codec::Stored;
+use crate::{generate::Generator, sector::Sector, space::SectorCoord};
 
-/// An unloaded sector that the generator could not make again, compressed as in a durable save.
+/// An unloaded sector that the generator could not make again, packed as in a durable save.
 #[derive(Clone)]
 pub(super) struct Dormant {
     /// Tells this sleep from the sector's earlier ones.
@@ -16,28 +16,28 @@ pub(super) struct Dormant {
 #[derive(Clone)]
 enum State {
     Queued(Arc<Sector>),
-    Packed(Arc<Whole>),
+    Packed(Stored),
 }
 
 impl Dormant {
     /// Leaves the compressing to another thread, if there is one, since sectors are unloaded mid-frame.
-    pub fn new(sector: Arc<Sector>, since: u64) -> Self {
+    pub fn new(sector: Arc<Sector>, since: u64, generator: &Generator) -> Self {
         let dormant = Self { since, state: Arc::new(Mutex::new(State::Queued(sector))) };
         if rayon::current_num_threads() == 1 {
-            dormant.whole();
+            dormant.stored(generator);
         } else {
-            let state = Arc::downgrade(&dormant.state);
+            let (state, generator) = (Arc::downgrade(&dormant.state), generator.clone());
             rayon::spawn(move || {
                 if let Some(state) = state.upgrade() {
-                    Self { since, state }.whole();
+                    Self { since, state }.stored(&generator);
                 }
             });
         }
         dormant
     }
 
-    pub fn packed(whole: Arc<Whole>, since: u64) -> Self {
-        Self { since, state: Arc::new(Mutex::new(State::Packed(whole))) }
+    pub fn packed(stored: Stored, since: u64) -> Self {
+        Self { since, state: Arc::new(Mutex::new(State::Packed(stored))) }
     }
 
     /// Whether `sector` was woken from this, and not from an earlier state or the generator.
@@ -45,25 +45,25 @@ impl Dormant {
         sector.slept_at == Some(self.since)
     }
 
-    pub fn wake(&self, recipe: &Recipe, coord: SectorCoord) -> Sector {
+    pub fn wake(&self, generator: &Generator, coord: SectorCoord) -> Sector {
         let state = self.lock().clone();
         let sector = match state {
             State::Queued(sector) => Arc::unwrap_or_clone(sector),
-            State::Packed(whole) => {
-                whole.unpack(recipe, coord).expect("it was packed here, or checked on loading")
-            }
+            // A save's edits are first tried here. Only forged ones fail, since it has a checksum.
+            State::Packed(stored) => (stored.unpack(generator, coord))
+                .unwrap_or_else(|_| generator.sector(coord).expect("the cave has it")),
         };
         Sector { slept_at: Some(self.since), ..sector }
     }
 
-    pub fn whole(&self) -> Arc<Whole> {
+    pub fn stored(&self, generator: &Generator) -> Stored {
         let state = self.lock().clone();
         match state {
-            State::Packed(whole) => whole,
+            State::Packed(stored) => stored,
             State::Queued(sector) => {
-                let whole = Arc::new(Whole::of(&sector));
-                *self.lock() = State::Packed(whole.clone());
-                whole
+                let stored = Stored::of(&sector, generator);
+                *self.lock() = State::Packed(stored.clone());
+                stored
             }
         }
     }

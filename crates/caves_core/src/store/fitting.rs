@@ -12,7 +12,7 @@ use std::{
 
 use glam::{IVec3, Vec3};
 
-use super::codec::Whole;
+use super::codec::Stored;
 use crate::{
     draft::{Draft, End},
     field::{Field, Voxels, row_of},
@@ -67,7 +67,7 @@ fn misfits(saved: &Sector, today: &Sector) -> Box<Rim> {
 /// A saved sector, as its new neighbours need it.
 pub(crate) struct Seam {
     /// Kept if `misfits` is yet to be found.
-    saved: Option<Arc<Whole>>,
+    saved: Option<Stored>,
     misfits: OnceLock<Box<Rim>>,
 }
 
@@ -76,8 +76,8 @@ impl Seam {
         Self { saved: None, misfits: misfits(saved, today).into() }
     }
 
-    /// Loading a durable save generates nothing, so the comparison waits until a neighbour is made.
-    pub fn pending(saved: Arc<Whole>) -> Self {
+    /// So that loading is quick, the comparison waits until a neighbour is made.
+    pub fn pending(saved: Stored) -> Self {
         Self { saved: Some(saved), misfits: OnceLock::new() }
     }
 }
@@ -120,9 +120,10 @@ impl Seams {
         let seam = self.saved.get(&coord)?;
         // Not `get_or_init`: while it generates, this thread may take up a job that asks the same.
         if seam.misfits.get().is_none() {
-            let saved =
-                seam.saved.as_ref()?.unpack(generator.recipe(), coord).expect("it was checked on loading");
-            seam.misfits.set(misfits(&saved, &generator.sector(coord).ok()?)).ok();
+            let saved = seam.saved.as_ref()?.unpack(generator, coord).ok()?;
+            let known = saved.base.clone().filter(|_| generator.pipeline().is_built_in());
+            let today = known.or_else(|| generator.sector(coord).ok().map(Arc::new))?;
+            seam.misfits.set(misfits(&saved, &today)).ok();
         }
         seam.misfits.get()?[face].as_ref()
     }

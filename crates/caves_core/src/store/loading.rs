@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use glam::IVec3;
 use rayon::prelude::*;
 
-use super::{Dormant, Store, codec::Whole};
+use super::{Dormant, Store, codec::Stored};
 use crate::{
     generate::OutsideCave,
     recipe::Extent,
@@ -36,7 +36,7 @@ impl Store {
         let (generator, stored) = (self.generator.clone(), self.dormant.get(&coord).cloned());
         let seams = self.seams.clone();
         move || match (stored, seams) {
-            (Some(stored), _) => Ok(stored.wake(generator.recipe(), coord)),
+            (Some(stored), _) => Ok(stored.wake(&generator, coord)),
             (None, Some(seams)) => seams.sector(&generator, coord),
             (None, None) => generator.sector(coord),
         }
@@ -49,7 +49,7 @@ impl Store {
             return;
         }
         let newer = self.dormant.remove(&coord).filter(|stored| !stored.gave(&sector));
-        let sector = newer.map_or(sector, |stored| stored.wake(self.generator.recipe(), coord));
+        let sector = newer.map_or(sector, |stored| stored.wake(&self.generator, coord));
         self.loaded.insert(coord, Arc::new(sector));
         self.borders.forget(coord);
         self.mark_neighbors(coord);
@@ -65,14 +65,14 @@ impl Store {
     }
 
     /// Adds a sector of a save, and leaves it packed.
-    pub fn insert_packed(&mut self, coord: SectorCoord, whole: Arc<Whole>) {
+    pub fn insert_packed(&mut self, coord: SectorCoord, stored: Stored) {
         self.sleeps += 1;
-        self.dormant.insert(coord, Dormant::packed(whole, self.sleeps));
+        self.dormant.insert(coord, Dormant::packed(stored, self.sleeps));
     }
 
     /// A dormant sector, packed.
-    pub fn packed(&self, coord: SectorCoord) -> Option<Arc<Whole>> {
-        self.dormant.get(&coord).map(Dormant::whole)
+    pub fn packed(&self, coord: SectorCoord) -> Option<Stored> {
+        self.dormant.get(&coord).map(|dormant| dormant.stored(&self.generator))
     }
 
     pub fn unload(&mut self, coord: SectorCoord) {
@@ -82,7 +82,7 @@ impl Store {
         self.changes.forget(self.grid.chunks_of(coord));
         if sector.touched {
             self.sleeps += 1;
-            self.dormant.insert(coord, Dormant::new(sector, self.sleeps));
+            self.dormant.insert(coord, Dormant::new(sector, self.sleeps, &self.generator));
         } else if self.is_bounded() {
             self.freed.insert(coord);
         }

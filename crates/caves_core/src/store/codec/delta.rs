@@ -16,7 +16,11 @@ impl Delta {
         let (mut runs, mut residuals) = (Runs::new(), Vec::new());
         for (old, new) in base.chunks.iter().zip(&field.chunks) {
             let (old, new) = (old.dense().bytes(), new.dense().bytes());
-            runs.push(if old == new { Vec::new() } else { runs_between(old, new) });
+            if old == new {
+                runs.push(Vec::new());
+                continue;
+            }
+            runs.push(runs_between(old, new));
             let mut guesser = Guesser::new();
             for at in places(&runs[runs.len() - 1]) {
                 residuals.push(new[at].wrapping_sub(guesser.guess(at).unwrap_or(old[at])));

@@ -1,11 +1,13 @@
 //! Sectors as plain, compressed values: how they rest in memory, and what saves are made of.
 
 mod delta;
+mod edits;
 mod features;
 mod liquids;
 mod packing;
 mod progress;
 mod rooms;
+mod stored;
 mod traces;
 mod validate;
 mod whole;
@@ -13,9 +15,11 @@ pub(crate) mod wire;
 
 use std::fmt::Debug;
 
+pub(crate) use edits::{Edits, base_hash};
 pub(crate) use liquids::{pack_liquids, unpack_liquids};
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 pub(crate) use progress::Progress;
+pub(crate) use stored::Stored;
 pub(crate) use traces::require_paint;
 pub(crate) use whole::Whole;
 

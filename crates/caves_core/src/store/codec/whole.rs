@@ -69,6 +69,7 @@ impl Whole {
             ground: Default::default(),
             touched: true,
             slept_at: None,
+            base: None,
         };
         let field = sector.field.clone();
         self.progress.restore(&mut sector, &field, &Materials::of(recipe))?;
