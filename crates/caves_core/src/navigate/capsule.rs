@@ -97,6 +97,8 @@ pub(crate) struct Capsule {
     rings: Vec<(f32, f32, Vec<Vec3>)>,
     /// Of a box round them.
     half_size: Vec3,
+    /// The height of the top of its straight side.
+    spine: f32,
     voxel_size: f32,
 }
 
@@ -120,14 +122,23 @@ impl Capsule {
             let ring = (0..count).map(|n| turn(n as f32 / count as f32) * radius);
             (y, radius, ring.map(|at| Vec3::new(at.x, y, at.y)).collect())
         });
-        Self { rings: rings.collect(), half_size: Vec3::new(radius, spine + radius, radius), voxel_size }
+        Self {
+            rings: rings.collect(),
+            half_size: Vec3::new(radius, spine + radius, radius),
+            spine,
+            voxel_size,
+        }
     }
 
     /// Whether it plainly [fits](Self::fits_within) at every one of `centers`, which lie close together.
     pub fn has_room_round(&self, voxels: &impl Voxels, centers: &[Vec3]) -> bool {
         let (min, max) =
             centers.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &at| (min.min(at), max.max(at)));
-        is_all_air(voxels, (min - self.half_size) / self.voxel_size, (max + self.half_size) / self.voxel_size)
+        let is_clear =
+            |half: Vec3| is_all_air(voxels, (min - half) / self.voxel_size, (max + half) / self.voxel_size);
+        // In a narrow tunnel the corners of one box are in rock. Each of these holds a ring of each cap.
+        let mut tiers = self.rings.iter().filter(|(y, ..)| *y >= self.spine);
+        is_clear(self.half_size) || tiers.all(|&(y, radius, _)| is_clear(Vec3::new(radius, y, radius)))
     }
 
     /// Whether it is all in air when its middle is at `center`, ignoring what lies outside the corners `known`.
@@ -152,6 +163,26 @@ mod tests {
 
     use super::*;
     use crate::navigate::rockiest::tests::caverns;
+
+    #[test]
+    fn a_capsule_that_plainly_has_room_fits() {
+        let (field, mut rng, mut roomy) = (caverns(), Seed(2).rng(), 0);
+        for _ in 0..20_000 {
+            let player =
+                Player { radius: rng.between(0.3, 2.0), height: rng.between(0.6, 8.0), ..Player::default() };
+            let (capsule, first) =
+                (Capsule::new(&player, 1.0), Vec3::new(rng.unit(), -rng.unit(), rng.unit()) * 64.0);
+            let centers = [first, first + Vec3::new(rng.unit(), rng.unit(), rng.unit()) - 0.5];
+            if capsule.has_room_round(&field, &centers) {
+                assert!(
+                    centers.iter().all(|&at| capsule.fits_within(&field, at, (Vec3::MIN, Vec3::MAX))),
+                    "{first}"
+                );
+                roomy += 1;
+            }
+        }
+        assert!(roomy > 2000, "{roomy}");
+    }
 
     #[test]
     fn a_stack_of_balls_fits_where_each_does() {

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// How many points of a route are first tried at once. More would not fit in a narrow tunnel.
-const STRETCH: usize = 4;
+const STRETCH: usize = 2;
 
 pub(crate) fn checks(draft: &mut Draft) {
     let air = draft.regions.as_ref().map_or(0.0, |regions| regions.air_percent(&draft.field));

@@ -34,8 +34,12 @@ fn cut_chunk<S: Simd>(
         let (heights, levels) = ground.row(corner.with_z(z));
         let (heights, levels) = (vectors(heights, 2), vectors(levels, 2));
         for y in (corner.y..corner.y + 32).rev() {
-            let low = depth(simd, &heights[0], &levels[0], y as f32 * voxel) * scale;
-            let high = depth(simd, &heights[1], &levels[1], y as f32 * voxel) * scale;
+            let depth = |half: usize| {
+                (f32x16::load_array_ref(simd, &heights[half]) - y as f32 * voxel)
+                    * f32x16::load_array_ref(simd, &levels[half])
+                    * scale
+            };
+            let (low, high) = (depth(0), depth(1));
             if low.min(high).simd_gt(cover * scale + BAND * STEPS_PER_VOXEL).all_true() {
                 break;
             }
@@ -46,10 +50,4 @@ fn cut_chunk<S: Simd>(
         }
     }
     chunk.shrink();
-}
-
-/// How far height `y` lies beneath the ground, square to it. A closure would not be inlined, and so not be vectorised.
-#[inline(always)]
-fn depth<S: Simd>(simd: S, heights: &[f32; 16], levels: &[f32; 16], y: f32) -> f32x16<S> {
-    (f32x16::load_array_ref(simd, heights) - y) * f32x16::load_array_ref(simd, levels)
 }
