@@ -24,6 +24,7 @@ mod scaling;
 #[cfg(feature = "plugin")]
 mod swarm;
 mod timing;
+mod travel;
 
 use std::process::ExitCode;
 
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
         "features" => on_one_thread(features::run, &mut report),
         "presets" => on_one_thread(presets::run, &mut report),
         "navigation" => on_one_thread(navigation::run, &mut report),
+        "travel" => on_one_thread(travel::run, &mut report),
         "layouts" => layouts::run(&mut report),
         "command" => command::run(&mut report),
         #[cfg(feature = "plugin")]
@@ -50,6 +52,10 @@ fn main() -> ExitCode {
         "horizon" => horizon::run(&mut report),
         #[cfg(feature = "plugin")]
         "swarm" => swarm::run(&mut report),
+        #[cfg(feature = "peers")]
+        "fresh" => peers::fresh::run(&mut report),
+        #[cfg(feature = "peers")]
+        peers::fresh::PEER_SIDE => on_one_thread(peers::fresh::run_peer_side, &mut report),
         #[cfg(feature = "peers")]
         "peers" => on_one_thread(peers::kernels::run, &mut report),
         #[cfg(feature = "navmesh")]

@@ -2,11 +2,23 @@
 
 use std::ffi::{CStr, c_void};
 
-use caves_core::glam::IVec3;
+use caves_core::{glam::IVec3, tools::SimdLimit};
 use fastnoise2_sys::*;
 
-pub const BEST: u32 = 0;
-pub const AVX2: u32 = 1 << 8;
+/// One instruction set, as each side names it.
+pub struct Instructions {
+    pub name: &'static str,
+    pub limit: SimdLimit,
+    /// For the command's `--simd`.
+    pub option: &'static str,
+    /// For [`Fbm::new`].
+    pub level: u32,
+}
+
+pub const INSTRUCTIONS: [Instructions; 2] = [
+    Instructions { name: "best instruction set", limit: SimdLimit::Best, option: "best", level: 0 },
+    Instructions { name: "AVX2", limit: SimdLimit::Avx2, option: "avx2", level: 1 << 8 },
+];
 
 pub struct Fbm(*mut c_void);
 

@@ -1,5 +1,5 @@
-//! Side by side with the fastest peers, on one thread. Their buffers are warm, and they are not charged
-//! for copying samples into chunks.
+//! Side by side with the fastest peers, on one thread and in warm buffers. They are not charged for copying
+//! samples into chunks.
 
 use std::{
     io::Write,
@@ -7,14 +7,18 @@ use std::{
 };
 
 use caves_core::{
-    Brush, CaveWorld, ChunkCoord, GridBox, Mesh, Seed, View,
+    Brush, CaveWorld, ChunkCoord, GridBox, Mesh, PackedMesh, Seed, View,
     glam::{IVec3, Vec3},
     tools::SimdLimit,
 };
 use fast_surface_nets::{SurfaceNetsBuffer, ndshape::ConstShape3u32, surface_nets};
+use isomesh::{MeshBuffer, RuntimeShape3, construct::SampledField, surface_nets::SurfaceNets};
 use parry3d::shape::{TriMesh, TriMeshFlags};
 
-use super::{Times, fastnoise};
+use super::{
+    Times,
+    fastnoise::{self, INSTRUCTIONS, Instructions},
+};
 use crate::{
     caves::{bench_recipe, bench_with_geology, fresh_seed},
     report::Report,
@@ -25,18 +29,15 @@ const STEPS: [&str; 6] = [
     "fill, against FastNoise2",
     "labels, against cc3d",
     "meshing, against fast-surface-nets",
-    "seed to meshes, against FastNoise2 and fast-surface-nets",
-    "the same, with our meshes in newly allocated memory",
+    "meshing, against isomesh's surface nets",
+    "seed to meshes, against FastNoise2 and the faster of those",
     "a dig to mesh and collider, with materials and loose rock, against fast-surface-nets and parry",
 ];
 const SEEDS: u64 = 3;
 const RUNS: usize = 7;
 
 pub fn run(report: &mut Report) {
-    for (name, limit, level) in [
-        ("best instruction set", SimdLimit::Best, fastnoise::BEST),
-        ("AVX2", SimdLimit::Avx2, fastnoise::AVX2),
-    ] {
+    for Instructions { name, limit, level, .. } in INSTRUCTIONS {
         limit.apply();
         let seeds: Vec<_> =
             (0..SEEDS).map(|n| compare(fresh_seed() + n, &fastnoise::Fbm::new(level))).collect();
@@ -53,7 +54,7 @@ pub fn run(report: &mut Report) {
     SimdLimit::Best.apply();
 }
 
-fn padded(cave: &CaveWorld, chunk: ChunkCoord) -> Vec<f32> {
+pub(super) fn padded(cave: &CaveWorld, chunk: ChunkCoord) -> Vec<f32> {
     cave.samples(chunk.samples().grown(1))
         .expect("a chunk is small")
         .into_iter()
@@ -61,7 +62,7 @@ fn padded(cave: &CaveWorld, chunk: ChunkCoord) -> Vec<f32> {
         .collect()
 }
 
-fn peer_mesh(samples: &[f32], buffer: &mut SurfaceNetsBuffer) {
+pub(super) fn peer_mesh(samples: &[f32], buffer: &mut SurfaceNetsBuffer) {
     surface_nets(samples, &ConstShape3u32::<34, 34, 34> {}, [0; 3], [33; 3], buffer);
 }
 
@@ -73,10 +74,12 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [Times; 6] {
     let area = cave.loaded_samples().expect("it is loaded");
     let chunks: Vec<_> = cave.chunks().map(|chunk| (chunk, padded(&cave, chunk))).collect();
     let (mut grid, mut buffer, mut mesh) =
-        (vec![0.0; area.count()], SurfaceNetsBuffer::default(), Mesh::default());
+        (vec![0.0; area.count()], SurfaceNetsBuffer::default(), PackedMesh::default());
+    let (mut nets, mut netted) = (SurfaceNets::<f32>::new(), MeshBuffer::<f32>::new());
+    let [stored, walked] = [34, 33].map(|size| RuntimeShape3::new([size; 3]).expect("it is small"));
 
     let mut best = [f64::MAX; 7];
-    let mut kept = vec![Mesh::default(); chunks.len()];
+    let mut kept = vec![PackedMesh::default(); chunks.len()];
     for _ in 0..RUNS {
         let times = generate().sectors().next().expect("it is loaded").survey().times.clone();
         let stage =
@@ -88,31 +91,34 @@ fn compare(seed: u64, noise: &fastnoise::Fbm) -> [Times; 6] {
             once(|| chunks.iter().for_each(|(_, samples)| peer_mesh(samples, &mut buffer))),
             once(|| {
                 chunks.iter().for_each(|(chunk, _)| {
-                    cave.mesh_into(*chunk, chunk.samples(), View::Everything, &mut mesh)
+                    cave.packed_mesh_into(*chunk, chunk.samples(), View::Everything, &mut mesh)
                 })
             }),
             once(|| {
                 let cave = generate();
-                cave.chunks()
-                    .zip(&mut kept)
-                    .for_each(|(chunk, mesh)| cave.mesh_into(chunk, chunk.samples(), View::Everything, mesh));
+                cave.chunks().zip(&mut kept).for_each(|(chunk, mesh)| {
+                    cave.packed_mesh_into(chunk, chunk.samples(), View::Everything, mesh)
+                });
                 cave
             }),
             once(|| {
-                let cave = generate();
-                (cave.meshes(View::Everything), cave)
+                for (_, samples) in &chunks {
+                    let field = SampledField::new(samples, &stored, [0.0; 3], 1.0).expect("it is that size");
+                    netted.reset();
+                    nets.extract(&field, &walked, [0.0; 3], 1.0, &mut netted).expect("it is small");
+                }
             }),
         ];
         best = std::array::from_fn(|n| best[n].min(run[n]));
     }
-    let [peer_fill, fill, labels, peer_meshing, meshing, whole, fresh] = best;
+    let [peer_fill, fill, labels, peer_meshing, meshing, whole, isomesh] = best;
     let dig = digs(CaveWorld::generate(&bench_with_geology(), seed).expect("it is valid"), seed);
     [
         Times { peer: peer_fill, ours: fill },
         Times { peer: cc3d(&cave, area).unwrap_or(f64::NAN), ours: labels },
         Times { peer: peer_meshing, ours: meshing },
-        Times { peer: peer_fill + peer_meshing, ours: whole },
-        Times { peer: peer_fill + peer_meshing, ours: fresh },
+        Times { peer: isomesh, ours: meshing },
+        Times { peer: peer_fill + peer_meshing.min(isomesh), ours: whole },
         dig,
     ]
 }

@@ -3,6 +3,8 @@
 #[cfg(feature = "peers")]
 mod fastnoise;
 #[cfg(feature = "peers")]
+pub mod fresh;
+#[cfg(feature = "peers")]
 pub mod kernels;
 #[cfg(feature = "navmesh")]
 pub mod landmass;

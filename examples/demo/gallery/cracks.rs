@@ -11,7 +11,8 @@ use bevy::{
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
 use bevy_caves::{
-    Brush, Cave, CaveCamera, CaveFarView, CaveProgress, Caves, LoadedCave, RecipeAsset, Seed, StartAt,
+    Brush, Cave, CaveCamera, CaveFarView, CaveProgress, Caves, DrawDetails, LoadedCave, RecipeAsset, Seed,
+    StartAt,
 };
 use bevy_caves_egui::Workbench;
 
@@ -48,6 +49,7 @@ pub fn start(app: &mut App, folder: PathBuf) {
 fn clear_the_air(
     mut commands: Commands,
     camera: Single<(Entity, &mut Camera), With<CaveCamera>>,
+    mut details: Single<&mut DrawDetails>,
     mut window: Single<&mut Window>,
     mut bench: ResMut<Workbench>,
     mut hud: ResMut<Hud>,
@@ -56,6 +58,8 @@ fn clear_the_air(
     camera.clear_color = Color::srgb(1.0, 0.0, 1.0).into();
     let plain = (Msaa::Off, Tonemapping::None);
     commands.entity(entity).remove::<(DistanceFog, Bloom)>().insert(plain);
+    // Grass could hide a crack, and the sky under a leaning blade would pass for one.
+    details.range = 0.0;
     window.resolution.set(1280.0, 720.0);
     (bench.open, hud.hidden) = (false, true);
 }

@@ -94,7 +94,12 @@ fn fragment(
     // Where bare rock bends, its triangles show, and so it has corners.
     let face = normalize(cross(at.down, at.across));
     let corners = (at.normal - face * sign(dot(face, at.normal))) * FACETING * stone.hardness;
-    pbr.N = bumped(normal, rock.bump * (stone.slope + corners) * turn, pbr.V);
+    var bump = rock.bump;
+#ifdef ROCK_LIGHT
+    // A sun that grazes the rock shows far more relief than a headlamp does.
+    bump *= 1.0 - 0.6 * packed_light.a * packed_light.a;
+#endif
+    pbr.N = bumped(normal, bump * (stone.slope + corners) * turn, pbr.V);
     // A headlamp lights all faces alike. They are told apart as if light also came from above and to one side.
     let relief = exp2(SIDELIGHT * dot(turn * (pbr.N - normal), vec3(0.6, 0.85, 0.45)));
     pbr.material.base_color = vec4(min(stone.color * relief * mix(0.35, 1.0, ambient), vec3(1.0)), 1.0);
