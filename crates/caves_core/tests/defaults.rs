@@ -106,6 +106,17 @@ fn the_survey_lists_the_anchors_that_links_leave_out() {
 }
 
 #[test]
+fn many_blind_tunnels_leave_room_for_caverns() {
+    for (seed, percent) in [(0, 13), (1, 20), (2, 30)] {
+        let cave = cave(&format!("(levels: [(side_tunnels: (blind_percent: {percent}))])"), seed);
+        assert_playable(&cave);
+        assert_eq!(cave.sectors().next().unwrap().survey().attempts, 1);
+    }
+    let chosen = recipe("(levels: [(volume_percent: (5, 40), side_tunnels: (blind_percent: 30))])");
+    assert_eq!(chosen.resolved().levels[0].volume_percent, (5.0, 40.0));
+}
+
+#[test]
 fn resolving_again_or_writing_out_changes_nothing() {
     for text in [
         "(levels: [(), (), ()])",

@@ -27,9 +27,11 @@ const STEPS: u32 = 32;
 pub(super) struct Tile {
     /// As they were when it was flooded.
     cells: Vec<Cell>,
-    /// For each of those, or empty if they are all dark.
-    light: Vec<PackedLight>,
-    /// For each light, its [`first_body`]. That is nearly always the only one, which saves a frame the search.
+    /// Darkness, and then the light of each cell that has any. Most are rock, or dark.
+    lights: Vec<PackedLight>,
+    /// For each cell, its place among those. Empty if they are all dark.
+    places: Vec<u16>,
+    /// For each of those, its [`first_body`]. That is nearly always the only one, which saves a frame the search.
     bodies: Vec<u8>,
 }
 
@@ -44,7 +46,8 @@ impl Tile {
         let area = cells_of(chunk).grown(MARGIN);
         let cells = Window::new(survey, area).cells;
         cells.iter().find(|cell| cell.air != 0)?;
-        let mut tile = Self { cells, light: Vec::new(), bodies: Vec::new() };
+        let mut tile =
+            Self { cells, lights: vec![PackedLight::default()], places: Vec::new(), bodies: Vec::new() };
         if tile.cells.iter().all(|cell| cell.clear == 0) {
             return Some(tile);
         }
@@ -53,7 +56,18 @@ impl Tile {
             both.map(|(glow, day)| PackedLight::new(glow.color, day, glow.toward())).collect();
         if light.iter().any(|light| light.color != [0; 4]) {
             tile.bodies = (0..light.len()).map(|start| first_body(&tile.cells, start)).collect();
-            tile.light = light;
+            let mut place = |light: PackedLight| {
+                tile.lights.push(light);
+                tile.lights.len() as u16 - 1
+            };
+            let is_seen =
+                |light: &PackedLight, cell: &Cell| cell.air != 0 && *light != PackedLight::default();
+            let places = light
+                .iter()
+                .zip(&tile.cells)
+                .map(|(light, cell)| if is_seen(light, cell) { place(*light) } else { 0 });
+            tile.places = places.collect();
+            tile.lights.shrink_to_fit();
         }
         Some(tile)
     }
@@ -65,14 +79,15 @@ impl Tile {
 
     /// The light of a cell, unless it is all rock.
     pub fn in_cell(&self, cell: IVec3) -> Option<PackedLight> {
-        (self.cells[index(cell)].air != 0).then(|| self.light.get(index(cell)).copied().unwrap_or_default())
+        let place = self.places.get(index(cell)).copied().unwrap_or(0);
+        (self.cells[index(cell)].air != 0).then(|| self.lights[usize::from(place)])
     }
 
     /// The light at `point`, in voxels, which is less than one from the sample `air` along each axis. Of the
     /// eight cells round it, only those that air joins to that sample count.
     #[inline(always)]
     pub fn between_cells(&self, point: Vec3, air: IVec3) -> PackedLight {
-        if self.light.is_empty() || self.cells[index(cell_of(air))].clear & cube::bit_of(air) == 0 {
+        if self.places.is_empty() || self.cells[index(cell_of(air))].clear & cube::bit_of(air) == 0 {
             return PackedLight::default();
         }
         // A cell's middle is half a voxel past its first sample. The margin makes this positive.
@@ -87,7 +102,7 @@ impl Tile {
             *weight =
                 side(0, along.x) * side(1, along.y) * side(2, along.z) * u32::from(joined >> number & 1);
         }
-        PackedLight::blend(&weights, |number| self.light[start + CORNERS[number]])
+        PackedLight::blend(&weights, |number| self.lights[usize::from(self.places[start + CORNERS[number]])])
     }
 }
 

@@ -66,6 +66,12 @@ impl Recipe {
         if !level.caverns.enabled {
             fit(&mut level.volume_percent, Level::default().volume_percent, (0.0, 100.0));
         }
+        // Tunnels that take all the air would leave no caverns, and every attempt would miss the volume.
+        let (least, most) = Level::default().volume_percent;
+        if let Some(tunnels) = level.side_tunnels.filter(|tunnels| tunnels.blind_percent > least) {
+            let wider = (tunnels.blind_percent, tunnels.blind_percent + least + most);
+            fit(&mut level.volume_percent, (least, most), wider);
+        }
         level.automaton = level.automaton.map(|automaton| automaton.fitted(level, walled_voxels));
     }
 }
