@@ -100,10 +100,11 @@ pub fn report_frames(report: &mut Report, app: &mut App, what: &str) {
 }
 
 pub fn run(report: &mut Report) {
+    // First, since a process keeps much of the memory that it frees.
+    flight(report);
     idle_and_slider(report);
     dig(report, "default");
     dig(report, "bench");
-    flight(report);
 }
 
 fn idle_and_slider(report: &mut Report) {
