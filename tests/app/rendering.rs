@@ -271,7 +271,8 @@ fn each_triangle_knows_its_own_materials_however_many_a_chunk_has() {
     let (world, mut plain, mut sets, mut most) = (game.get::<LoadedCave>(cave), 0, BTreeSet::new(), 0);
     for (entity, chunk) in chunks.iter(game.world()) {
         let (drawn, wanted) = (mesh_of(&game, entity), world.mesh(chunk.coord, View::Drawn));
-        assert_eq!(drawn.get_vertex_size(), 40);
+        assert_eq!(drawn.get_vertex_size(), 32);
+        assert!(matches!(drawn.indices(), Some(bevy::mesh::Indices::U16(_))));
         let materials = world.vertex_materials(chunk.coord, &wanted).unwrap_or_else(|| {
             plain += 1;
             assert_eq!(drawn.count_vertices(), wanted.positions.len());
@@ -383,8 +384,11 @@ fn a_fallen_piece_keeps_its_materials_and_its_place_in_the_pattern() {
     for (local, rest) in named("Vertex_Position").zip(named("Cave_RestPosition")) {
         assert!(rest.abs_diff_eq(piece.center + local, 1e-4));
     }
-    for (local, rest) in named("Vertex_Normal").zip(named("Cave_RestNormal")) {
-        assert!(rest == local);
+    let Some(VertexAttributeValues::Snorm8x4(normals)) = mesh.attribute(Mesh::ATTRIBUTE_NORMAL) else {
+        panic!("its normals are not packed")
+    };
+    for (local, rest) in normals.iter().zip(named("Cave_RestNormal")) {
+        assert!((rest * 127.0).abs_diff_eq(Vec3::from_slice(&local.map(f32::from)), 0.501));
     }
     let material = game.get::<MeshMaterial3d<RockMaterial>>(entity).id();
     assert_eq!(rock(&mut game, cave), [(0, Some(material))].into());

@@ -69,8 +69,9 @@ impl Recipe {
         // Tunnels that take all the air would leave no caverns, and every attempt would miss the volume.
         let (least, most) = Level::default().volume_percent;
         if let Some(tunnels) = level.side_tunnels.filter(|tunnels| tunnels.blind_percent > least) {
-            let wider = (tunnels.blind_percent, tunnels.blind_percent + least + most);
-            fit(&mut level.volume_percent, (least, most), wider);
+            // A share that is out of range is to be refused under its own name.
+            let blind = tunnels.blind_percent.min(100.0 - least - most);
+            fit(&mut level.volume_percent, (least, most), (blind, blind + least + most));
         }
         level.automaton = level.automaton.map(|automaton| automaton.fitted(level, walled_voxels));
     }

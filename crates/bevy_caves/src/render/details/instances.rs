@@ -97,7 +97,7 @@ fn tag(detail: &Detail, map: Option<&LightMap>) -> MeshTag {
     let color = PackedLight::color_of(light.glow, light.daylight);
     let bits = color
         .into_iter()
-        .rfold(u32::from(detail.material.0), |bits, it| bits << 6 | (u32::from(it) * 63 + 127) / 255);
+        .rfold(u32::from(detail.material.0), |bits, it| (bits << 6) | ((u32::from(it) * 63 + 127) / 255));
     MeshTag(bits)
 }
 
