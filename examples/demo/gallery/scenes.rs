@@ -47,18 +47,23 @@ pub fn any_view(cave: &LoadedCave, seed: Seed) -> Scene {
     places(cave, seed).find(|place| has_room(cave, place.translation, 1.0)).unwrap_or_default().into()
 }
 
-/// An arm's length from a wall.
+/// Views from an arm's length off a wall.
+fn at_walls(cave: &LoadedCave, seed: Seed) -> impl Iterator<Item = Transform> {
+    let roomy = places(cave, seed).filter(|place| has_room(cave, place.translation, 0.9));
+    roomy.filter(|place| cave.raycast(place.translation, *place.forward(), 1.5).is_some())
+}
+
 pub fn any_wall(cave: &LoadedCave, seed: Seed) -> Scene {
-    let mut roomy = places(cave, seed).filter(|place| has_room(cave, place.translation, 0.9));
-    roomy
-        .find(|place| cave.raycast(place.translation, *place.forward(), 1.5).is_some())
-        .unwrap_or_default()
-        .into()
+    at_walls(cave, seed).next().unwrap_or_default().into()
 }
 
 /// Inside a tunnel that has just been dug into a wall.
 pub fn any_dig(cave: &LoadedCave, seed: Seed) -> Scene {
-    let mut view = any_wall(cave, seed).view;
+    let gives_way = |view: &Transform| {
+        let behind = cave.material_at(view.translation + view.forward() * 3.0);
+        behind.is_some_and(|material| cave.materials()[material].hardness.is_some())
+    };
+    let mut view = at_walls(cave, seed).find(gives_way).unwrap_or_default();
     let along = |step: u8| view.translation + view.forward() * 1.2 * f32::from(step) + Vec3::Y * 0.6;
     let digs = (1..7).map(|step| Brush::sphere(along(step), 1.6)).collect();
     view.translation += view.forward() * 1.2;
