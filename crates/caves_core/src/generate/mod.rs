@@ -131,7 +131,7 @@ impl Generator {
 
     /// The same generator with none of a game's own stages.
     pub(crate) fn built_in(&self) -> Self {
-        Self { pipeline: BUILT_IN.clone(), memory: None, home_ground: Arc::default(), ..self.clone() }
+        self.clone().with_pipeline(Pipeline::default())
     }
 
     /// Whether edited sectors can rest as what differs from its own. A bounded cave has too few to gain by that.

@@ -56,17 +56,13 @@ impl Tile {
             both.map(|(glow, day)| PackedLight::new(glow.color, day, glow.toward())).collect();
         if light.iter().any(|light| light.color != [0; 4]) {
             tile.bodies = (0..light.len()).map(|start| first_body(&tile.cells, start)).collect();
-            let mut place = |light: PackedLight| {
-                tile.lights.push(light);
-                tile.lights.len() as u16 - 1
-            };
-            let is_seen =
-                |light: &PackedLight, cell: &Cell| cell.air != 0 && *light != PackedLight::default();
-            let places = light
-                .iter()
-                .zip(&tile.cells)
-                .map(|(light, cell)| if is_seen(light, cell) { place(*light) } else { 0 });
-            tile.places = places.collect();
+            tile.places = vec![0; light.len()];
+            for ((place, cell), light) in tile.places.iter_mut().zip(&tile.cells).zip(light) {
+                if cell.air != 0 && light != PackedLight::default() {
+                    *place = tile.lights.len() as u16;
+                    tile.lights.push(light);
+                }
+            }
             tile.lights.shrink_to_fit();
         }
         Some(tile)

@@ -88,7 +88,7 @@ impl CaveWorld {
     }
 
     /// The rubble, soda straws, grass and small crystals of a sector, if it is loaded. They are the same however it
-    /// is edited, so keep them. It takes milliseconds, and generates an edited sector again.
+    /// is edited, so keep them. It takes milliseconds, and may generate an edited sector again.
     pub fn details(&self, sector: SectorCoord) -> Option<Details> {
         Details::new(&self.store, sector)
     }
