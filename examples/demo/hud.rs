@@ -12,7 +12,7 @@ use bevy_egui::{
     egui::{self, Align2, Color32, FontId},
 };
 
-use crate::{keys::is_held, player::Player, prospector::Prospector, tools::Kit};
+use crate::{player::Player, prospector::Prospector, tools::Kit};
 
 const CONTROLS: &str = "WASD move · Space/C up and down · Shift hurry · F walk or fly · mouse or arrows look\n\
     Left use the tool · Right fill · 1 dig · 2 paint · 3 smooth · 4 flatten · 5 water · 6 lava · M material · R power\n\
@@ -111,7 +111,11 @@ fn draw(
             plan.progress(cave.to_cave(camera.1.translation())).map_or(0.0, |progress| progress.share);
         lines.push(format!("{:.0} % of the way to the exit", share * 100.0));
         lines.extend(
-            plan.keys.iter().filter(|key| is_held(cave, plan, key)).map(|key| format!("{} key", key.name)),
+            plan.keys
+                .iter()
+                .zip(&plan.locks)
+                .filter(|(_, lock)| cave.is_key_taken(lock.key))
+                .map(|(key, _)| format!("{} key", key.name)),
         );
     }
     lines.extend(

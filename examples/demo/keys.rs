@@ -1,21 +1,15 @@
 //! A mission's keys and gates. Walk into a key to take it, and up to its gate to open that.
 
 use bevy::{color::palettes::css, light::NotShadowCaster, prelude::*};
-use bevy_caves::{
-    CaveProp, CaveUnlocked, Caves, LoadedCave, PropTaken, PropUnsupported,
-    caves_core::{Key, MissionPlan},
-};
+use bevy_caves::{CaveProp, CaveUnlocked, KeyCarrier, KeyNeeded, PropTaken, PropUnsupported};
 
-use crate::{hud::Hud, player::Player};
-
-/// How near the player must come, in metres.
-const KEY_REACH: f32 = 2.0;
-const GATE_REACH: f32 = 5.0;
+use crate::hud::Hud;
 
 pub fn plugin(app: &mut App) {
-    // Or an undo would be made good as soon as it was made.
-    let is_rewinding = |keys: Res<ButtonInput<KeyCode>>| keys.any_pressed([KeyCode::KeyZ, KeyCode::KeyY]);
-    app.add_systems(Update, ((take_keys, open_gates).run_if(not(is_rewinding)), spin_keys))
+    app.add_systems(Update, (rest_while_rewinding, spin_keys))
+        .add_observer(|needed: On<KeyNeeded>, mut hud: ResMut<Hud>| {
+            hud.tell(format!("This gate needs the {} key", needed.key))
+        })
         .add_observer(dress)
         .add_observer(drop_lock)
         .add_observer(|taken: On<PropTaken>, mut hud: ResMut<Hud>| {
@@ -26,10 +20,10 @@ pub fn plugin(app: &mut App) {
         });
 }
 
-/// The player has a key if its prop is taken, so saves and undo need no help.
-pub fn is_held(cave: &LoadedCave, plan: &MissionPlan, key: &Key) -> bool {
-    let props = cave.sector(plan.rooms[key.room].sector).map_or(&[][..], |sector| sector.props());
-    props.iter().any(|prop| prop.taken && prop.position.distance(key.position) < KEY_REACH)
+/// Or an undo would be made good as soon as it was made.
+fn rest_while_rewinding(mut carrier: Single<&mut KeyCarrier>, keys: Res<ButtonInput<KeyCode>>) {
+    let is_rewinding = keys.any_pressed([KeyCode::KeyZ, KeyCode::KeyY]);
+    **carrier = if is_rewinding { KeyCarrier { key_reach: 0.0, gate_reach: 0.0 } } else { default() };
 }
 
 #[derive(Component)]
@@ -83,34 +77,4 @@ fn drop_lock(loose: On<PropUnsupported>, mut commands: Commands) {
 
 fn spin_keys(mut keys: Query<&mut Transform, With<LooseKey>>, time: Res<Time>) {
     keys.iter_mut().for_each(|mut key| key.rotate_y(1.5 * time.delta_secs()));
-}
-
-fn take_keys(
-    mut caves: Caves,
-    player: Single<&Transform, With<Player>>,
-    keys: Query<(&CaveProp, &ChildOf, &GlobalTransform), With<LooseKey>>,
-) -> Result {
-    for (prop, cave, _) in
-        keys.iter().filter(|key| key.2.translation().distance(player.translation) < KEY_REACH)
-    {
-        caves.take(cave.parent(), prop.id)?;
-    }
-    Ok(())
-}
-
-fn open_gates(mut caves: Caves, mut hud: ResMut<Hud>, player: Single<&Transform, With<Player>>) -> Result {
-    let Some((entity, cave)) = caves.at(player.translation) else { return Ok(()) };
-    let Some(plan) = cave.mission() else { return Ok(()) };
-    let near = plan.keys.iter().zip(&plan.locks).find(|(_, lock)| {
-        cave.to_world(lock.position).distance(player.translation) < GATE_REACH
-            && cave.is_unlocked(lock.key) == Some(false)
-    });
-    let Some((key, _)) = near else { return Ok(()) };
-    if is_held(cave, plan, key) {
-        let name = key.name.clone();
-        caves.unlock(entity, &name)?;
-    } else {
-        hud.tell(format!("This gate needs the {} key", key.name));
-    }
-    Ok(())
 }

@@ -1,20 +1,16 @@
-//! The camera: it flies, or walks and swims on rapier's character controller.
+//! The camera: it flies, or walks and swims.
 
 use bevy::{
     input::mouse::AccumulatedMouseMotion,
     prelude::*,
     window::{CursorGrabMode, CursorOptions, PrimaryWindow},
 };
-use bevy_caves::{CaveCamera, CaveViewer, Caves, StartAt};
+use bevy_caves::{CaveCamera, CaveViewer, CaveWalker, Caves, KeyCarrier, StartAt};
 use bevy_caves_egui::Workbench;
 use bevy_egui::input::{EguiWantsInput, egui_wants_any_keyboard_input};
-use bevy_rapier3d::prelude::*;
 
 /// From the middle of the body up to the eyes, in metres.
 const EYES: f32 = 0.6;
-const GRAVITY: f32 = 18.0;
-/// In metres a second.
-const SWIM_SPEED: f32 = 2.2;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(
@@ -29,7 +25,6 @@ pub struct Player {
     pub walking: bool,
     /// Whether the mouse steers and digs, and not the panel.
     pub has_mouse: bool,
-    rise: f32,
 }
 
 fn spawn(mut commands: Commands) {
@@ -41,6 +36,7 @@ fn spawn(mut commands: Commands) {
     commands.spawn((
         Player::default(),
         CaveViewer::default(),
+        KeyCarrier::default(),
         StartAt::entrance(),
         Visibility::default(),
         children![camera],
@@ -107,48 +103,23 @@ fn switch_mode(
 ) {
     let (entity, mut player, transform) = body.into_inner();
     // A walker in rock, as after a fill or a change of recipe, is lifted out. Outside a cave it would fall.
-    let cave = caves.at(transform.translation);
-    let walking = (player.walking ^ keys.just_pressed(KeyCode::KeyF)) && cave.is_some();
-    if std::mem::replace(&mut player.walking, walking) == walking {
-        return;
+    let walking =
+        (player.walking ^ keys.just_pressed(KeyCode::KeyF)) && caves.at(transform.translation).is_some();
+    match (std::mem::replace(&mut player.walking, walking), walking) {
+        (false, true) => _ = commands.entity(entity).insert(CaveWalker::default()),
+        (true, false) => _ = commands.entity(entity).remove::<CaveWalker>(),
+        _ => {}
     }
-    player.rise = 0.0;
-    let Some((_, cave)) = cave.filter(|_| walking) else {
-        commands.entity(entity).remove::<(Collider, KinematicCharacterController)>();
-        return;
-    };
-    let size = cave.generator().recipe().player;
-    commands.entity(entity).insert((
-        Collider::capsule_y(size.height / 2.0 - size.radius, size.radius),
-        KinematicCharacterController {
-            offset: CharacterLength::Absolute(0.02),
-            max_slope_climb_angle: size.max_slope.to_radians(),
-            min_slope_slide_angle: size.max_slope.to_radians(),
-            autostep: Some(CharacterAutostep {
-                max_height: CharacterLength::Absolute(0.35),
-                min_width: CharacterLength::Absolute(0.1),
-                include_dynamic_bodies: false,
-            }),
-            snap_to_ground: Some(CharacterLength::Absolute(0.3)),
-            ..default()
-        },
-    ));
 }
 
 fn travel(
-    body: Single<(
-        &mut Player,
-        &mut Transform,
-        Option<&mut KinematicCharacterController>,
-        Option<&KinematicCharacterControllerOutput>,
-    )>,
+    body: Single<(&mut Transform, Option<&mut CaveWalker>), With<Player>>,
     camera: Single<&Transform, (With<Camera3d>, Without<Player>)>,
     keys: Res<ButtonInput<KeyCode>>,
     egui: Res<EguiWantsInput>,
-    caves: Caves,
     time: Res<Time>,
 ) {
-    let (mut player, mut body, controller, contact) = body.into_inner();
+    let (mut body, walker) = body.into_inner();
     let (idle, seconds) = (ButtonInput::default(), time.delta_secs().min(0.1));
     let keys = if egui.wants_any_keyboard_input() { &idle } else { &*keys };
     let wish =
@@ -157,23 +128,11 @@ fn travel(
     let haste = if keys.pressed(KeyCode::ShiftLeft) { 2.5 } else { 1.0 };
     let (heading, climb) =
         (body.rotation * camera.rotation * wish, axis(keys, KeyCode::KeyC, KeyCode::Space));
-    let Some(mut controller) = controller else {
-        body.translation += (heading + Vec3::Y * climb) * 8.0 * haste * seconds;
-        return;
-    };
-    if let Some(water) = caves.liquid_at(body.translation) {
-        // With no key held it floats, with the eyes just clear of the water.
-        let float = if heading == Vec3::ZERO && climb == 0.0 { (water.depth - 0.3).min(0.6) } else { 0.0 };
-        player.rise.smooth_nudge(&((heading.y + climb) * SWIM_SPEED * haste + float), 4.0, seconds);
-        let stroke = (heading * SWIM_SPEED * haste).with_y(player.rise);
-        controller.translation = Some((stroke + water.current) * seconds);
-    } else {
-        let grounded = contact.is_some_and(|contact| contact.grounded) && player.rise <= 0.0;
-        player.rise = match grounded {
-            true if keys.pressed(KeyCode::Space) => 6.5,
-            true => -0.5,
-            false => (player.rise - GRAVITY * seconds).max(-40.0),
-        };
-        controller.translation = Some((body.rotation * wish * 3.5 * haste + Vec3::Y * player.rise) * seconds);
+    match walker {
+        Some(mut walker) => {
+            let dive = if walker.is_swimming() { climb.min(0.0) } else { 0.0 };
+            (walker.heading, walker.jumps) = ((heading + Vec3::Y * dive) * haste, climb > 0.0);
+        }
+        None => body.translation += (heading + Vec3::Y * climb) * 8.0 * haste * seconds,
     }
 }

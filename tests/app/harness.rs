@@ -2,12 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    ecs::{schedule::SingleThreadedExecutor, system::RunSystemOnce},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_caves::{
     caves_core::{Deposit, DepositForm, Draft, Geology, Pipeline},
     *,
 };
 use bevy_rapier3d::prelude::*;
+
+pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// How much of a random run to do: a little, or under `scripts/check-long` all of it.
+pub fn run_length(quick: u64, long: u64) -> u64 {
+    if std::env::var_os("LONG_RUNS").is_some() { long } else { quick }
+}
 
 /// In the open room of the [`quarry`], 3 m above its flat floor.
 pub const ROOM: Vec3 = Vec3::new(16.0, -9.0, 16.0);
@@ -98,7 +109,11 @@ impl Game {
 
     /// An app that already has its plugins.
     pub fn of(mut app: App) -> Self {
-        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+        // Tests already run side by side, and unoptimised threads cost more than most systems do.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         let mut game = Self(app);
         game.listen::<CaveReady>()
             .listen::<CaveFailed>()
@@ -130,10 +145,14 @@ impl Game {
 
     /// An app whose cave is ready.
     pub fn started(cave: impl Bundle) -> (Self, Entity) {
-        let mut game = Self::new();
-        let cave = game.spawn(cave);
-        game.await_event::<CaveReady>();
-        (game, cave)
+        Self::new().with_cave(cave)
+    }
+
+    /// The same app, once this cave is ready.
+    pub fn with_cave(mut self, cave: impl Bundle) -> (Self, Entity) {
+        let cave = self.spawn(cave);
+        self.await_event::<CaveReady>();
+        (self, cave)
     }
 
     pub fn listen<E: Event + Clone>(&mut self) -> &mut Self {

@@ -229,20 +229,6 @@ fn an_idle_frame_runs_four_systems_and_one_with_no_cave_runs_none() {
 }
 
 #[test]
-fn a_cave_that_is_despawned_while_its_colliders_are_being_spawned_leaves_none() {
-    let mut game = Game::new();
-    let cave = game.spawn(quarry());
-    game.add_observer(move |_: On<Insert, CaveCollider>, mut commands: Commands| {
-        commands.entity(cave).try_despawn()
-    });
-    game.until(|game| game.world().get_entity(cave).is_err());
-    game.step(3);
-    let mut sets = game.world_mut().query::<&bevy_rapier3d::prelude::RapierContextColliders>();
-    assert!(sets.single(game.world()).unwrap().colliders.is_empty());
-    assert_eq!(game.count::<Transform>(), 0);
-}
-
-#[test]
 fn a_cave_that_is_despawned_while_its_parts_are_being_spawned_leaves_none() {
     let mut game = Game::new();
     let cave = game.spawn(quarry());

@@ -2,12 +2,11 @@
 
 use bevy::prelude::*;
 use bevy_caves::*;
-use bevy_rapier3d::prelude::*;
 
 use crate::harness::*;
 
 /// The [`quarry`] with 2 m of water in its room.
-fn flooded_quarry(game: &mut Game, place: Transform) -> Entity {
+pub fn flooded_quarry(game: &mut Game, place: Transform) -> Entity {
     let cave = game.spawn((quarry(), place));
     game.await_event::<CaveReady>();
     let volume_m3 = 26.5 * 26.5 * 2.0 * place.scale.element_product();
@@ -70,25 +69,6 @@ fn an_entity_hears_once_that_it_went_under_and_once_that_it_came_out() {
     game.world_mut().despawn(cave);
     assert_eq!(game.await_event::<Surfaced>().entity, diver);
     assert_eq!(game.count::<InLiquid>(), 0);
-}
-
-#[test]
-fn a_light_body_floats_half_under_and_a_heavy_one_sinks() {
-    let mut game = Game::new();
-    let cave = flooded_quarry(&mut game, default());
-    let [cork, stone] = [(500.0, 12.0), (2600.0, 20.0)].map(|(density, x)| {
-        let buoyant = Buoyant { radius: 0.4, density, ..default() };
-        game.spawn((
-            RigidBody::Dynamic,
-            Collider::ball(0.4),
-            buoyant,
-            Transform::from_translation(ROOM.with_x(x)),
-        ))
-    });
-    game.step(600);
-    let level = game.get::<LoadedCave>(cave).pools().next().unwrap().level;
-    assert!((game.position(cork).y - level).abs() < 0.05, "{} and {level}", game.position(cork));
-    assert!((game.position(stone).y - FLOOR - 0.4).abs() < 0.1);
 }
 
 #[test]

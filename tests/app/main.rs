@@ -1,9 +1,7 @@
 //! Steps a headless app. It is one binary, because Bevy links slowly.
 
-mod bodies;
 mod changes;
 mod creatures;
-mod debris;
 mod details;
 mod digging;
 mod director;
@@ -15,6 +13,7 @@ mod lifecycle;
 mod light;
 mod liquids;
 mod materials;
+mod mining;
 mod missions;
 mod multiplayer;
 mod physics;
@@ -26,5 +25,4 @@ mod soak;
 mod starting;
 mod streaming;
 mod undoing;
-mod walking;
 mod workbench;

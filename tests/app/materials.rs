@@ -1,10 +1,9 @@
 //! Tools and questions that know what the rock is made of, in caves that are moved, turned and scaled.
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use bevy::prelude::*;
 use bevy_caves::{caves_core::CaveWorld, *};
-use bevy_rapier3d::prelude::*;
 
-use crate::{harness::*, physics::ball};
+use crate::harness::*;
 
 /// Off the grid, so that no sample lies just on the edge of a brush.
 const PIT: Vec3 = Vec3::new(22.13, FLOOR, 22.07);
@@ -113,7 +112,7 @@ fn an_unknown_material_or_a_power_that_is_nan_leaves_every_cave_intact() {
 }
 
 #[test]
-fn a_point_a_ray_a_contact_and_a_prospector_agree_on_where_the_gold_is() {
+fn a_point_a_ray_and_a_prospector_agree_on_where_the_gold_is() {
     let level = askew().with_rotation(Quat::from_rotation_y(1.1));
     let (mut game, cave) = Game::started((rich_quarry(), level));
     let above = level * (PIT + Vec3::Y * 3.0);
@@ -135,15 +134,6 @@ fn a_point_a_ray_a_contact_and_a_prospector_agree_on_where_the_gold_is() {
         let seen = game.caves(move |caves| {
             caves.material_of(caves.raycast(from, Vec3::NEG_Y, 9.0).unwrap()).unwrap().name.clone()
         });
-        let body = game.spawn(ball(from, Vec3::ZERO));
-        game.step(40);
-        let touch = move |caves: Caves, physics: ReadRapierContext| -> Vec<String> {
-            let physics = physics.single().unwrap();
-            let touched =
-                physics.contact_pairs_with(body).filter_map(|pair| caves.material_at_contact(&pair));
-            touched.map(|material| material.name.clone()).collect()
-        };
-        let felt = game.world_mut().run_system_once(touch).unwrap();
-        assert!(seen == name && !felt.is_empty() && felt.iter().all(|it| it == name), "{seen}, {felt:?}");
+        assert_eq!(seen, name);
     }
 }

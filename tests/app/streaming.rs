@@ -11,7 +11,7 @@ use bevy_caves::{
     *,
 };
 
-use crate::{harness::*, physics::ball};
+use crate::harness::*;
 
 fn endless() -> (Game, Entity, Entity) {
     let mut game = Game::new();
@@ -64,20 +64,6 @@ fn edits_survive_unloading_and_every_viewer_is_served() {
     );
     assert!(game.caves(move |caves| caves.distance_to_wall(corner, 5.0) == Some(5.0)
         && caves.region_at(corner).unwrap().open));
-}
-
-#[test]
-fn a_body_far_from_every_viewer_still_has_rock_under_it() {
-    let (mut game, cave, _) = endless();
-    let far = game.get::<LoadedCave>(cave).generator().sector(SectorCoord::new(40, -9, -40)).unwrap();
-    let balls: Vec<_> = far
-        .survey()
-        .portals
-        .iter()
-        .map(|portal| game.spawn(ball(portal.path[0], (portal.path[1] - portal.path[0]) * 8.0)))
-        .collect();
-    game.step(300);
-    assert!(balls.iter().all(|&ball| game.get::<LoadedCave>(cave).region_at(game.position(ball)).is_some()));
 }
 
 #[test]

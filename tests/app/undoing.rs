@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_caves::{caves_core::EditError, *};
 
-use crate::{bodies::in_each_mode, harness::*, physics::ball};
+use crate::harness::*;
 
 fn undo(game: &mut Game, cave: Entity) {
     game.caves(move |caves| caves.undo(cave).unwrap());
@@ -119,20 +119,4 @@ fn undoing_a_fill_uproots_only_what_stood_on_it() {
     assert!(game.heard::<Uprooted>().is_empty());
     undo(&mut game, cave);
     assert_eq!(game.heard::<Uprooted>().iter().map(|event| event.entity).collect::<Vec<_>>(), [on_mound]);
-}
-
-#[test]
-fn a_body_in_a_pit_that_is_undone_comes_to_rest_on_the_floor_and_falls_at_a_redo() {
-    in_each_mode(rich_quarry, |game, cave| {
-        let pit = Vec3::new(22.0, FLOOR, 22.0);
-        let body = game.spawn(ball(pit + Vec3::Y * 0.3, Vec3::ZERO));
-        let mut rests_at = |depth: f32, action: fn(&mut Caves, Entity, Vec3)| {
-            game.caves(move |caves| action(caves, cave, pit));
-            game.step(70);
-            assert!((game.position(body).y - (FLOOR - depth + 0.27)).abs() < 0.05, "{}", game.position(body));
-        };
-        rests_at(3.0, |caves, _, pit| _ = caves.dig(Brush::cuboid(pit, Vec3::splat(3.0))).unwrap());
-        rests_at(0.0, |caves, cave, _| caves.undo(cave).unwrap());
-        rests_at(3.0, |caves, cave, _| caves.redo(cave).unwrap());
-    });
 }

@@ -15,6 +15,7 @@
 //!
 //! - [`Cave`] says what to generate, and [`CaveReady`] or [`CaveFailed`] how it went.
 //! - [`Caves`] digs, sculpts, mines, pours, undoes, predicts, answers queries and saves.
+//! - `CaveWalker` walks and swims a player on either physics engine, and [`KeyCarrier`] plays a mission's keys.
 //! - [`CaveDebris`] says what becomes of rock that is cut free.
 //! - [`FeelsLiquid`] tells an entity when it is under water, and [`CaveFlow`] how fast that flows.
 //! - [`CaveExplorer`] keeps a map of what the player has seen, and `CaveMinimap` draws it.
@@ -27,15 +28,16 @@
 //!
 //! # Features
 //!
-//! Both are on by default. With neither, there is no renderer or physics engine in the build.
+//! With none, there is no renderer or physics engine in the build.
 //!
-//! - `render`: meshes, the rock material and crystals.
-//! - `rapier`: colliders, once the app adds `RapierPhysicsPlugin` itself.
+//! - `render`, on by default: meshes, the rock material and crystals.
+//! - `rapier`, on by default: colliders, once the app adds `RapierPhysicsPlugin` itself.
+//! - `avian`: the same for Avian, once the app adds its `PhysicsPlugins`.
 
 mod access;
 mod cave;
 mod changes;
-#[cfg(feature = "rapier")]
+#[cfg(any(feature = "rapier", feature = "avian"))]
 mod colliders;
 mod creatures;
 mod entities;
@@ -48,15 +50,19 @@ mod plugin;
 mod render;
 mod streaming;
 
-pub use access::{Authored, CaveFind, CaveHit, CaveLandmark, Caves, FromSave};
+pub use access::{Authored, CaveFind, CaveHit, CaveLandmark, Caves, FromSave, KeyCarrier, KeyNeeded};
 pub use cave::{
-    Amount, Amounts, Cave, CaveError, CaveProgress, CaveRecipe, CaveSettings, CaveSystems, CaveView,
-    CaveViewer, LoadedCave, RecipeAsset, StartAt, events::*,
+    Amount, Amounts, Background, Cave, CaveError, CaveProgress, CaveRecipe, CaveSettings, CaveSystems,
+    CaveView, CaveViewer, LoadedCave, RecipeAsset, StartAt, events::*,
 };
 pub use caves_core::{self, Author, Brush, Edit, Recipe, Seed, Shape};
 pub use changes::{CaveChanged, Change, MapChanged};
+#[cfg(feature = "avian")]
+pub use colliders::avian;
 #[cfg(feature = "rapier")]
-pub use colliders::{Buoyant, CaveCollider, CavePhysics, NeedsColliders};
+pub use colliders::rapier::CavePhysics;
+#[cfg(any(feature = "rapier", feature = "avian"))]
+pub use colliders::{Buoyant, CaveCollider, CaveWalker, NeedsColliders};
 pub use creatures::{Chase, Chasing, FieldWays, FindPath, PathFound, SharedField};
 pub use entities::{
     CaveChunk, CaveDebris, CaveProp, CaveVein, Debris, DebrisMotion, Dust, KeepDebris, Rooted, Uprooted,

@@ -39,7 +39,7 @@ impl Plugin for CavePlugin {
         }
         #[cfg(feature = "render")]
         crate::render::build(app);
-        #[cfg(feature = "rapier")]
+        #[cfg(any(feature = "rapier", feature = "avian"))]
         crate::colliders::build(app);
     }
 

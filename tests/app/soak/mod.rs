@@ -440,7 +440,7 @@ impl Soak {
 
 fn soak(game: Game, seed: u64) {
     let number = |name| std::env::var(name).map_or(0, |number| number.parse::<u64>().unwrap());
-    let (mut soak, started) = (Soak::new(game, seed + 3 * number("SOAK_SEED")), Instant::now());
+    let (mut soak, started) = (Soak::new(game, seed + 4 * number("SOAK_SEED")), Instant::now());
     let is_drawn = soak.game.world().contains_resource::<Assets<RockMaterial>>();
     if is_drawn {
         soak.game.world_mut().entity_mut(soak.viewer).insert(CaveCamera::default());
@@ -524,4 +524,11 @@ fn random_use_keeps_every_promise_with_physics_in_the_fixed_schedule() {
             CavePlugin::default(),
         ));
     soak(Game::of(app), 1);
+}
+
+#[test]
+fn random_use_keeps_every_promise_with_avian() {
+    let mut game = crate::physics::avian::new_game();
+    game.insert_resource(Time::<Fixed>::default());
+    soak(game, 3);
 }

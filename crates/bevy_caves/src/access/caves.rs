@@ -31,7 +31,7 @@ pub struct Caves<'w, 's> {
     pub(super) lights: Query<'w, 's, &'static FloodedLight>,
     pub(super) requests: ResMut<'w, Requests>,
     pub(super) edit_events: ResMut<'w, EditEvents>,
-    #[cfg(feature = "rapier")]
+    #[cfg(any(feature = "rapier", feature = "avian"))]
     pub(super) tiles: Query<'w, 's, &'static crate::colliders::TilePlace>,
     /// Who the next edit is made by.
     pub(super) author: Local<'s, Author>,

@@ -51,6 +51,16 @@ impl Caves<'_, '_> {
         })
     }
 
+    /// As `material_at_contact`, for one of Avian's contacts.
+    #[cfg(feature = "avian")]
+    pub fn material_at_avian_contact(&self, pair: &avian3d::prelude::ContactPair) -> Option<&Material> {
+        // Avian also lists the contacts that it foresees, whose gaps are wider than this.
+        const TOUCHING: f32 = 0.01;
+        let contact = pair.find_deepest_contact().filter(|contact| contact.penetration > -TOUCHING)?;
+        let cave = self.get(self.tiles.iter_many([pair.collider1, pair.collider2]).next()?.cave)?;
+        material_in(cave, cave.to_cave(contact.point))
+    }
+
     /// The nearest rock within `radius` metres whose material is an ore, however deep it is buried.
     pub fn nearest_ore(&self, position: Vec3, radius: f32) -> Option<CaveFind> {
         self.nearest(position, radius, |cave, position, radius| cave.nearest_ore(position, radius))

@@ -20,6 +20,11 @@ impl Caves<'_, '_> {
         Ok(self.apply(cave, &Edit::Unlock { key })?.unlocked.is_some())
     }
 
+    /// Whether the mission's key of this name has been taken, as by a [`KeyCarrier`](crate::KeyCarrier).
+    pub fn has_key(&self, cave: Entity, key: &str) -> bool {
+        self.get(cave).is_some_and(|cave| cave.key_id(key).is_ok_and(|key| cave.is_key_taken(key)))
+    }
+
     /// How far along its cave's mission `position` is. `None` outside every cave, or in one with no mission.
     pub fn progress(&self, position: Vec3) -> Option<Progress> {
         let (_, cave) = self.at(position)?;

@@ -1,7 +1,7 @@
 //! Saving, as files and as bytes.
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use caves_core::save::Form;
+use caves_core::save::{Form, GameDataTooLarge};
 
 use super::{Caves, requests::Requests, stand_in::StandIn, writer::Written};
 use crate::cave::{CaveSaveFailed, CaveSaved, LoadedCave};
@@ -29,6 +29,18 @@ impl Caves<'_, '_> {
     /// call its `to_bytes` in a task.
     pub fn to_bytes(&self, cave: Entity, form: Form) -> Option<Vec<u8>> {
         Some(self.lasting(cave)?.to_bytes(form))
+    }
+
+    /// Gives a cave bytes of your own, which every save of it holds from now on. Read them back from its
+    /// [`game_data`](caves_core::CaveWorld::game_data) on [`CaveReady`](crate::CaveReady).
+    ///
+    /// It gives false, and does nothing, whenever [`to_bytes`](Self::to_bytes) would give `None`.
+    pub fn set_game_data(&mut self, cave: Entity, bytes: &[u8]) -> Result<bool, GameDataTooLarge> {
+        let is_leaving = self.requests.will_replace(cave);
+        let Some((_, mut loaded)) = self.loaded.get_mut(cave).ok().filter(|_| !is_leaving) else {
+            return Ok(false);
+        };
+        loaded.bypass_change_detection().world.set_game_data(bytes).map(|()| true)
     }
 
     /// The cave, unless it is on its way out.

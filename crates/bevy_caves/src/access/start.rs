@@ -58,7 +58,7 @@ pub(crate) fn move_to_start(
             }
         }
         commands.entity(entity).try_remove::<StartAt>();
-        #[cfg(feature = "rapier")]
+        #[cfg(any(feature = "rapier", feature = "avian"))]
         crate::colliders::halt(&mut commands, entity);
         if let Ok((_, mut loaded)) = caves.loaded.get_mut(cave) {
             loaded.world.enter(position);

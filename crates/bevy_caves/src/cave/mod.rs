@@ -1,6 +1,7 @@
 //! What a cave is: its components, its events, and the places from which it is seen.
 
 mod amounts;
+mod background;
 mod component;
 mod error;
 pub(crate) mod events;
@@ -16,6 +17,8 @@ mod view;
 mod viewer;
 
 pub use amounts::{Amount, Amounts};
+pub use background::Background;
+pub(crate) use background::{HAS_THREADS, for_each, pool};
 pub use component::{Cave, CaveProgress, CaveRecipe};
 pub use error::CaveError;
 pub(crate) use events::*;

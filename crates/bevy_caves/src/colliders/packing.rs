@@ -30,6 +30,16 @@ pub(super) struct Ball {
     pub radius: f32,
 }
 
+impl Ball {
+    /// The smallest that holds both.
+    pub fn merged(self, other: Self) -> Self {
+        let (heading, apart) = (other.center - self.center).normalize_and_length();
+        let (near, far) = ((-self.radius).min(apart - other.radius), self.radius.max(apart + other.radius));
+        let heading = if apart > 0.0 { heading } else { Vec3::ZERO };
+        Self { center: self.center + heading * near.midpoint(far), radius: (far - near) / 2.0 }
+    }
+}
+
 /// A vertex at which a ball may touch the surface.
 struct Site {
     position: Vec3,

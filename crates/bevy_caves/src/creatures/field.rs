@@ -13,9 +13,8 @@ use caves_core::{
 
 use super::Chase;
 use crate::{
-    cave::{Frame, LoadedCave, StartAt},
+    cave::{Frame, LoadedCave, StartAt, pool},
     changes::{CaveChanged, Change},
-    lifecycle::pool,
 };
 
 /// How far a target moves before the field follows it, in voxels.

@@ -10,9 +10,8 @@ use caves_core::{
 };
 
 use crate::{
-    cave::{Cave, CaveProgress, LoadedCave, StartAt},
+    cave::{Cave, CaveProgress, LoadedCave, StartAt, pool},
     changes::{CaveChanged, Change},
-    lifecycle::pool,
 };
 
 /// Asks for a path from where its entity is. [`PathFound`] brings the answer, and this is then removed.

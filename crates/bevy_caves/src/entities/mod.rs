@@ -9,7 +9,7 @@ mod roots;
 use bevy::prelude::*;
 pub use chunks::CaveChunk;
 pub(crate) use chunks::{ChunkEntities, spawn_chunks};
-#[cfg(feature = "rapier")]
+#[cfg(any(feature = "rapier", feature = "avian"))]
 pub(crate) use debris::{AwaitsBody, Crumbling, Guided, MakeBodies};
 pub(crate) use debris::{Cause, Fall, age_debris};
 pub use debris::{CaveDebris, Debris, DebrisMotion, Dust, KeepDebris};

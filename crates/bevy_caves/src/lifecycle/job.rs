@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    future::ready,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
@@ -9,15 +10,10 @@ use std::{
     time::Duration,
 };
 
-use bevy::{
-    platform::time::Instant,
-    prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, TaskPool, futures::check_ready},
-};
-use caves_core::{CaveWorld, ChunkCoord, GridBox, Sector};
-use rayon::prelude::*;
+use bevy::{platform::time::Instant, prelude::*, tasks::futures_lite::future::yield_now};
+use caves_core::{CaveWorld, ChunkCoord, GridBox, SectorCoord};
 
-use crate::cave::{CaveError, CaveView, Plan, Surface, Viewers};
+use crate::cave::{Background, CaveError, CaveView, Plan, Surface, Viewers, for_each};
 
 /// What a new cave shows in its first frame, worked out along with it.
 #[derive(Component)]
@@ -44,7 +40,7 @@ pub(super) struct Audience {
 }
 
 pub(super) struct Job {
-    task: Task<Result<Built, CaveError>>,
+    task: Background<Result<Built, CaveError>>,
     status: Arc<Status>,
     started: Instant,
 }
@@ -71,7 +67,7 @@ impl Job {
         let status = Arc::<Status>::default();
         let shared = status.clone();
         Self {
-            task: pool().spawn(async move { build(open, audience, &shared) }),
+            task: Background::start(async move { build(open, audience, &shared).await }),
             status,
             started: Instant::now(),
         }
@@ -87,13 +83,8 @@ impl Job {
     }
 
     pub fn result(&mut self) -> Option<Result<Built, CaveError>> {
-        check_ready(&mut self.task)
+        self.task.result()
     }
-}
-
-/// Bevy's pool has few threads, so tasks only wait there while rayon does the heavy work.
-pub(crate) fn pool() -> &'static AsyncComputeTaskPool {
-    AsyncComputeTaskPool::get_or_init(TaskPool::default)
 }
 
 /// Every cave that is ready has it, since it decides the entrance.
@@ -101,7 +92,7 @@ pub(crate) fn load_first_sector(world: &mut CaveWorld) {
     world.load_within(GridBox::sized(IVec3::ZERO, IVec3::ONE));
 }
 
-fn build(
+async fn build(
     open: impl FnOnce() -> Result<CaveWorld, CaveError>,
     Audience { viewers, view, wants_meshes }: Audience,
     status: &Status,
@@ -112,16 +103,30 @@ fn build(
         status.done.fetch_add(share / count, Relaxed);
         !status.cancelled.load(Relaxed)
     };
-    load_first_sector(&mut world);
+    if world.sector(SectorCoord::default()).is_none() {
+        world
+            .loader_by_stages(SectorCoord::default())
+            .await
+            .into_iter()
+            .for_each(|first| world.insert(first));
+    }
     step(200_000, 1);
     let Plan { sectors, chunks } = Plan::new(&world, &viewers.eyes(&world), [], &default());
-    let loaders: Vec<_> = sectors.iter().map(|&coord| world.loader(coord)).collect();
-    let loaders = loaders.into_par_iter().filter(|_| step(400_000, sectors.len()));
-    let sectors: Vec<Sector> = loaders.filter_map(|load| load().ok()).collect();
-    sectors.into_iter().for_each(|sector| world.insert(sector));
+    let loaded = for_each(&sectors, |&coord| {
+        let load = step(400_000, sectors.len()).then(|| world.loader_by_stages(coord));
+        async { load?.await.ok() }
+    });
+    for sector in loaded.await {
+        world.insert(sector);
+        yield_now().await;
+    }
     world.reveal(usize::MAX);
     world.take_changes();
-    let to_mesh = chunks.par_iter().filter(|_| step(400_000, chunks.len()) && wants_meshes);
-    let surfaces = to_mesh.map(|&chunk| (chunk, Surface::new(&world, chunk, view))).collect();
+    let surfaces = for_each(&chunks, |&chunk| {
+        ready(
+            (step(400_000, chunks.len()) && wants_meshes).then(|| (chunk, Surface::new(&world, chunk, view))),
+        )
+    });
+    let surfaces = surfaces.await.into_iter().collect();
     Ok(Built { world, first_view: FirstView { chunks, surfaces, view }, time: started.elapsed() })
 }

@@ -10,7 +10,7 @@ mod swap;
 use bevy::prelude::*;
 pub(crate) use blueprint::Blueprint;
 pub(crate) use generation::{Generation, Replacement, finish_jobs, start_jobs};
-pub(crate) use job::{FirstView, load_first_sector, pool};
+pub(crate) use job::{FirstView, load_first_sector};
 pub(crate) use revision::Revision;
 pub(crate) use source::Source;
 

@@ -10,13 +10,12 @@ use caves_core::{ChunkCoord, Light, LightMap};
 
 use super::{CaveLight, lamps::PlacedLamps};
 use crate::{
-    cave::{LoadedCave, MakeMeshes, ShownChunks, Viewers},
+    cave::{HAS_THREADS, LoadedCave, MakeMeshes, ShownChunks, Viewers, pool},
     changes::{CaveChanged, Change},
-    lifecycle::pool,
 };
 
 /// Few, so that a dig does not wait long behind a new sector. A page has one thread, which frames need too.
-const CHUNKS_PER_TASK: usize = if cfg!(target_family = "wasm") { 1 } else { 16 };
+const CHUNKS_PER_TASK: usize = if HAS_THREADS { 16 } else { 1 };
 /// The fewest frames from one survey to the next, since liquid that flows changes a cave in every frame.
 const FRAMES_PER_SURVEY: u32 = 6;
 

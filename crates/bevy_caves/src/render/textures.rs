@@ -11,7 +11,7 @@ use bevy::{
     tasks::{Task, futures::check_ready},
 };
 
-use crate::{cave::LoadedCave, lifecycle::pool};
+use crate::cave::{LoadedCave, pool};
 
 /// The widest that a layer is, in texels.
 const MAX_SIDE: u32 = 2048;

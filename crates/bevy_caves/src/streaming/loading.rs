@@ -2,18 +2,18 @@
 
 use std::sync::LazyLock;
 
-use bevy::tasks::{Task, futures::check_ready};
+use bevy::tasks::futures_lite::future::block_on;
 use caves_core::{CaveWorld, OutsideCave, Sector, SectorCoord};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::lifecycle::pool;
+use crate::cave::{Background, HAS_THREADS};
 
 /// Sectors in the making at once. Few, so that the nearest are never queued behind the furthest.
-const MOST_AT_ONCE: usize = 4;
+const MOST_AT_ONCE: usize = if HAS_THREADS { 4 } else { 1 };
 
 struct SectorTask {
     coord: SectorCoord,
-    task: Task<Result<Sector, OutsideCave>>,
+    task: Background<Result<Sector, OutsideCave>>,
 }
 
 /// The sectors that are being made.
@@ -26,8 +26,9 @@ impl Loading {
         self.0.retain(|running| wanted.contains(&running.coord));
         for &coord in wanted.iter().take(MOST_AT_ONCE) {
             if self.0.len() < MOST_AT_ONCE && self.0.iter().all(|running| running.coord != coord) {
-                let load = world.loader(coord);
-                self.0.push(SectorTask { coord, task: pool().spawn(async move { in_background(load) }) });
+                let load = world.loader_by_stages(coord);
+                let load = async { if HAS_THREADS { in_background(|| block_on(load)) } else { load.await } };
+                self.0.push(SectorTask { coord, task: Background::start(load) });
             }
         }
     }
@@ -35,8 +36,7 @@ impl Loading {
     /// One sector that is finished, if any is.
     pub fn finished(&mut self) -> Option<Sector> {
         let mut tasks = self.0.iter_mut().enumerate();
-        let (index, sector) =
-            tasks.find_map(|(index, running)| Some((index, check_ready(&mut running.task)?)))?;
+        let (index, sector) = tasks.find_map(|(index, running)| Some((index, running.task.result()?)))?;
         self.0.remove(index);
         sector.ok()
     }

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     field::{SOLID, Voxels},
     mission::{KeyId, Lock},
+    sector::PropId,
     space::ChunkCoord,
     stages::open_gate,
     store::Store,
@@ -21,6 +22,15 @@ pub(crate) fn is_unlocked(store: &Store, key: KeyId) -> Option<bool> {
     let middle = store.grid.cell(lock_of(store, key)?.position + store.grid.voxel_size / 2.0);
     let (sector, index) = store.locate(ChunkCoord::of(middle))?;
     Some(store.value(middle) < SOLID || sector.traces.paint(index).get(middle).is_some())
+}
+
+/// The prop that is this key, if its level is loaded.
+pub(crate) fn key_prop(store: &Store, key: KeyId) -> Option<PropId> {
+    let plan = store.generator.mission()?;
+    let key = plan.keys.get(usize::from(key.0))?;
+    let (sector, name) = (plan.rooms[key.room].sector, key.prop_name("key"));
+    let mut props = (0..store.sector(sector)?.props().len() as u32).map(|index| PropId { sector, index });
+    props.find(|&prop| store.prop_name(prop) == Some(&name))
 }
 
 /// The cave without a key's gate. `None` if that has gone already.

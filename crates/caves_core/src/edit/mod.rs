@@ -29,7 +29,7 @@ pub(crate) use journal::{Done, Entry, Journal};
 pub use kinds::{Author, Edit};
 pub use liquids::MAX_POUR_VOXELS;
 pub(crate) use liquids::{cubic_metres, run_ticks};
-pub(crate) use locks::is_unlocked;
+pub(crate) use locks::{is_unlocked, key_prop};
 pub use loose::WIDEST_PIECE;
 pub use outcome::{Breach, Mined, Opened, Outcome, Piece};
 pub(crate) use record::{Former, Overwritten, Record, Step};

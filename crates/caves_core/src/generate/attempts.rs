@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_lite::future::yield_now;
 use web_time::Instant;
 
 use super::{
@@ -33,8 +34,8 @@ impl Attempt<'_> {
 
 impl Generator {
     /// The first attempt that passes, or else the best, and how many were made. `watch` sees the draft
-    /// after each stage that is run.
-    pub(super) fn best_attempt<'a>(
+    /// after each stage that is run, and the future pauses there.
+    pub(super) async fn best_attempt<'a>(
         &'a self,
         coord: SectorCoord,
         memory: Option<&Memory>,
@@ -51,7 +52,7 @@ impl Generator {
             let recalled = memory.and_then(|memory| memory.recall(&self.placed.recipe, self.seed, coord));
             let start = recalled
                 .unwrap_or_else(|| Progress { draft: blank.for_attempt(made, volume_error), stages_done: 0 });
-            let attempt = self.run_stages(start, memory, &mut watch);
+            let attempt = self.run_stages(start, memory, &mut watch).await;
             made += 1;
             volume_error += attempt.draft.volume_percent - wanted.0.midpoint(wanted.1);
             if best.as_ref().is_none_or(|best| attempt.is_better_than(best, wanted)) {
@@ -77,7 +78,7 @@ impl Generator {
         draft
     }
 
-    fn run_stages<'a>(
+    async fn run_stages<'a>(
         &self,
         Progress { mut draft, stages_done }: Progress<'a>,
         memory: Option<&Memory>,
@@ -95,6 +96,7 @@ impl Generator {
                 }
                 time = started.elapsed();
                 watch(&draft);
+                yield_now().await;
             }
             times.push(StageTime { name: slot.stage.name().into(), time });
         }

@@ -11,6 +11,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use attempts::Attempt;
 use caves_seed::Seed;
+use futures_lite::future::block_on;
 use glam::Vec3;
 use memory::Memory;
 pub use pipeline::{Pipeline, UnknownStage};
@@ -217,8 +218,14 @@ impl Generator {
     /// Makes a sector. If no attempt passes its checks, the best is kept and says what is
     /// [unmet](crate::Survey::unmet).
     pub fn sector(&self, coord: SectorCoord) -> Result<Sector, OutsideCave> {
+        block_on(self.sector_by_stages(coord))
+    }
+
+    /// The same, as a future that pauses after each stage.
+    pub(crate) async fn sector_by_stages(&self, coord: SectorCoord) -> Result<Sector, OutsideCave> {
         self.check_sector(coord)?;
-        let (Attempt { draft, times }, attempts) = self.best_attempt(coord, self.memory.as_deref(), |_| ());
+        let (Attempt { draft, times }, attempts) =
+            self.best_attempt(coord, self.memory.as_deref(), |_| ()).await;
         let sector = draft.into_sector(attempts, times);
         Ok(Sector { base: self.is_base_for_edits().then(|| Arc::new(sector.clone())), ..sector })
     }
@@ -229,7 +236,7 @@ impl Generator {
         self.check_sector(coord)?;
         let mut drafts = Vec::new();
         let (Attempt { draft: kept, times }, attempts) =
-            self.best_attempt(coord, None, |draft| drafts.push(draft.clone()));
+            block_on(self.best_attempt(coord, None, |draft| drafts.push(draft.clone())));
         let drafts = drafts.into_iter().filter(|draft| draft.attempt == kept.attempt).enumerate();
         Ok(drafts.map(|(stage, draft)| draft.into_sector(attempts, times[..=stage].to_vec())).collect())
     }

@@ -141,6 +141,13 @@ pub struct Lock {
     pub(crate) wall: usize,
 }
 
+impl Key {
+    /// What its prop is called, or with `"lock"` that of its lock.
+    pub(crate) fn prop_name(&self, what: &str) -> String {
+        format!("{} {what}", self.name)
+    }
+}
+
 impl MissionPlan {
     /// The key called `name`.
     pub fn key_id(&self, name: &str) -> Option<KeyId> {

@@ -71,3 +71,8 @@ impl LoadError {
         self
     }
 }
+
+/// A game's own data was longer than [`MAX_GAME_DATA`](super::MAX_GAME_DATA). This is its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game's data is {0} bytes, and a save holds at most {most}", most = super::MAX_GAME_DATA)]
+pub struct GameDataTooLarge(pub usize);

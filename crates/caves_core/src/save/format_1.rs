@@ -54,6 +54,7 @@ pub(super) fn read(body: &[u8]) -> Result<snapshot::Snapshot, Invalid> {
         journal: None,
         liquids: None,
         map: None,
+        game_data: Default::default(),
         sectors: sectors.into_iter().map(migrate).collect(),
     })
 }

@@ -20,6 +20,7 @@ const RECENT_EDITS: Tag = b"EDTS";
 const JOURNAL: Tag = b"UNDO";
 const LIQUIDS: Tag = b"FLOW";
 const MAP: Tag = b"SEEN";
+const GAME_DATA: Tag = b"GAME";
 const SECTOR: Tag = b"SECT";
 
 // Within a sector.
@@ -49,6 +50,7 @@ pub(super) fn write(snapshot: &Snapshot, bytes: &mut Vec<u8>) {
     snapshot.journal.iter().for_each(|journal| out.value(JOURNAL, journal));
     snapshot.liquids.iter().for_each(|liquids| out.value(LIQUIDS, liquids));
     snapshot.map.iter().for_each(|map| out.value(MAP, map));
+    out.list(GAME_DATA, &snapshot.game_data);
     for entry in &snapshot.sectors {
         out.nest(SECTOR, |out| write_sector(entry, out));
     }
@@ -69,6 +71,7 @@ pub(super) fn read(body: &[u8]) -> Result<Snapshot, LoadError> {
         journal: sections.optional(JOURNAL)?,
         liquids: sections.optional(LIQUIDS)?,
         map: sections.optional(MAP)?,
+        game_data: sections.list(GAME_DATA)?.into(),
         sectors: sections.all(SECTOR).into_iter().map(read_sector).collect::<Result<_, _>>()?,
     };
     sections.finish()?;

@@ -28,21 +28,33 @@ mod sections;
 mod seen;
 mod snapshot;
 
+use std::sync::Arc;
+
 pub use envelope::FORMAT_VERSION;
-pub use error::LoadError;
+pub use error::{GameDataTooLarge, LoadError};
 #[cfg(not(target_arch = "wasm32"))]
 pub use file::FileError;
+pub(crate) use restoring::Opened;
 pub use snapshot::Form;
 use snapshot::Snapshot;
 
 pub use crate::replicate::{MAX_EDIT_BYTES, MalformedEdit, ReplayError, SequencedEdit};
 use crate::{generate::Pipeline, replicate::History, seen::SeenMap, store::Store};
 
-pub(crate) fn to_bytes(store: &Store, history: &History, map: &SeenMap, form: Form) -> Vec<u8> {
-    envelope::seal(|bytes| format_2::write(&Snapshot::of(store, history, map, form), bytes))
+/// The most that [`set_game_data`](crate::CaveWorld::set_game_data) takes, in bytes.
+pub const MAX_GAME_DATA: usize = 1 << 28;
+
+pub(crate) fn to_bytes(
+    store: &Store,
+    history: &History,
+    map: &SeenMap,
+    game_data: Arc<[u8]>,
+    form: Form,
+) -> Vec<u8> {
+    envelope::seal(|bytes| format_2::write(&Snapshot::of(store, history, map, game_data, form), bytes))
 }
 
-pub(crate) fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<(Store, History, SeenMap), LoadError> {
+pub(crate) fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<Opened, LoadError> {
     let snapshot = match envelope::unseal(bytes)? {
         (1, body) => format_1::read(body)?,
         (_, body) => format_2::read(body)?,

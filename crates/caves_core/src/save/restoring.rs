@@ -24,6 +24,14 @@ use crate::{
     },
 };
 
+/// All that a save held.
+pub(crate) struct Opened {
+    pub store: Store,
+    pub history: History,
+    pub map: SeenMap,
+    pub game_data: Arc<[u8]>,
+}
+
 /// One sector of a save, checked.
 struct Restored {
     coord: SectorCoord,
@@ -38,8 +46,8 @@ enum State {
 }
 
 impl Snapshot {
-    pub fn restore(self, pipeline: Pipeline) -> Result<(Store, History, SeenMap), LoadError> {
-        let Self { seed, recipe, mut history, journal, liquids, map, sectors: mut entries } = self;
+    pub fn restore(self, pipeline: Pipeline) -> Result<Opened, LoadError> {
+        let Self { seed, recipe, mut history, journal, liquids, map, game_data, sectors: mut entries } = self;
         require(history.edit_count < 1 << 63, "the edit count", history.edit_count)?;
         require(history.recent.len() <= REMEMBERED, "the number of recent edits", history.recent.len())?;
         let recipe = recipe_text().from_str(&recipe);
@@ -88,7 +96,7 @@ impl Snapshot {
         if map.is_some() {
             store.watch_for_lost_air();
         }
-        Ok((store, history, map.unwrap_or_default()))
+        Ok(Opened { store, history, map: map.unwrap_or_default(), game_data })
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a save holds, whatever its format, and how it is taken from a cave.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use ron::extensions::Extensions;
 
@@ -38,6 +40,7 @@ pub(super) struct Snapshot {
     pub journal: Option<Bytes>,
     pub liquids: Option<Bytes>,
     pub map: Option<PackedMap>,
+    pub game_data: Arc<[u8]>,
     /// By z, then y, then x.
     pub sectors: Vec<Entry>,
 }
@@ -57,7 +60,7 @@ pub(super) enum Contents {
 }
 
 impl Snapshot {
-    pub fn of(store: &Store, history: &History, map: &SeenMap, form: Form) -> Self {
+    pub fn of(store: &Store, history: &History, map: &SeenMap, game_data: Arc<[u8]>, form: Form) -> Self {
         let mut coords = store.kept();
         if form == Form::Compact {
             // Even an unedited cave must be able to tell that the base differs.
@@ -75,6 +78,7 @@ impl Snapshot {
             journal: journal::pack(&history.journal),
             liquids: pack_liquids(&store.liquids, history.clock.ticks()),
             map: seen::pack(map),
+            game_data,
             sectors: coords.into_par_iter().map(|coord| entry(store, coord, form)).collect(),
         }
     }

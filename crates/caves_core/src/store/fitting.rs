@@ -89,8 +89,8 @@ pub(crate) struct Seams {
 
 impl Seams {
     /// The generator's sector, changed only if a saved neighbour would not meet it.
-    pub fn sector(&self, generator: &Generator, coord: SectorCoord) -> Result<Sector, OutsideCave> {
-        let plain = generator.sector(coord)?;
+    pub async fn sector(&self, generator: &Generator, coord: SectorCoord) -> Result<Sector, OutsideCave> {
+        let plain = generator.sector_by_stages(coord).await?;
         let misfits: Rim =
             std::array::from_fn(|face| self.misfit(generator, coord + FACE_STEPS[face], face ^ 1).cloned());
         if misfits.iter().all(Option::is_none) {
@@ -112,7 +112,7 @@ impl Seams {
             .with_first(("saved portals", portals))
             .with_before_links(("saved caverns", mold(faces.clone(), BLEND_DEPTH)))
             .with(("saved faces", mold(faces, 1)));
-        generator.clone().with_pipeline(pipeline).sector(coord)
+        generator.clone().with_pipeline(pipeline).sector_by_stages(coord).await
     }
 
     /// A face of a saved sector, unless the generator still makes it so.

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
+use futures_lite::future::block_on;
 use glam::IVec3;
 use rayon::prelude::*;
 
@@ -33,12 +34,22 @@ impl Store {
     }
 
     pub fn loader(&self, coord: SectorCoord) -> impl FnOnce() -> Result<Sector, OutsideCave> + Send + use<> {
+        let load = self.loader_by_stages(coord);
+        move || block_on(load)
+    }
+
+    pub fn loader_by_stages(
+        &self,
+        coord: SectorCoord,
+    ) -> impl Future<Output = Result<Sector, OutsideCave>> + Send + use<> {
         let (generator, stored) = (self.generator.clone(), self.dormant.get(&coord).cloned());
         let seams = self.seams.clone();
-        move || match (stored, seams) {
-            (Some(stored), _) => Ok(stored.wake(&generator, coord)),
-            (None, Some(seams)) => seams.sector(&generator, coord),
-            (None, None) => generator.sector(coord),
+        async move {
+            match (stored, seams) {
+                (Some(stored), _) => Ok(stored.wake(&generator, coord)),
+                (None, Some(seams)) => seams.sector(&generator, coord).await,
+                (None, None) => generator.sector_by_stages(coord).await,
+            }
         }
     }
 

@@ -28,6 +28,15 @@ impl CaveWorld {
         self.store.loader(coord)
     }
 
+    /// As [`loader`](Self::loader), for a program with one thread. Each poll runs one stage of generation, so a
+    /// few polls in each frame make the sector with no long pause. It needs no executor.
+    pub fn loader_by_stages(
+        &self,
+        coord: SectorCoord,
+    ) -> impl Future<Output = Result<Sector, OutsideCave>> + Send + use<> {
+        self.store.loader_by_stages(coord)
+    }
+
     /// Adds a sector that this cave's [`loader`](Self::loader) made. If the cave already
     /// has its own, loaded or edited, that one is kept.
     pub fn insert(&mut self, sector: Sector) {

@@ -4,6 +4,7 @@ use super::CaveWorld;
 use crate::{
     edit::{self, Edit, EditError, Outcome},
     mission::{KeyId, MissionPlan},
+    sector::PropId,
 };
 
 impl CaveWorld {
@@ -17,6 +18,16 @@ impl CaveWorld {
         self.mission()
             .and_then(|plan| plan.key_id(name))
             .ok_or_else(|| EditError::no_such_key(name, self.mission()))
+    }
+
+    /// The prop that is this key, for [`take`](Self::take), if its level is loaded.
+    pub fn key_prop(&self, key: KeyId) -> Option<PropId> {
+        edit::key_prop(&self.store, key)
+    }
+
+    /// Whether that prop has been taken. Like any edit, that is saved, replicated and can be undone.
+    pub fn is_key_taken(&self, key: KeyId) -> bool {
+        self.key_prop(key).and_then(|prop| self.prop(prop)).is_some_and(|prop| prop.taken)
     }
 
     /// Opens a key's gate. See [`apply`](Self::apply).

@@ -15,12 +15,15 @@ mod replicating;
 mod saving;
 mod swarms;
 
+use std::sync::Arc;
+
 use caves_seed::Seed;
 
 use crate::{
     generate::Generator,
     recipe::Recipe,
     replicate::{History, Predictions},
+    save::Opened,
     seen::SeenMap,
     setting::RecipeError,
     space::Grid,
@@ -39,17 +42,30 @@ pub struct CaveWorld {
     history: History,
     predictions: Predictions,
     map: SeenMap,
+    game_data: Arc<[u8]>,
 }
 
 impl CaveWorld {
     /// A cave with nothing loaded.
     pub fn new(generator: Generator) -> Self {
         let history = History::new(&generator);
-        Self::from_parts(Store::new(generator), history, SeenMap::default())
+        Self::from_parts(Opened {
+            store: Store::new(generator),
+            history,
+            map: SeenMap::default(),
+            game_data: Arc::default(),
+        })
     }
 
-    fn from_parts(store: Store, history: History, map: SeenMap) -> Self {
-        Self { store, history, map, reveal: Reveal::default(), predictions: Predictions::default() }
+    fn from_parts(Opened { store, history, map, game_data }: Opened) -> Self {
+        Self {
+            store,
+            history,
+            map,
+            game_data,
+            reveal: Reveal::default(),
+            predictions: Predictions::default(),
+        }
     }
 
     /// A cave with every level loaded: all of a bounded cave, or the middle column of an endless one.

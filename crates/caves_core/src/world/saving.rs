@@ -3,7 +3,7 @@
 use super::CaveWorld;
 use crate::{
     generate::Pipeline,
-    save::{self, Form, LoadError},
+    save::{self, Form, GameDataTooLarge, LoadError, MAX_GAME_DATA},
     space::SectorCoord,
 };
 
@@ -18,7 +18,7 @@ impl CaveWorld {
     /// It holds what can be undone and the [map](Self::explore), and no prediction.
     pub fn to_bytes(&self, form: Form) -> Vec<u8> {
         let confirmed = self.confirmed();
-        save::to_bytes(&confirmed.store, &self.history, &confirmed.map, form)
+        save::to_bytes(&confirmed.store, &self.history, &confirmed.map, self.game_data.clone(), form)
     }
 
     /// The cave in a save of either form. `pipeline` makes the sectors that the save does not hold,
@@ -27,8 +27,22 @@ impl CaveWorld {
     /// Those of the [saved sectors](Self::saved_sectors) that were loaded are loaded again. All open
     /// air is drawn, with no chunk waiting.
     pub fn from_bytes(bytes: &[u8], pipeline: Pipeline) -> Result<Self, LoadError> {
-        let (store, history, map) = save::from_bytes(bytes, pipeline)?;
-        Ok(Self::from_parts(store, history, map))
+        Ok(Self::from_parts(save::from_bytes(bytes, pipeline)?))
+    }
+
+    /// Bytes of your own for saves to hold, such as the player's place and purse. In one file with the cave, they
+    /// can never be from another moment than it. They are no edit: an undo leaves them, and they are not replicated.
+    pub fn set_game_data(&mut self, bytes: &[u8]) -> Result<(), GameDataTooLarge> {
+        if bytes.len() > MAX_GAME_DATA {
+            return Err(GameDataTooLarge(bytes.len()));
+        }
+        self.game_data = bytes.into();
+        Ok(())
+    }
+
+    /// What was last [set](Self::set_game_data), or came with its save. It is empty in a new cave.
+    pub fn game_data(&self) -> &[u8] {
+        &self.game_data
     }
 }
 

@@ -1,128 +1,50 @@
 //! Rapier's moving things, read from their components, since it may not have taken them in yet.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, query::QueryData, system::SystemParam},
+    ecs::{query::QueryData, system::SystemParam},
     prelude::*,
 };
-use bevy_rapier3d::{
-    parry::{
-        bounding_volume::{BoundingSphere, BoundingVolume},
-        query,
-        shape::{SharedShape, Triangle},
-    },
-    prelude::*,
-    rapier::{geometry::InteractionGroups, math::Pose},
-};
+use bevy_rapier3d::{prelude::*, rapier::math::Pose};
 
+use super::CavePhysics;
 use crate::{
-    colliders::{CaveCollider, tiles::Reach},
-    entities::{Debris, KeepDebris},
+    cave::LoadedCave,
+    colliders::{
+        CaveCollider,
+        body::{Body, Groups, Part, Places, STEPS_AHEAD},
+        scene::{Rock, Scene, Surveyor},
+        solid::Solid,
+    },
 };
 
-/// Room for whatever a body does in a step that its present speed does not foretell, in metres.
-pub(super) const MARGIN: f32 = 1.0;
 /// How finely a round shape is faceted when it is scaled unevenly.
 const SUBDIVISIONS: u32 = 10;
-
-/// A rigid body that is not fixed, or a character controller, with all its colliders. In world space.
-pub(super) struct Body {
-    /// The entity whose transform moves it.
-    pub entity: Entity,
-    pub pose: Isometry3d,
-    pub context: Option<Entity>,
-    pub is_dynamic: bool,
-    pub role: Role,
-    pub controller: Option<Controller>,
-    /// How far it sets out to move in the next step.
-    pub travel: Vec3,
-    pub parts: Vec<Part>,
-}
-
-/// What a body is to a cave, which decides what becomes of it in rock.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    /// It is lifted clear of any overlap.
-    Visitor,
-    /// It starts in a hole of its own shape, so only burial moves it.
-    KeptDebris,
-    /// It crumbles when it is buried.
-    PassingDebris,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Controller {
-    pub entity: Entity,
-    pub up: Vec3,
-    /// Where that entity is, from the body.
-    pub offset: Isometry3d,
-}
-
-/// One shape of a body.
-pub(super) struct Part {
-    shape: SharedShape,
-    /// From the body.
-    offset: Isometry3d,
-    /// Its groups, or `None` if no rock can stop it.
-    groups: Option<CollisionGroups>,
-}
 
 pub(super) fn rapier_pose(isometry: Isometry3d) -> Pose {
     Pose::from_parts(isometry.translation.into(), isometry.rotation)
 }
 
-impl Body {
-    /// What needs colliders round it.
-    pub fn reaches(&self) -> impl Iterator<Item = Reach> {
-        let balls = self.parts.iter().flat_map(|part| part.cover(self.pose));
-        balls.map(|ball| Reach { center: ball.center, radius: ball.radius + MARGIN, travel: self.travel })
-    }
-
-    /// The parts that rock of these groups stops.
-    pub fn parts_stopped_by(&self, rock: CollisionGroups) -> impl Iterator<Item = &Part> {
-        let meets = move |own: CollisionGroups| InteractionGroups::from(own).test(rock.into());
-        self.parts.iter().filter(move |part| part.groups.is_some_and(meets))
-    }
-
-    /// A ball round those parts, if it has any.
-    pub fn bounds(&self, rock: CollisionGroups) -> Option<BoundingSphere> {
-        self.parts_stopped_by(rock).map(|part| part.bounds(self.pose)).reduce(|a, b| a.merged(&b))
+impl From<CollisionGroups> for Groups {
+    fn from(groups: CollisionGroups) -> Self {
+        Self { memberships: groups.memberships.bits(), filters: groups.filters.bits() }
     }
 }
 
-impl Part {
-    fn bounds(&self, body: Isometry3d) -> BoundingSphere {
-        self.shape.compute_bounding_sphere(&rapier_pose(body * self.offset))
-    }
-
-    /// Balls that hold it: one, or one for each shape of a compound if those take less room.
-    fn cover(&self, body: Isometry3d) -> impl Iterator<Item = BoundingSphere> {
-        let (whole, pose) = (self.bounds(body), rapier_pose(body * self.offset));
-        let shapes = self.shape.as_compound().map_or(&[][..], |compound| compound.shapes());
-        let each = shapes.iter().map(move |(offset, shape)| shape.compute_bounding_sphere(&(pose * *offset)));
-        let room = |ball: BoundingSphere| (ball.radius + MARGIN).powi(3);
-        let is_sparse = !shapes.is_empty() && each.clone().map(room).sum::<f32>() < room(whole);
-        each.take(if is_sparse { shapes.len() } else { 0 }).chain((!is_sparse).then_some(whole))
-    }
-
-    /// A point of it, as near its middle as its shape allows.
-    pub fn core(&self, body: Isometry3d) -> Vec3 {
-        let middle = self.shape.compute_local_bounding_sphere().center;
-        let core =
-            if self.shape.is_convex() { middle } else { self.shape.project_local_point(middle, true).point };
-        (body * self.offset).transform_point(core).into()
-    }
-
-    /// A test of whether a triangle is nearer to it than `gap`, which is negative for an overlap.
-    pub fn nearness(&self, body: Isometry3d, gap: f32) -> impl Fn([Vec3; 3]) -> bool {
-        let pose = rapier_pose(body * self.offset);
-        let bounds = self.shape.compute_aabb(&pose).loosened(gap.max(0.0));
-        move |[a, b, c]| {
-            let triangle = Triangle::new(a, b, c);
-            triangle.local_aabb().intersects(&bounds)
-                && query::contact(&pose, &*self.shape.0, &Pose::IDENTITY, &triangle, gap.max(0.0))
-                    .is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < gap))
-        }
-    }
+pub(super) fn survey(
+    bodies: Bodies,
+    caves: Query<(Entity, &CavePhysics), With<LoadedCave>>,
+    surveyor: Surveyor,
+) -> Scene {
+    let caves = caves.iter().filter_map(|(entity, physics)| {
+        let rock = Rock {
+            groups: physics.groups.into(),
+            skin: physics.skin,
+            has_fence: physics.fence,
+            leaks: false,
+        };
+        surveyor.place(entity, rock, Some(bodies.context_of(entity)?), bodies.mover_of(entity))
+    });
+    surveyor.scene(caves, bodies.all())
 }
 
 #[derive(QueryData)]
@@ -157,30 +79,25 @@ pub(super) struct Bodies<'w, 's> {
         (Or<(With<Collider>, With<KinematicCharacterController>)>, Without<CaveCollider>),
     >,
     rigid: Query<'w, 's, Rigid>,
-    debris: Query<'w, 's, Has<KeepDebris>, With<Debris>>,
-    parents: Query<'w, 's, &'static ChildOf>,
     links: Query<'w, 's, &'static RapierContextEntityLink>,
     default_context: Query<'w, 's, Entity, With<DefaultRapierContext>>,
     simulations: Query<'w, 's, &'static RapierRigidBodySet>,
     timestep: Res<'w, TimestepMode>,
     time: Res<'w, Time>,
-    transforms: TransformHelper<'w, 's>,
+    configurations: Query<'w, 's, &'static RapierConfiguration>,
+    places: Places<'w, 's>,
 }
 
 impl Bodies<'_, '_> {
-    fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::once(entity).chain(self.parents.iter_ancestors(entity))
-    }
-
     /// The physics context that rapier puts an entity, or its children, in.
     pub fn context_of(&self, entity: Entity) -> Option<Entity> {
-        let link = self.lineage(entity).find_map(|entity| self.links.get(entity).ok());
+        let link = self.places.lineage(entity).find_map(|entity| self.links.get(entity).ok());
         link.map(|link| link.0).or_else(|| self.default_context.single().ok())
     }
 
     /// The rigid body that an entity's colliders belong to, unless it is a fixed one.
     pub fn mover_of(&self, entity: Entity) -> Option<Entity> {
-        let rigid = self.lineage(entity).find_map(|entity| self.rigid.get(entity).ok())?;
+        let rigid = self.places.lineage(entity).find_map(|entity| self.rigid.get(entity).ok())?;
         (*rigid.kind != RigidBody::Fixed).then_some(rigid.entity)
     }
 
@@ -191,46 +108,24 @@ impl Bodies<'_, '_> {
         Some(simulation.bodies.get(handle.0)?.velocity_at_point(point))
     }
 
-    pub fn all(&self) -> Vec<Body> {
-        let (mut bodies, mut indices) = (Vec::new(), EntityHashMap::default());
-        for shaped in &self.shaped {
-            let Some(root) = self.mover_of(shaped.entity).or(shaped.controller.map(|_| shaped.entity)) else {
-                continue;
-            };
-            let Ok(global) = self.transforms.compute_global_transform(shaped.entity) else { continue };
-            let index = *indices.entry(root).or_insert_with(|| {
-                bodies.push(self.bare_body(root));
-                bodies.len() - 1
-            });
-            add_parts(&mut bodies[index], &shaped, global);
-        }
-        bodies.retain(|body| body.pose.translation.is_finite() && body.pose.rotation.is_finite());
-        bodies
+    fn all(&self) -> Vec<Body> {
+        let shapes = self.shaped.iter().filter_map(|shaped| {
+            let entity = shaped.entity;
+            let root = self.mover_of(entity).or(shaped.controller.map(|_| entity))?;
+            Some((shaped, entity, root))
+        });
+        self.places.gather(shapes, |body| self.describe(body), add_parts)
     }
 
-    fn bare_body(&self, entity: Entity) -> Body {
-        let pose = self.transforms.compute_global_transform(entity).unwrap_or_default().to_isometry();
-        let context = self.context_of(entity);
+    fn describe(&self, body: &mut Body) {
+        body.context = self.context_of(body.entity);
+        if let Some(configuration) = body.context.and_then(|context| self.configurations.get(context).ok()) {
+            body.up = -configuration.gravity;
+        }
         // Rock does not stop a kinematic body, so its speed is of no account. After a teleport it is huge.
-        let dynamic = self
-            .rigid
-            .get(entity)
-            .ok()
-            .filter(|rigid| *rigid.kind == RigidBody::Dynamic && !rigid.is_disabled);
-        let travel = dynamic.as_ref().map_or(Vec3::ZERO, |rigid| self.travel(rigid, context));
-        Body {
-            entity,
-            pose,
-            context,
-            is_dynamic: dynamic.is_some(),
-            role: match self.debris.get(entity) {
-                Ok(true) => Role::KeptDebris,
-                Ok(false) => Role::PassingDebris,
-                Err(_) => Role::Visitor,
-            },
-            controller: None,
-            travel,
-            parts: Vec::new(),
+        let rigid = self.rigid.get(body.entity).ok();
+        if let Some(rigid) = rigid.filter(|rigid| *rigid.kind == RigidBody::Dynamic && !rigid.is_disabled) {
+            (body.is_dynamic, body.travel) = (true, self.travel(&rigid, body.context));
         }
     }
 
@@ -248,18 +143,17 @@ impl Bodies<'_, '_> {
         let mass = simulated.map_or(0.1, |body| body.mass().max(1e-3));
         let kick = rigid.impulse.map_or(Vec3::ZERO, |kick| kick.impulse / mass);
         let (heading, speed) = (velocity.unwrap_or_default() + kick).normalize_and_length();
-        heading * 1.5 * seconds * speed.max(velocity.unwrap_or_default().length())
+        heading * STEPS_AHEAD * seconds * speed.max(velocity.unwrap_or_default().length())
     }
 }
 
-fn add_parts(body: &mut Body, shaped: &ShapedItem, global: GlobalTransform) {
-    let offset = body.pose.inverse_mul(global.to_isometry());
+fn add_parts(body: &mut Body, shaped: ShapedItem, offset: Isometry3d, scale: Vec3) {
     let mut groups = shaped.groups.copied().unwrap_or_default();
     let is_solved =
         shaped.solver_groups.is_none_or(|own| !own.filters.is_empty() && !own.memberships.is_empty());
     let mut is_stopped = body.is_dynamic && is_solved && !shaped.is_sensor && !shaped.is_disabled;
     if let Some(controller) = shaped.controller {
-        body.controller = Some(Controller { entity: shaped.entity, up: controller.up, offset });
+        (body.controller, body.up) = (Some((shaped.entity, offset)), controller.up);
         let stride = controller.translation.filter(|stride| stride.is_finite()).unwrap_or_default();
         body.travel = if stride.length() > body.travel.length() { stride } else { body.travel };
         // A controller goes by its own filter, and by its custom shape if it has one.
@@ -269,7 +163,11 @@ fn add_parts(body: &mut Body, shaped: &ShapedItem, global: GlobalTransform) {
             .intersects(QueryFilterFlags::EXCLUDE_FIXED | QueryFilterFlags::EXCLUDE_SOLIDS);
         if let Some((custom, translation, rotation)) = &controller.custom_shape {
             let offset = offset * Isometry3d::new(*translation, *rotation);
-            body.parts.push(Part { shape: custom.raw.clone(), offset, groups: meets_rock.then_some(filter) });
+            body.parts.push(Part {
+                solid: Solid::Rapier(custom.raw.clone()),
+                offset,
+                groups: meets_rock.then_some(filter.into()),
+            });
         } else if !is_stopped {
             (is_stopped, groups) = (meets_rock, filter);
         }
@@ -280,11 +178,15 @@ fn add_parts(body: &mut Body, shaped: &ShapedItem, global: GlobalTransform) {
         if !shaped.is_simulated {
             let scale = match shaped.scale {
                 Some(ColliderScale::Absolute(scale)) => *scale,
-                Some(ColliderScale::Relative(scale)) => *scale * global.scale(),
-                None => global.scale(),
+                Some(ColliderScale::Relative(relative)) => *relative * scale,
+                None => scale,
             };
             collider.set_scale(scale, SUBDIVISIONS);
         }
-        body.parts.push(Part { shape: collider.raw, offset, groups: is_stopped.then_some(groups) });
+        body.parts.push(Part {
+            solid: Solid::Rapier(collider.raw),
+            offset,
+            groups: is_stopped.then_some(groups.into()),
+        });
     }
 }

@@ -4,23 +4,26 @@ mod bodies;
 mod buoyancy;
 mod colliders;
 mod debris;
-mod keeping;
-mod scene;
 mod stand_ins;
+mod stopping;
+mod walkers;
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*, transform::systems::mark_dirty_trees};
 use bevy_rapier3d::{plugin::systems::update_character_controls, prelude::*};
-pub use buoyancy::Buoyant;
-pub(crate) use keeping::halt;
+pub(super) use stopping::halt;
 
-use super::{NeedsColliders, residents::Sightings, tiles};
+use super::{
+    Buoyant, CaveWalker, keeping,
+    stepping::{RoundTheStep, has_work, schedules_with},
+    tiles,
+};
 use crate::{
-    cave::{Cave, CaveSystems, LoadedCave, keep_while_loaded},
+    cave::{Cave, CaveSystems, LoadedCave},
     changes,
-    entities::{AwaitsBody, MakeBodies},
+    entities::AwaitsBody,
 };
 
-/// How a cave's colliders behave. Every [`Cave`] has one.
+/// How a cave's colliders behave in rapier. Every [`Cave`] has one.
 #[derive(Component, Clone, Copy, Debug, Reflect)]
 #[reflect(Component, Default)]
 pub struct CavePhysics {
@@ -57,30 +60,33 @@ impl Default for CavePhysics {
     }
 }
 
-pub(crate) fn build(app: &mut App) {
-    keep_while_loaded::<tiles::Tiles>(app);
-    keep_while_loaded::<stand_ins::Simulated>(app);
+pub(super) fn build(app: &mut App) {
     app.register_required_components::<Cave, CavePhysics>()
-        .init_resource::<tiles::ChangesRead>()
-        .init_resource::<Sightings>()
-        .add_systems(PreStartup, join_physics)
+        .register_required_components::<Buoyant, Velocity>()
         .add_observer(stand_ins::withdraw)
-        .add_observer(debris::take_body_away);
+        .add_observer(debris::take_body_away)
+        .add_observer(walkers::take_body_away);
 }
 
-/// Adds our systems round rapier's, in whichever schedule the game has put those. With no rapier in
-/// the app there are none.
-fn join_physics(mut commands: Commands, mut schedules: ResMut<Schedules>) {
-    let has_rapier = |schedule: &Schedule| {
-        schedule.graph().system_sets.contains(update_character_controls.into_system_set())
+/// Adds our systems round rapier's, in whichever schedule the game has put those. Gives false if in none.
+pub(super) fn join(schedules: &mut Schedules) -> bool {
+    let stepping = schedules_with(schedules, update_character_controls.into_system_set().intern());
+    if stepping.is_empty() {
+        return false;
+    }
+    let prepare = || {
+        let keep = tiles::follow_changes.pipe(bodies::survey).pipe(keeping::before_step);
+        keep.pipe(stopping::stop_at_walls).pipe(colliders::update)
     };
-    let stepping: Vec<_> =
-        schedules.iter().filter(|found| has_rapier(found.1)).map(|found| found.1.label()).collect();
-    let prepare =
-        || tiles::follow_changes.pipe(scene::survey).pipe(keeping::before_step).pipe(colliders::update);
     for &label in &stepping {
-        let before_step = prepare().pipe(stand_ins::aim_controllers).before(PhysicsSet::SyncBackend);
-        let after_step = scene::survey.pipe(stand_ins::note_places).pipe(keeping::after_step);
+        let drive = walkers::drive.run_if(any_with_component::<CaveWalker>);
+        let before_step =
+            (drive, prepare().pipe(stand_ins::aim_controllers)).chain().before(PhysicsSet::SyncBackend);
+        let keep = bodies::survey.pipe(stand_ins::note_places).pipe(keeping::after_step);
+        let after_step = (
+            keep.pipe(stopping::stop_at_walls).map(drop),
+            walkers::feel_ground.run_if(any_with_component::<CaveWalker>),
+        );
         let before_step = if label == PostUpdate.intern() {
             before_step.in_set(CaveSystems::Colliders)
         } else {
@@ -102,38 +108,22 @@ fn join_physics(mut commands: Commands, mut schedules: ResMut<Schedules>) {
                 label,
                 buoyancy::buoy.run_if(any_with_component::<Buoyant>).before(PhysicsSet::SyncBackend),
             )
-            .configure_sets(label, RoundTheStep.run_if(has_work));
+            .configure_sets(label, RoundTheStep.run_if(is_busy.pipe(has_work)));
     }
-    if stepping.is_empty() {
-        return;
-    }
-    commands.insert_resource(MakeBodies);
     let make_bodies = debris::make_bodies.run_if(any_with_component::<AwaitsBody>);
     schedules.add_systems(PostUpdate, make_bodies.after(CaveSystems::Show).before(CaveSystems::Colliders));
     if !stepping.contains(&PostUpdate.intern()) {
         // A frame may have no step of its own, and casts should still meet the rock that is drawn.
-        schedules
-            .add_systems(PostUpdate, prepare().map(drop).run_if(has_work).in_set(CaveSystems::Colliders));
+        let prepare = prepare().map(drop).run_if(is_busy.pipe(has_work));
+        schedules.add_systems(PostUpdate, prepare.in_set(CaveSystems::Colliders));
     }
+    true
 }
 
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct RoundTheStep;
-
-/// Whether there is a cave, and something in the app moves or has changed lately. After that, tiles
-/// need a while to lapse.
-fn has_work(
-    caves: Query<(), With<LoadedCave>>,
-    changed: Query<
-        (),
-        (With<LoadedCave>, Or<(Changed<LoadedCave>, Changed<CavePhysics>, Changed<RapierContextEntityLink>)>),
-    >,
+fn is_busy(
+    changed: Query<(), (With<LoadedCave>, Or<(Changed<CavePhysics>, Changed<RapierContextEntityLink>)>)>,
     bodies: Query<&RigidBody>,
-    others: Query<(), Or<(With<KinematicCharacterController>, With<NeedsColliders>, With<AwaitsBody>)>>,
-    mut quiet_for: Local<u32>,
+    characters: Query<(), With<KinematicCharacterController>>,
 ) -> bool {
-    let is_busy =
-        !changed.is_empty() || !others.is_empty() || bodies.iter().any(|kind| *kind != RigidBody::Fixed);
-    *quiet_for = if is_busy { 0 } else { quiet_for.saturating_add(1) };
-    !caves.is_empty() && *quiet_for <= tiles::LINGER + 1
+    !changed.is_empty() || !characters.is_empty() || bodies.iter().any(|kind| *kind != RigidBody::Fixed)
 }

@@ -4,14 +4,14 @@
 //! transform, and its casts find only what the last step saw. So a new tile has a stand-in, put straight
 //! into the simulation, until rapier has made the real one; and an old tile is taken out at once.
 
-use bevy::{math::Affine3A, prelude::*};
+use bevy::prelude::*;
 use bevy_rapier3d::{
     prelude::*,
     rapier::geometry::{ColliderBuilder, ColliderHandle},
 };
 
-use super::{bodies::rapier_pose, scene::Scene};
-use crate::colliders::{CaveCollider, residents::Sightings};
+use super::bodies::rapier_pose;
+use crate::colliders::{CaveCollider, TilePlace, building::Simulated, residents::Sightings, scene::Scene};
 
 pub(super) type Contexts<'w, 's> = Query<
     'w,
@@ -22,13 +22,6 @@ pub(super) type Contexts<'w, 's> = Query<
         &'static mut RapierRigidBodySet,
     ),
 >;
-
-/// A cave as rapier last took it in.
-#[derive(Component, Default)]
-pub(super) struct Simulated {
-    pub context: Option<Entity>,
-    pub to_world: Affine3A,
-}
 
 /// On a tile that rapier has not taken in yet.
 #[derive(Component)]
@@ -76,7 +69,7 @@ fn take_out(contexts: &mut Contexts, context: Entity, handle: ColliderHandle) {
 }
 
 pub(super) fn withdraw(
-    removed: On<Remove, CaveCollider>,
+    removed: On<Remove, TilePlace>,
     real: Query<(&RapierContextEntityLink, &RapierColliderHandle)>,
     stand_ins: Query<&StandIn>,
     mut contexts: Contexts,
@@ -134,15 +127,15 @@ pub(super) fn aim_controllers(
     mut contexts: Contexts,
 ) {
     for body in &scene.bodies {
-        if let Some(controller) = body.controller
+        if let Some((controller, offset)) = body.controller
             && let Some(home) = sightings.get(&body.entity).and_then(|sighting| sighting.home)
             && let Ok(simulated) = caves.get(home.cave)
-            && let Ok((settings, mut global, collider, rigid)) = controllers.get_mut(controller.entity)
+            && let Ok((settings, mut global, collider, rigid)) = controllers.get_mut(controller)
             && let Some((_, mut colliders, mut bodies)) =
                 body.context.and_then(|context| contexts.get_mut(context).ok())
         {
             // If the cave has moved, so may the game's own colliders have. All are still where they were.
-            let mut start = body.pose * controller.offset;
+            let mut start = body.pose * offset;
             let is_mounted = scene.caves.iter().any(|cave| cave.entity == home.cave && cave.mount.is_some());
             if simulated.to_world != home.to_world && !is_mounted {
                 start.translation =

@@ -12,10 +12,10 @@ use bevy::prelude::*;
 use caves_core::Piece;
 pub use dust::Dust;
 pub(crate) use falls::{Cause, Fall};
-#[cfg(feature = "rapier")]
+#[cfg(any(feature = "rapier", feature = "avian"))]
 pub(crate) use life::Crumbling;
 pub(crate) use life::age_debris;
-#[cfg(feature = "rapier")]
+#[cfg(any(feature = "rapier", feature = "avian"))]
 pub(crate) use motion::{AwaitsBody, Guided, MakeBodies};
 
 use crate::{
@@ -83,7 +83,7 @@ impl Default for CaveDebris {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[non_exhaustive]
 pub enum DebrisMotion {
-    /// As a rapier body. In an app with no rapier, it drops.
+    /// As a rigid body. In an app with no physics engine, it drops.
     Tumble,
     /// Straight down, and it crumbles where it lands.
     Drop,

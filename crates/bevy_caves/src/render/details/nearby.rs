@@ -12,10 +12,9 @@ use super::{
     instances::{Instances, Wall},
 };
 use crate::{
-    cave::{CaveSettings, CaveView, Eye, LoadedCave},
+    cave::{CaveSettings, CaveView, Eye, LoadedCave, pool},
     changes::{CaveChanged, Change},
     entities::{ChunkEntities, FixtureEntities},
-    lifecycle::pool,
     light::FloodedLight,
     render::CaveLook,
 };

@@ -11,15 +11,14 @@ use super::{
     parts::{Arrival, Parts, Stage},
 };
 use crate::{
-    cave::{CaveSettings, CaveView, LoadedCave, ShownChunks, Viewers},
+    cave::{CaveSettings, CaveView, HAS_THREADS, LoadedCave, ShownChunks, Viewers, pool},
     changes::{CaveChanged, Change},
-    lifecycle::pool,
     light::CaveLight,
     streaming::in_background,
 };
 
 /// Little, so that sectors and light do not wait long behind it. A page has one thread, which frames need too.
-const EFFORT: usize = if cfg!(target_family = "wasm") { 64 } else { 768 };
+const EFFORT: usize = if HAS_THREADS { 768 } else { 64 };
 /// How far a viewer moves before the view is updated, in chunks.
 const STEP: f32 = 0.25;
 /// The frames between updates of a complete view, since a beam or a flood changes a cave in every frame.

@@ -11,7 +11,6 @@ use super::{CaveLiquid, DrawLiquids, Placed};
 use crate::{
     cave::{CavePart, CaveView, LoadedCave, ShownChunks},
     changes::{CaveChanged, Change},
-    lifecycle,
 };
 
 /// How far a flowing pool's surface is moved before it is meshed again, in voxels.
@@ -106,7 +105,7 @@ pub(super) fn draw(
                     (columns, drawn.pool, meshed) = (columns - own, pool, Some(Meshed::new(&cave, pool)));
                 } else {
                     let world = cave.world.clone();
-                    drawn.task = Some(lifecycle::pool().spawn(async move { Meshed::new(&world, pool) }));
+                    drawn.task = Some(crate::cave::pool().spawn(async move { Meshed::new(&world, pool) }));
                 }
             }
             let rise = pool.level - drawn.pool.level;

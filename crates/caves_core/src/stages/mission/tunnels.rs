@@ -88,7 +88,7 @@ fn set_out_keys_and_locks(draft: &mut Draft, plan: &MissionPlan) {
             ("key", key.room, key.position, Vec3::NEG_Z, Aim::Facing),
             ("lock", way.from, before, lock.position - before, Aim::Ray),
         ] {
-            let name = format!("{} {what}", key.name);
+            let name = key.prop_name(what);
             if plan.rooms[room].sector == coord
                 && let Err(error) = draft.add_prop(&name, from - origin, toward, aim)
             {

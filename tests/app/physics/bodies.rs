@@ -1,80 +1,27 @@
 //! A body stays in the cave, whatever the game does.
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*};
-use bevy_caves::*;
-use bevy_rapier3d::prelude::*;
+use bevy::{app::FixedMain, prelude::*};
 
-use crate::{harness::*, physics::ball};
-
-const STEP: f32 = 1.0 / 60.0;
-/// From a character's middle to its soles.
-const HALF_HEIGHT: f32 = 0.9;
-
-/// A game whose physics steps in `FixedUpdate`, once a frame.
-pub fn fixed_step_game() -> Game {
-    let mut app = App::new();
-    app.insert_resource(TimestepMode::Fixed { dt: STEP, substeps: 1 })
-        .add_plugins((MinimalPlugins, TransformPlugin, CavePlugin::default()))
-        .add_plugins(RapierPhysicsPlugin::<NoUserData>::default().in_fixed_schedule())
-        .insert_resource(Time::<Fixed>::from_duration(std::time::Duration::from_secs(1) / 60));
-    Game::of(app)
-}
+use super::*;
 
 /// A game whose cave is ready, once for each way to step physics.
 pub fn in_each_mode<C: Bundle>(cave: impl Fn() -> C, test: impl Fn(&mut Game, Entity)) {
-    for is_fixed in [false, true] {
-        println!("fixed steps: {is_fixed}");
-        let mut game = if is_fixed { fixed_step_game() } else { Game::new() };
-        if is_fixed {
-            game.add_systems(FixedUpdate, walk.before(PhysicsSet::SyncBackend));
-        } else {
-            game.add_systems(Update, walk);
-        }
+    for (mode, mut game) in [("usual", new_game()), ("other", game_in_the_other_schedule())] {
+        println!("in the {mode} schedule");
         let cave = game.spawn(cave());
         game.await_event::<CaveReady>();
         test(&mut game, cave);
     }
 }
 
-/// A character that falls, and moves as it is told.
-#[derive(Component, Default)]
-struct Character {
-    velocity: Vec3,
-    /// Added to its next move.
-    dash: Vec3,
-}
-
-fn walk(
-    mut characters: Query<(
-        &mut Character,
-        &mut KinematicCharacterController,
-        Option<&KinematicCharacterControllerOutput>,
-    )>,
-) {
-    for (mut character, mut controller, output) in &mut characters {
-        let is_grounded = output.is_some_and(|output| output.grounded);
-        character.velocity.y = if is_grounded { -3.0 } else { character.velocity.y - 9.81 * STEP };
-        controller.translation = Some(character.velocity * STEP + std::mem::take(&mut character.dash));
-    }
-}
-
-fn character(soles: Vec3) -> impl Bundle {
-    (
-        Transform::from_translation(soles + Vec3::Y * (HALF_HEIGHT + 0.03)),
-        Collider::capsule_y(0.5, 0.4),
-        KinematicCharacterController::default(),
-        Character::default(),
-    )
+/// A game whose cave is ready.
+pub fn started(cave: impl Bundle) -> (Game, Entity) {
+    new_game().with_cave(cave)
 }
 
 /// One of each kind of body, standing in a row across the room, with the height of its origin.
 fn row_of_bodies(game: &mut Game) -> Vec<(Entity, f32)> {
     let soles = |n: f32| Vec3::new(6.0 + 4.0 * n, FLOOR, 16.0);
-    let shape = Collider::capsule_y(0.5, 0.4);
-    let custom = KinematicCharacterController {
-        custom_shape: Some((shape.clone(), Vec3::ZERO, Quat::IDENTITY)),
-        ..default()
-    };
     let upright = (RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED);
     let middle = Transform::from_xyz(0.0, HALF_HEIGHT, 0.0);
     let bodies = vec![
@@ -82,25 +29,15 @@ fn row_of_bodies(game: &mut Game) -> Vec<(Entity, f32)> {
         (
             game.spawn((
                 Transform::from_translation(soles(1.0) + Vec3::Y * 0.32),
-                Collider::cuboid(0.3, 0.3, 0.3),
+                cuboid(Vec3::splat(0.3)),
                 upright,
             )),
             0.3,
         ),
-        (game.spawn((Transform::from_translation(soles(2.0)), upright, children![(shape, middle)])), 0.0),
+        (game.spawn((Transform::from_translation(soles(2.0)), upright, children![(capsule(), middle)])), 0.0),
         (game.spawn(character(soles(3.0))), HALF_HEIGHT),
-        (
-            game.spawn((
-                character(soles(4.0)),
-                RigidBody::KinematicPositionBased,
-                children![Transform::default()],
-            )),
-            HALF_HEIGHT,
-        ),
-        (
-            game.spawn((Transform::from_translation(soles(5.0)) * middle, custom, Character::default())),
-            HALF_HEIGHT,
-        ),
+        (game.spawn((character(soles(4.0)), KINEMATIC, children![Transform::default()])), HALF_HEIGHT),
+        (game.spawn(character_with_no_collider(soles(5.0))), HALF_HEIGHT),
     ];
     game.step(30);
     bodies
@@ -179,12 +116,8 @@ fn bodies_that_rock_does_not_stop_or_that_are_outside_are_left_alone() {
         let floating = |at: Vec3| (ball(at, Vec3::ZERO), GravityScale(0.0));
         let bodies = [
             game.spawn((floating(in_rock), Sensor)),
-            game.spawn((floating(in_rock), CollisionGroups::new(Group::ALL, Group::NONE))),
-            game.spawn((
-                Transform::from_translation(in_rock),
-                RigidBody::KinematicPositionBased,
-                Collider::ball(0.3),
-            )),
+            game.spawn((floating(in_rock), groups(u32::MAX, 0))),
+            game.spawn((Transform::from_translation(in_rock), KINEMATIC, sphere(0.3))),
             game.spawn(floating(Vec3::new(-2.0, -9.0, 16.0))),
             game.spawn(floating(Vec3::new(16.0, 3.0, 16.0))),
             game.spawn(floating(Vec3::new(16.0, -36.0, 16.0))),
@@ -275,11 +208,11 @@ fn a_ball_tumbles_inside_a_cave_that_is_turned_over() {
 #[test]
 fn a_cave_on_a_kinematic_body_carries_a_ball_by_its_contacts() {
     in_each_mode(
-        || (quarry(), RigidBody::KinematicVelocityBased, Velocity::zero()),
+        || (quarry(), gliding(Vec3::ZERO)),
         |game, cave| {
             let body = game.spawn(ball(ROOM, Vec3::ZERO));
             game.step(90);
-            *game.get_mut(cave) = Velocity::linear(Vec3::Y * 6.0);
+            kick(game, cave, Vec3::Y * 6.0, Vec3::ZERO);
             game.step(90);
             assert!(game.position(cave).y > 8.0);
             assert!(
@@ -296,8 +229,8 @@ fn start_at_moves_a_still_kinematic_body_that_has_a_child_and_builds_few_tiles()
     in_each_mode(quarry, |game, _| {
         let body = game.spawn((
             Transform::from_xyz(500.0, 0.0, 0.0),
-            RigidBody::KinematicPositionBased,
-            Collider::ball(0.4),
+            KINEMATIC,
+            sphere(0.4),
             children![Transform::default()],
         ));
         game.step(10);
@@ -328,7 +261,7 @@ fn a_dash_stops_at_the_wall() {
         // Further than tiles are built all round a body.
         game.get_mut::<Transform>(body).translation = SEALED - Vec3::X * 18.0;
         game.get_mut::<Character>(body).dash = Vec3::X * 300.0;
-        game.get_mut::<KinematicCharacterController>(body).slide = false;
+        forbid_sliding(game, body);
         game.step(2);
         assert!((game.position(body).x - SEALED.x - 19.4).abs() < 0.3, "{}", game.position(body));
     });
@@ -360,17 +293,11 @@ fn a_character_keeps_its_floor_while_the_rock_beside_it_is_dug() {
             for _ in 0..2 {
                 game.update();
                 assert!(game.position(body).y > FLOOR + HALF_HEIGHT, "dig {n}: {}", game.position(body));
-                let cast = move |rapier: ReadRapierContext, rock: Query<&CaveCollider>| {
-                    let hit = rapier.single().unwrap().cast_ray(
-                        soles + Vec3::new(0.7, 1.0, 0.1),
-                        Vec3::NEG_Y,
-                        1.1,
-                        true,
-                        default(),
-                    );
-                    hit.is_some_and(|(entity, _)| rock.contains(entity))
-                };
-                assert!(game.world_mut().run_system_once(cast).unwrap(), "dig {n}: a cast finds no floor");
+                let floor = cast_ray(game, soles + Vec3::new(0.7, 1.0, 0.1), Vec3::NEG_Y, 1.1);
+                assert!(
+                    floor.is_some_and(|(hit, _)| game.world().get::<CaveCollider>(hit).is_some()),
+                    "dig {n}: {floor:?}"
+                );
             }
         }
     });
@@ -379,14 +306,13 @@ fn a_character_keeps_its_floor_while_the_rock_beside_it_is_dug() {
 #[test]
 fn an_edit_made_in_a_fixed_step_is_felt_in_that_step() {
     let mut game = fixed_step_game();
-    game.add_systems(FixedUpdate, walk.before(PhysicsSet::SyncBackend));
     game.spawn(quarry());
     game.await_event::<CaveReady>();
     let body = game.spawn(character(ROOM.with_y(FLOOR)));
     game.step(10);
     game.caves(|caves| caves.fill(Brush::cuboid(ROOM + Vec3::X * 3.0, Vec3::new(1.0, 5.0, 5.0))).unwrap());
     game.get_mut::<Character>(body).dash = Vec3::X * 6.0;
-    game.world_mut().run_schedule(FixedUpdate);
+    game.world_mut().run_schedule(FixedMain);
     assert!((game.position(body).x - ROOM.x - 1.58).abs() < 0.1, "{}", game.position(body));
 }
 
@@ -423,11 +349,7 @@ fn the_sides_of_open_terrain_stop_what_is_on_it_and_nothing_else() {
 #[test]
 fn the_outside_of_the_rock_is_solid() {
     in_each_mode(quarry, |game, _| {
-        let pod = game.spawn((
-            Transform::from_xyz(40.0, 10.0, 20.0),
-            RigidBody::Dynamic,
-            Collider::cuboid(1.0, 1.0, 1.0),
-        ));
+        let pod = game.spawn((Transform::from_xyz(40.0, 10.0, 20.0), RigidBody::Dynamic, cuboid(Vec3::ONE)));
         let walker = game.spawn(character(Vec3::new(60.0, 2.0, 9.0)));
         let middle = Vec3::new(45.0, -25.0, 16.0);
         let shots =
@@ -451,29 +373,6 @@ fn the_outside_of_the_rock_is_solid() {
 }
 
 #[test]
-fn tiles_are_in_their_caves_physics_context() {
-    in_each_mode(quarry, |game, cave| {
-        let other = RapierContextEntityLink(game.spawn(RapierContextSimulation::default()));
-        game.step(2);
-        game.world_mut().entity_mut(cave).insert(other);
-        game.step(2);
-        // Each would pass the floor in its first step, on tiles that are built in that step.
-        let thrown = || ball(Vec3::new(27.0, FLOOR + 0.3, 27.0), Vec3::NEG_Y * 60.0);
-        let (own, stranger) = (game.spawn((thrown(), other)), game.spawn(thrown()));
-        game.update();
-        assert!(game.position(own).y > FLOOR, "{}", game.position(own));
-        game.step(90);
-        assert!((game.position(own).y - FLOOR - 0.27).abs() < 0.03, "{}", game.position(own));
-        assert!(game.position(stranger).y < FLOOR - 5.0);
-
-        // No stand-in or old tile is left in either.
-        let mut contexts = game.world_mut().query::<&RapierContextColliders>();
-        let simulated: usize = contexts.iter(game.world()).map(|context| context.colliders.len()).sum();
-        assert_eq!(simulated, game.count::<Collider>());
-    });
-}
-
-#[test]
 fn tiles_lapse_after_the_last_body_and_wake_for_a_dig_a_move_or_a_new_body() {
     in_each_mode(quarry, |game, cave| {
         let (at_entrance, corner) = (game.count::<CaveCollider>(), Vec3::new(27.0, FLOOR + 0.3, 27.0));
@@ -488,15 +387,56 @@ fn tiles_lapse_after_the_last_body_and_wake_for_a_dig_a_move_or_a_new_body() {
         game.step(70);
         game.get_mut::<Transform>(cave).translation.y -= 1.0;
         game.step(2);
-        let cast = |rapier: ReadRapierContext| {
-            rapier.single().unwrap().cast_ray(ROOM + 0.01, Vec3::NEG_Y, 9.0, true, default()).unwrap().1
-        };
-        let drop = game.world_mut().run_system_once(cast).unwrap();
+        let (_, drop) = cast_ray(game, ROOM + 0.01, Vec3::NEG_Y, 9.0).unwrap();
         assert!((drop - (ROOM.y - FLOOR + 2.0)).abs() < 0.05, "{drop}");
 
         game.step(70);
         let body = game.spawn(ball(corner - Vec3::Y, Vec3::NEG_Y * 60.0));
         game.update();
         assert!(game.position(body).y > FLOOR - 1.0);
+    });
+}
+
+#[test]
+fn a_body_in_a_pit_that_is_undone_comes_to_rest_on_the_floor_and_falls_at_a_redo() {
+    in_each_mode(rich_quarry, |game, cave| {
+        let pit = Vec3::new(22.0, FLOOR, 22.0);
+        let body = game.spawn(ball(pit + Vec3::Y * 0.3, Vec3::ZERO));
+        let mut rests_at = |depth: f32, action: fn(&mut Caves, Entity, Vec3)| {
+            game.caves(move |caves| action(caves, cave, pit));
+            game.step(70);
+            assert!((game.position(body).y - (FLOOR - depth + 0.27)).abs() < 0.05, "{}", game.position(body));
+        };
+        rests_at(3.0, |caves, _, pit| _ = caves.dig(Brush::cuboid(pit, Vec3::splat(3.0))).unwrap());
+        rests_at(0.0, |caves, cave, _| caves.undo(cave).unwrap());
+        rests_at(3.0, |caves, cave, _| caves.redo(cave).unwrap());
+    });
+}
+
+#[test]
+fn a_cave_that_is_despawned_while_its_colliders_are_being_spawned_leaves_none() {
+    let mut game = new_game();
+    let cave = game.spawn(quarry());
+    game.add_observer(move |_: On<Insert, CaveCollider>, mut commands: Commands| {
+        commands.entity(cave).try_despawn()
+    });
+    game.until(|game| game.world().get_entity(cave).is_err());
+    game.step(3);
+    assert_eq!(simulated_colliders(&mut game), 0);
+    assert_eq!(game.count::<Transform>(), 0);
+}
+
+#[test]
+fn a_cave_that_turns_very_slowly_keeps_its_colliders_on_its_rock() {
+    in_each_mode(quarry, |game, cave| {
+        for _ in 0..100 {
+            game.get_mut::<Transform>(cave).rotate_z(0.0005);
+            game.update();
+        }
+        game.step(2);
+        let from = *game.get::<Transform>(cave) * ROOM;
+        let ours = game.caves(move |caves| caves.raycast(from, Vec3::NEG_Y, 9.0)).unwrap().distance;
+        let (_, theirs) = cast_ray(game, from, Vec3::NEG_Y, 9.0).unwrap();
+        assert!((ours - theirs).abs() < 0.005, "{ours} against {theirs}");
     });
 }

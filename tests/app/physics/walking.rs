@@ -1,72 +1,58 @@
-//! Rapier judges walkways, paths and rays.
+//! A physics engine judges walkways, paths and rays.
 
-use bevy::{ecs::system::SystemState, prelude::*};
-use bevy_caves::{
-    caves_core::{
-        CaveWorld, Placement,
-        navigate::{Agent, Budget, Path},
-    },
-    *,
+use bevy::prelude::*;
+use bevy_caves::caves_core::{
+    CaveWorld, Placement,
+    navigate::{Agent, Budget, Path},
 };
-use bevy_rapier3d::prelude::*;
 
-use crate::harness::*;
+use super::{bodies::started, *};
 
-const STEP: f32 = 1.0 / 60.0;
-
+/// What is left of a way. The next point is last.
 #[derive(Component)]
-struct Walker {
-    /// The next point is last.
-    way: Vec<Vec3>,
-    fall: f32,
+pub struct Way {
+    points: Vec<Vec3>,
     frames_on_point: u32,
 }
 
-impl Walker {
-    fn new(way: Vec<Vec3>) -> Self {
-        Self { way, fall: 0.0, frames_on_point: 0 }
+impl Way {
+    fn starting(points: Vec<Vec3>) -> impl Bundle {
+        (Transform::from_translation(points[points.len() - 1]), Self { points, frames_on_point: 0 })
     }
-}
 
-/// Heads for the next point at 4 m/s, under gravity, and never jumps.
-fn steer(
-    mut walkers: Query<(
-        &mut Walker,
-        &Transform,
-        &mut KinematicCharacterController,
-        Option<&KinematicCharacterControllerOutput>,
-    )>,
-) {
-    for (mut walker, transform, mut controller, output) in &mut walkers {
-        let at = transform.translation;
-        while walker
-            .way
+    /// The level move towards the next point in one frame, at 4 m/s.
+    pub fn next_move(&mut self, at: Vec3) -> Vec3 {
+        while self
+            .points
             .pop_if(|next| next.xz().distance(at.xz()) < 0.2 && (next.y - at.y).abs() < 0.6)
             .is_some()
         {
-            walker.frames_on_point = 0;
+            self.frames_on_point = 0;
         }
-        let Some(&next) = walker.way.last() else { continue };
-        walker.frames_on_point += 1;
-        assert!(walker.frames_on_point < 600, "stuck at {at}, on the way to {next}");
-        walker.fall =
-            9.81 * STEP + if output.is_some_and(|output| output.grounded) { 0.0 } else { walker.fall };
-        controller.translation =
-            Some((next - at).with_y(0.0).clamp_length_max(4.0 * STEP) - Vec3::Y * walker.fall * STEP);
+        let Some(&next) = self.points.last() else { return Vec3::ZERO };
+        self.frames_on_point += 1;
+        assert!(self.frames_on_point < 600, "stuck at {at}, on the way to {next}");
+        (next - at).with_y(0.0).clamp_length_max(4.0 * STEP)
+    }
+}
+
+/// They never jump.
+fn steer(mut walkers: Query<(&mut Way, &Transform, &mut CaveWalker)>) {
+    for (mut way, place, mut walker) in &mut walkers {
+        walker.heading = way.next_move(place.translation) / STEP / walker.speed;
     }
 }
 
 fn walk_to_the_end(game: &mut Game) {
-    while game.world_mut().query::<&Walker>().iter(game.world()).any(|walker| !walker.way.is_empty()) {
+    while game.world_mut().query::<&Way>().iter(game.world()).any(|way| !way.points.is_empty()) {
         game.update();
     }
 }
 
 /// From the entrance to the exit and back, in ten caves at a time.
-fn walk(recipe: &Recipe, seeds: std::ops::Range<u64>) {
-    for batch in seeds.collect::<Vec<_>>().chunks(10) {
-        let mut game = Game::new();
-        game.add_systems(Update, steer);
+pub fn walk<B: Bundle>(recipe: &Recipe, seeds: u64, new_game: fn() -> Game, walker: impl Fn() -> B) {
+    for batch in (0..seeds).collect::<Vec<_>>().chunks(10) {
+        let mut game = new_game();
         let caves: Vec<_> = batch
             .iter()
             .map(|&seed| {
@@ -78,7 +64,7 @@ fn walk(recipe: &Recipe, seeds: std::ops::Range<u64>) {
             .collect();
         for &cave in &caves {
             game.settle(cave);
-            let (loaded, player) = (game.get::<LoadedCave>(cave), recipe.player);
+            let loaded = game.get::<LoadedCave>(cave);
             let routes = &loaded.sectors().next().unwrap().survey().routes;
             let (mut way, mut reached) = (Vec::new(), "entrance");
             while reached != "exit" {
@@ -87,30 +73,26 @@ fn walk(recipe: &Recipe, seeds: std::ops::Range<u64>) {
                 reached = &route.to;
             }
             way.extend(way.clone().into_iter().rev());
-            let slope = player.max_slope.to_radians();
-            game.spawn((
-                Transform::from_translation(way[0]),
-                Walker::new(way),
-                Collider::capsule_y(player.height / 2.0 - player.radius, player.radius),
-                KinematicCharacterController {
-                    max_slope_climb_angle: slope,
-                    min_slope_slide_angle: slope,
-                    ..default()
-                },
-            ));
+            game.spawn((Way::starting(way), walker()));
         }
         walk_to_the_end(&mut game);
     }
 }
 
-#[test]
-fn the_walk_recipe_is_walked_on_a_hundred_seeds() {
-    walk(&preset("walk"), 0..100);
+fn steered_game() -> Game {
+    let mut game = new_game();
+    game.add_systems(Update, steer);
+    game
 }
 
 #[test]
-fn the_default_cave_is_walked() {
-    walk(&Recipe::default(), 0..10);
+fn a_walker_follows_the_routes_of_the_walk_recipe() {
+    walk(&preset("walk"), run_length(1, 100), steered_game, CaveWalker::default);
+}
+
+#[test]
+fn a_walker_follows_the_routes_of_the_default_cave() {
+    walk(&Recipe::default(), run_length(1, 10), steered_game, CaveWalker::default);
 }
 
 /// A cave whose rock is the same in every release, with `edits` balls and boxes dug and built on its floors.
@@ -133,7 +115,7 @@ fn worked_cave(recipe: &str, seed: u64, edits: usize) -> CaveWorld {
 }
 
 fn game_with(world: &CaveWorld) -> Game {
-    let (mut game, cave) = Game::started(quarry());
+    let (mut game, cave) = started(quarry());
     let world = world.clone();
     game.caves(move |caves| caves.replace(cave, world.clone()));
     game.await_event::<CaveReady>();
@@ -148,40 +130,24 @@ fn paths_across(cave: &CaveWorld, agent: Agent, pairs: usize) -> Vec<Path> {
 }
 
 #[test]
-fn the_demos_controller_follows_paths_both_ways_on_natural_dug_and_built_rock() {
+fn a_walker_follows_paths_both_ways_on_natural_dug_and_built_rock() {
     let mut metres = 0.0;
     for cave in [worked_cave("default", 0, 0), worked_cave("grotto", 1, 0), worked_cave("default", 3, 120)] {
         let mut game = game_with(&cave);
         game.add_systems(Update, steer);
-        for path in paths_across(&cave, Agent::default(), 20) {
+        for path in paths_across(&cave, Agent::default(), run_length(6, 20) as usize) {
             metres += 2.0 * path.length();
             for way in [path.points.iter().rev().copied().collect(), path.points] {
-                let apart = CollisionGroups::new(Group::GROUP_2, Group::GROUP_1);
-                game.spawn((
-                    Transform::from_translation(way[way.len() - 1]),
-                    Walker::new(way),
-                    (Collider::capsule_y(0.5, 0.4), apart),
-                    KinematicCharacterController {
-                        offset: CharacterLength::Absolute(0.02),
-                        autostep: Some(CharacterAutostep {
-                            max_height: CharacterLength::Absolute(0.35),
-                            min_width: CharacterLength::Absolute(0.1),
-                            include_dynamic_bodies: false,
-                        }),
-                        snap_to_ground: Some(CharacterLength::Absolute(0.3)),
-                        filter_groups: Some(apart),
-                        ..default()
-                    },
-                ));
+                game.spawn((Way::starting(way), CaveWalker::default(), groups(2, 1)));
             }
         }
         walk_to_the_end(&mut game);
     }
-    assert!(metres > 1000.0, "{metres}");
+    assert!(metres > run_length(100, 1000) as f32, "{metres}");
 }
 
 #[test]
-fn rapiers_casts_agree_with_our_rays_and_flights() {
+fn the_engines_casts_agree_with_our_rays_and_flights() {
     let cave = worked_cave("default", 3, 120);
     let (mut game, mut rng) = (game_with(&cave), Seed(0).rng());
     let flights = paths_across(&cave, Agent::Flyer { radius: 0.3 }, 8);
@@ -190,21 +156,15 @@ fn rapiers_casts_agree_with_our_rays_and_flights() {
         game.spawn((NeedsColliders { radius: 32.0 }, Transform::from_xyz(x, -16.0, z)));
     }
     game.update();
-    let mut state = SystemState::<ReadRapierContext>::new(game.world_mut());
-    let contexts = state.get(game.world()).unwrap();
-    let rapier = contexts.single().unwrap();
     assert!(corners.len() > 30);
-    for &origin in corners.iter().cycle().take(2000) {
+    for &origin in corners.iter().cycle().take(run_length(200, 2000) as usize) {
         let direction = (Vec3::new(rng.unit(), rng.unit(), rng.unit()) - 0.5).normalize();
         let ours = cave.raycast(origin, direction, 100.0).unwrap().distance;
-        let theirs = rapier.cast_ray(origin, direction, 100.0, true, default()).unwrap().1;
+        let theirs = cast_ray(&mut game, origin, direction, 100.0).unwrap().1;
         assert!((ours - theirs).abs() < 2e-3, "from {origin} along {direction}: {ours} against {theirs}");
     }
     // A flyer may graze the rock by a tenth of a voxel.
-    let ball = Collider::ball(0.25);
     for leg in flights.iter().flat_map(|flight| flight.points.windows(2)) {
-        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        let hit = rapier.cast_shape(leg[0], Quat::IDENTITY, leg[1] - leg[0], &*ball.raw, options, default());
-        assert!(hit.is_none(), "{leg:?}: {hit:?}");
+        assert!(!does_ball_hit(&mut game, 0.25, leg[0], leg[1]), "{leg:?}");
     }
 }

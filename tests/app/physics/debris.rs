@@ -1,13 +1,17 @@
 //! Rock that is cut free falls, lands and goes.
 
 use bevy::prelude::*;
-use bevy_caves::{
-    caves_core::{Draft, Pipeline},
+use bevy_caves::caves_core::{Draft, Pipeline};
+
+use super::{
+    bodies::{in_each_mode, started},
     *,
 };
-use bevy_rapier3d::prelude::*;
 
-use crate::{bodies::in_each_mode, harness::*};
+fn moving_bodies(game: &mut Game) -> Vec<Entity> {
+    let tiles = game.all::<CaveCollider>();
+    game.all::<RigidBody>().into_iter().filter(|body| !tiles.contains(body)).collect()
+}
 
 /// Digs a brush given in the cave's frame, which must cut one piece free.
 fn drop_one(game: &mut Game, cave: Entity, brush: Brush) -> RockFell {
@@ -47,13 +51,11 @@ fn a_stone_falls_as_a_body_of_its_own_mass_and_rests_on_the_floor_of_a_cave_aske
             );
             assert!((22.0..30.4).contains(&fell.volume_m3), "{}", fell.volume_m3);
             assert!((fell.materials.of("limestone") - fell.volume_m3).abs() < 0.01);
-            game.world_mut().entity_mut(stone).insert(ReadMassProperties::default());
             for _ in 0..360 {
                 game.update();
                 assert!(sole(game, stone) > FLOOR - 0.25, "{}", sole(game, stone));
             }
-            let (mass, tilt) =
-                (game.get::<ReadMassProperties>(stone).mass, game.get::<Transform>(stone).up().y);
+            let (mass, tilt) = (mass(game, stone), game.get::<Transform>(stone).up().y);
             assert!((mass / fell.volume_m3 / 2600.0 - 1.0).abs() < 0.01, "{mass}");
             assert!(
                 (sole(game, stone) - FLOOR).abs() < 0.15 && tilt.abs() < 0.5,
@@ -66,7 +68,7 @@ fn a_stone_falls_as_a_body_of_its_own_mass_and_rests_on_the_floor_of_a_cave_aske
 
 #[test]
 fn a_collar_slides_down_the_pillar_that_it_lies_round() {
-    let (mut game, cave) = Game::started(rich_quarry());
+    let (mut game, cave) = started(rich_quarry());
     let axis = |y: f32| Vec3::new(22.0, y, 22.0);
     let hanger = axis(-6.6) + Vec3::X * 2.4;
     game.caves(move |caves| {
@@ -87,7 +89,7 @@ fn a_collar_slides_down_the_pillar_that_it_lies_round() {
 
 #[test]
 fn a_block_that_is_cut_out_of_solid_rock_settles_in_its_hole() {
-    let (mut game, _) = Game::started(rich_quarry());
+    let (mut game, _) = started(rich_quarry());
     let center = Vec3::new(40.0, -20.0, 16.0);
     for side in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis, -axis]) {
         let slot = Brush::cuboid(center + side * 3.0, (1.0 - side.abs()) * 3.0 + 0.25);
@@ -96,7 +98,7 @@ fn a_block_that_is_cut_out_of_solid_rock_settles_in_its_hole() {
     let block = game.await_event::<RockFell>().debris.unwrap();
     for _ in 0..90 {
         game.update();
-        assert!(game.get::<Velocity>(block).linear.length() < 4.0);
+        assert!(velocity(&game, block).length() < 4.0);
     }
     let moved = game.position(block) - center;
     assert!((-0.8..-0.2).contains(&moved.y) && moved.xz().length() < 0.3, "{moved}");
@@ -115,7 +117,7 @@ fn a_slab_128_voxels_across_gets_its_colliders_over_several_frames_and_lands() {
         draft.fill(&Shape::Capsule { start: middle(-12.0), end: middle(-4.0), radius: 1.0 });
     });
     let cave = Cave::default().with_recipe(Recipe::from_ron(recipe).unwrap());
-    let (mut game, cave) = Game::started(cave.with_pipeline(Pipeline::default().with(hall)));
+    let (mut game, cave) = started(cave.with_pipeline(Pipeline::default().with(hall)));
     let slab = drop_one(&mut game, cave, Brush::sphere(middle(-8.0), 1.8)).debris.unwrap();
     let (mut tiles, mut frames_hung) = (game.all::<CaveCollider>(), 0);
     for _ in 0..110 {
@@ -174,8 +176,7 @@ fn with_no_physics_a_stone_drops_to_the_floor_and_crumbles_there() {
 
 #[test]
 fn the_oldest_crumble_past_the_limit_and_all_in_time_unless_they_are_kept() {
-    let (mut game, cave) =
-        Game::started((rich_quarry(), CaveDebris { most_pieces: 2, seconds: 2.0, ..default() }));
+    let (mut game, cave) = started((rich_quarry(), CaveDebris { most_pieces: 2, seconds: 2.0, ..default() }));
     let [kept, _oldest, older, newest] = [6.0, 10.0, 14.0, 18.0].map(|x| {
         let block = drop_block(&mut game, cave, x);
         if x == 6.0 {
@@ -188,14 +189,14 @@ fn the_oldest_crumble_past_the_limit_and_all_in_time_unless_they_are_kept() {
     let left = game.all::<Debris>();
     assert!(left.len() == 3 && [kept, older, newest].iter().all(|block| left.contains(block)));
     game.step(110);
-    assert!(game.all::<Debris>() == [kept] && game.all::<RigidBody>() == [kept]);
+    assert!(game.all::<Debris>() == [kept] && moving_bodies(&mut game) == [kept]);
 }
 
 #[test]
 fn crumbs_turn_to_dust_and_a_cave_may_show_nothing_at_all() {
     let crumbs = CaveDebris { crumb_m3: 10.0, ..default() };
     for (settings, puffs) in [(crumbs, 1), (CaveDebris::OFF, 0)] {
-        let (mut game, cave) = Game::started((rich_quarry(), settings));
+        let (mut game, cave) = started((rich_quarry(), settings));
         let fell = drop_one(&mut game, cave, cut());
         game.update();
         assert_eq!((fell.debris, game.count::<Debris>(), game.count::<Dust>()), (None, 0, puffs));
@@ -207,7 +208,7 @@ fn crumbs_turn_to_dust_and_a_cave_may_show_nothing_at_all() {
 
 #[test]
 fn debris_goes_with_its_edit_and_with_its_cave() {
-    let (mut game, cave) = Game::started(rich_quarry());
+    let (mut game, cave) = started(rich_quarry());
     let block = drop_block(&mut game, cave, 6.0);
     drop_one(&mut game, cave, cut());
     for _ in 0..2 {
@@ -227,12 +228,12 @@ fn debris_goes_with_its_edit_and_with_its_cave() {
     game.world_mut().entity_mut(taken).remove::<Debris>();
     game.world_mut().despawn(cave);
     game.update();
-    assert_eq!(game.all::<RigidBody>(), [taken]);
+    assert_eq!(moving_bodies(&mut game), [taken]);
 }
 
 #[test]
 fn buried_debris_crumbles_unless_it_is_kept_and_then_it_is_lifted() {
-    let (mut game, cave) = Game::started(rich_quarry());
+    let (mut game, cave) = started(rich_quarry());
     let [kept, _] = [10.0, 16.0].map(|x| drop_block(&mut game, cave, x));
     game.world_mut().entity_mut(kept).insert(KeepDebris);
     game.step(80);
@@ -245,11 +246,12 @@ fn buried_debris_crumbles_unless_it_is_kept_and_then_it_is_lifted() {
 
 #[test]
 fn a_game_may_move_debris_itself_or_despawn_it_at_once() {
-    let (mut game, cave) =
-        Game::started((rich_quarry(), CaveDebris { motion: DebrisMotion::Yours, ..default() }));
+    let (mut game, cave) = started((rich_quarry(), CaveDebris { motion: DebrisMotion::Yours, ..default() }));
     let fell = drop_one(&mut game, cave, cut());
     game.step(20);
-    assert!(*game.get::<Transform>(fell.debris.unwrap()) == fell.transform && game.count::<RigidBody>() == 0);
+    assert!(
+        *game.get::<Transform>(fell.debris.unwrap()) == fell.transform && moving_bodies(&mut game).is_empty()
+    );
     game.add_observer(|added: On<Add, Debris>, mut commands: Commands| {
         commands.entity(added.entity).despawn()
     });
@@ -260,7 +262,7 @@ fn a_game_may_move_debris_itself_or_despawn_it_at_once() {
 #[test]
 fn a_stone_in_a_cave_on_a_moving_body_falls_straight_down_that_cave() {
     in_each_mode(
-        || (rich_quarry(), RigidBody::KinematicVelocityBased, Velocity::linear(Vec3::X * 8.0)),
+        || (rich_quarry(), gliding(Vec3::X * 8.0)),
         |game, cave| {
             game.step(5);
             let stone = drop_one(game, cave, cut()).debris.unwrap();

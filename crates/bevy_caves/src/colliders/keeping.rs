@@ -1,22 +1,19 @@
 //! Keeps bodies in their caves: carries them when the cave moves, lifts them out of rock, and stops them
-//! at the fence.
+//! at the fence. It moves their transforms, and notes in each `Body` what its engine must be told.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_rapier3d::prelude::*;
 use caves_core::CaveWorld;
 
 use super::{
-    bodies::{Body, Role, rapier_pose},
+    body::{Body, Role},
+    lift::{Stuck, is_buried},
+    residents::{CaveBox, Home, Sighting, Sightings},
     scene::{PlacedCave, Scene},
+    surface::any_triangle,
+    tiles::{Reach, Tiles, load_round},
 };
 use crate::{
     cave::{Frame, LoadedCave},
-    colliders::{
-        lift::{Stuck, is_buried},
-        residents::{CaveBox, Home, Sighting, Sightings},
-        surface::any_triangle,
-        tiles::{Reach, Tiles, load_round},
-    },
     entities::Crumbling,
 };
 
@@ -45,6 +42,10 @@ pub(super) fn before_step(
     let last = std::mem::take(&mut *sightings);
     for body in &mut scene.bodies {
         let seen = last.get(&body.entity);
+        if !body.moves_now {
+            sightings.extend(seen.map(|&seen| (body.entity, seen)));
+            continue;
+        }
         if let Some(pose) = seen.and_then(|seen| carried(&scene.caves, body, seen)) {
             mover.put(body, pose);
         }
@@ -92,26 +93,56 @@ pub(super) fn after_step(
     mut sightings: ResMut<Sightings>,
     caves: Query<&LoadedCave>,
     mut mover: Mover,
-) {
-    for body in &mut scene.bodies {
+) -> Scene {
+    for body in scene.bodies.iter_mut().filter(|body| body.moves_now) {
         let Some(seen) = sightings.get_mut(&body.entity) else { continue };
         seen.home = seen.home.and_then(|old| {
             let placed = scene.caves.iter().find(|placed| placed.entity == old.cave)?;
-            let (bounds, mut home) = (CaveBox::of(caves.get(old.cave).ok()?), home_in(placed, body)?);
-            let held = bounds.fenced(home.center);
-            if placed.physics.fence && held != home.center {
-                mover.push(body, placed.frame.to_world.transform_vector3(held - home.center));
-                (home.center, home.is_unchecked) = (held, true);
+            let cave = caves.get(old.cave).ok()?;
+            if placed.rock.leaks && body.is_dynamic {
+                put_back_before_wall(&mut mover, placed, cave, body, old.center);
             }
+            let (bounds, mut home) = (CaveBox::of(cave), home_in(placed, body)?);
+            let held = bounds.fenced(home.center);
+            if placed.rock.has_fence && held != home.center {
+                mover.push(body, placed.frame.to_world.transform_vector3(held - home.center));
+                home.center = held;
+            }
+            home.is_unchecked = body.was_moved;
             bounds.is_in_or_over(home.center).then_some(home)
         });
         seen.pose = body.pose;
+    }
+    scene
+}
+
+/// Stops a body whose middle has gone into rock, or right through it, since it was at `from` in the cave's frame.
+fn put_back_before_wall(
+    mover: &mut Mover,
+    placed: &PlacedCave,
+    world: &CaveWorld,
+    body: &mut Body,
+    from: Vec3,
+) {
+    let Some(ball) = local_bounds(placed, body) else { return };
+    let (heading, length) = (ball.center - from).normalize_and_length();
+    // A slower one is held by its contacts, and the middle of a hollow one may well be in rock.
+    if length > ball.radius
+        && !world.is_solid(from)
+        && let Some(hit) = world.raycast(from, heading, length)
+    {
+        let back = heading * ((hit.distance - ball.radius).max(0.0) - length);
+        mover.put(
+            body,
+            Isometry3d::from_translation(placed.frame.to_world.transform_vector3(back)) * body.pose,
+        );
+        body.walls.push(placed.frame.rotation * hit.normal);
     }
 }
 
 /// A ball round what a cave's rock stops of a body, in the cave's frame.
 fn local_bounds(placed: &PlacedCave, body: &Body) -> Option<Reach> {
-    let ball = body.bounds(placed.physics.groups)?;
+    let ball = body.bounds(placed.rock.groups)?;
     Some(placed.local_reach(Reach::still(ball.center, ball.radius)))
 }
 
@@ -121,7 +152,7 @@ fn home_in(placed: &PlacedCave, body: &Body) -> Option<Home> {
 }
 
 /// Where a body goes if its cave has moved and the game has left it behind. A cave on a moving rigid
-/// body has a velocity, so rapier's own contacts carry what is in it.
+/// body has a velocity, so the engine's own contacts carry what is in it.
 fn carried(caves: &[PlacedCave], body: &Body, seen: &Sighting) -> Option<Isometry3d> {
     let home = seen.home?;
     let placed = caves.iter().find(|placed| placed.entity == home.cave && placed.mount.is_none())?;
@@ -150,29 +181,30 @@ fn lift(
     is_from_outside: bool,
 ) {
     let Some(ball) = local_bounds(placed, body) else { return };
-    let (frame, parts) = (placed.frame, || body.parts_stopped_by(placed.physics.groups));
+    let (frame, parts) = (placed.frame, || body.parts_stopped_by(placed.rock.groups));
     let offset_to = |center: Vec3| frame.to_world.transform_vector3(center - ball.center);
     let fits = |center: Vec3, gap: f32| {
         let pose = Isometry3d::from_translation(offset_to(center)) * body.pose;
         let cells = Reach::still(center, ball.radius + gap.max(0.0) / frame.scale).cells(world);
-        parts().all(|part| !world.is_solid(frame.local(part.core(pose))))
+        parts().all(|part| !world.is_solid(frame.local(part.solid.core(pose * part.offset))))
             && parts().all(|part| {
-                let is_near = part.nearness(pose, gap);
+                let is_near = part.solid.nearness(pose * part.offset, gap);
                 !any_triangle(world, cells, |corners| {
                     is_near(corners.map(|at| frame.to_world.transform_point3(at)))
                 })
             })
     };
-    let is_buried = parts().any(|part| is_buried(world, frame.local(part.core(body.pose))));
+    let is_buried =
+        parts().any(|part| is_buried(world, frame.local(part.solid.core(body.pose * part.offset))));
     if !is_buried && (!is_disturbed || body.role != Role::Visitor || fits(ball.center, -OVERLAP)) {
         return;
     }
     if body.role == Role::PassingDebris {
         return Crumbling::begin(&mut mover.commands, body.entity);
     }
-    let up = frame.rotation.inverse() * mover.up(body);
+    let up = frame.rotation.inverse() * body.up.normalize_or(Vec3::Y);
     let stuck = Stuck { center: ball.center, radius: ball.radius, up, is_buried, is_from_outside };
-    if let Some(center) = stuck.way_out(world, |center| fits(center, CLEARANCE.max(placed.physics.skin))) {
+    if let Some(center) = stuck.way_out(world, |center| fits(center, CLEARANCE.max(placed.rock.skin))) {
         let offset = offset_to(center);
         mover.push(body, offset);
     }
@@ -183,17 +215,9 @@ pub(super) struct Mover<'w, 's> {
     commands: Commands<'w, 's>,
     transforms: ParamSet<'w, 's, (TransformHelper<'w, 's>, Query<'w, 's, &'static mut Transform>)>,
     parents: Query<'w, 's, &'static ChildOf>,
-    rigid: Query<'w, 's, (Option<&'static mut Velocity>, Option<&'static RapierRigidBodyHandle>)>,
-    contexts: Query<'w, 's, (&'static mut RapierRigidBodySet, &'static RapierConfiguration)>,
 }
 
 impl Mover<'_, '_> {
-    fn up(&self, body: &Body) -> Vec3 {
-        let gravity = body.context.and_then(|context| Some(self.contexts.get(context).ok()?.1.gravity));
-        let up = body.controller.map(|controller| controller.up).or(gravity.map(|gravity| -gravity));
-        up.unwrap_or_default().normalize_or(Vec3::Y)
-    }
-
     fn put(&mut self, body: &mut Body, pose: Isometry3d) {
         let parent = Frame::of_parent(self.parents.get(body.entity).ok(), &self.transforms.p0());
         if let Ok(mut transform) = self.transforms.p1().get_mut(body.entity) {
@@ -202,6 +226,7 @@ impl Mover<'_, '_> {
                 transform.rotation = parent.rotation.inverse() * pose.rotation;
             }
         }
+        body.was_moved = true;
         // Read back, so that it compares equal with the next look if nothing moves it meanwhile.
         body.pose = self
             .transforms
@@ -213,43 +238,6 @@ impl Mover<'_, '_> {
     /// Moves a body as a wall would, taking away its speed against the push.
     fn push(&mut self, body: &mut Body, offset: Vec3) {
         self.put(body, Isometry3d::from_translation(offset) * body.pose);
-        let heading = offset.normalize_or_zero();
-        let stopped = |velocity: Vec3| velocity - heading * velocity.dot(heading).min(0.0);
-        match self.rigid.get_mut(body.entity).ok().filter(|_| body.is_dynamic) {
-            Some((Some(mut velocity), _)) => velocity.linear = stopped(velocity.linear),
-            Some((None, Some(handle))) => {
-                if let Some((mut set, _)) =
-                    body.context.and_then(|context| self.contexts.get_mut(context).ok())
-                    && let Some(raw) = set.bodies.get_mut(handle.0)
-                {
-                    raw.set_linvel(stopped(raw.linvel()), true);
-                }
-            }
-            _ => {}
-        }
+        body.walls.push(offset.normalize_or_zero());
     }
-}
-
-/// Settles a body that has just been teleported. A dynamic one loses the speed that it gathered while it
-/// waited with no cave under it. Rapier would take a kinematic one's jump for great speed.
-pub(crate) fn halt(commands: &mut Commands, entity: Entity) {
-    commands.run_system_cached_with(
-        |In(entity): In<Entity>,
-         mut commands: Commands,
-         bodies: Query<(&RigidBody, Option<(&RapierRigidBodyHandle, &RapierContextEntityLink)>)>,
-         mut contexts: Query<&mut RapierRigidBodySet>,
-         transforms: TransformHelper| {
-            let Ok((kind, simulated)) = bodies.get(entity) else { return };
-            if *kind == RigidBody::Dynamic {
-                commands.entity(entity).try_insert(Velocity::zero());
-            } else if let Some((handle, link)) = simulated
-                && let Ok(mut set) = contexts.get_mut(link.0)
-                && let Some(raw) = set.bodies.get_mut(handle.0)
-                && let Ok(global) = transforms.compute_global_transform(entity)
-            {
-                raw.set_position(rapier_pose(global.to_isometry()), true);
-            }
-        },
-        entity,
-    );
 }
