@@ -64,9 +64,12 @@ fn grab_mouse(
         (cursor.visible, cursor.grab_mode) =
             if wanted { (false, CursorGrabMode::Locked) } else { (true, CursorGrabMode::None) };
     }
-    // Some systems only confine the pointer, which could then stray onto the panel.
+    // Some systems only confine the pointer, which could then stray onto the panel. A page locks it, and cannot move it.
     let middle = window.size() / 2.0;
-    if wanted && window.cursor_position().is_some_and(|at| at.distance(middle) > 100.0) {
+    if wanted
+        && cfg!(not(target_arch = "wasm32"))
+        && window.cursor_position().is_some_and(|at| at.distance(middle) > 100.0)
+    {
         window.set_cursor_position(Some(middle));
     }
 }

@@ -1,4 +1,4 @@
-//! F5 saves the cave and F9 loads it.
+//! F5 saves the cave and F9 loads it: in a file, or in a browser until the page is closed.
 
 use bevy::prelude::*;
 use bevy_caves::{Cave, CaveReady, Caves, StartAt};
@@ -6,7 +6,37 @@ use bevy_egui::input::egui_wants_any_keyboard_input;
 
 use crate::player::Player;
 
-const PATH: &str = "quick.cavesave";
+#[cfg(not(target_arch = "wasm32"))]
+#[derive(Default)]
+struct Slot;
+
+#[cfg(not(target_arch = "wasm32"))]
+impl Slot {
+    const PATH: &str = "quick.cavesave";
+
+    fn save(&mut self, caves: &mut Caves, cave: Entity) {
+        caves.save(cave, Self::PATH);
+    }
+
+    fn load(&self, caves: &mut Caves, cave: Entity) {
+        caves.load(cave, Self::PATH);
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+#[derive(Default)]
+struct Slot(Option<Vec<u8>>);
+
+#[cfg(target_arch = "wasm32")]
+impl Slot {
+    fn save(&mut self, caves: &mut Caves, cave: Entity) {
+        self.0 = caves.to_bytes(cave, default()).or(self.0.take());
+    }
+
+    fn load(&self, caves: &mut Caves, cave: Entity) {
+        self.0.iter().for_each(|bytes| caves.load_bytes(cave, bytes.clone()));
+    }
+}
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, save_or_load.run_if(not(egui_wants_any_keyboard_input))).add_observer(leave_rock);
@@ -18,11 +48,12 @@ fn save_or_load(
     keys: Res<ButtonInput<KeyCode>>,
     mut commands: Commands,
     player: Single<Entity, With<Player>>,
+    mut slot: Local<Slot>,
 ) {
     if keys.just_pressed(KeyCode::F5) {
-        caves.save(*cave, PATH);
+        slot.save(&mut caves, *cave);
     } else if keys.just_pressed(KeyCode::F9) {
-        caves.load(*cave, PATH);
+        slot.load(&mut caves, *cave);
         commands.entity(*player).insert(Loading);
     }
 }

@@ -81,3 +81,22 @@ fn an_unlock_waits_for_its_cave_and_reaches_a_save_even_if_that_cave_is_despawne
     let saved = CaveWorld::from_file(&path, Pipeline::default()).unwrap();
     assert_eq!([0, 1].map(|key| saved.is_unlocked(KeyId(key))), [Some(false), Some(true)]);
 }
+
+#[test]
+fn a_carrier_in_a_cave_askew_is_told_once_of_a_gate_then_takes_its_key_and_opens_it() {
+    let (mut game, cave) = Game::started((mission(), askew()));
+    game.listen::<KeyNeeded>();
+    let plan = game.get::<LoadedCave>(cave).mission().unwrap().clone();
+    let carrier = game.spawn(KeyCarrier::default());
+    let mut visit = |place: Vec3| {
+        game.get_mut::<Transform>(carrier).translation = askew() * place + Vec3::X;
+        game.step(3);
+        let needed: Vec<String> = game.heard::<KeyNeeded>().into_iter().map(|needed| needed.key).collect();
+        (needed, game.caves(move |caves| caves.has_key(cave, "red")), game.heard::<CaveUnlocked>().len())
+    };
+    assert_eq!(visit(plan.locks[0].position), (vec!["red".into()], false, 0));
+    assert_eq!(visit(plan.keys[0].position), (vec![], true, 0));
+    assert_eq!(visit(plan.locks[1].position), (vec!["green".into()], true, 0));
+    assert_eq!(visit(plan.locks[0].position), (vec![], true, 1));
+    assert_eq!(game.get::<LoadedCave>(cave).edit_count(), 2);
+}

@@ -101,3 +101,21 @@ fn a_save_of_release_0_1_is_loaded_recoloured_saved_and_reset() {
     }
     assert!(game.heard::<CaveFailed>().is_empty());
 }
+
+#[test]
+fn a_games_own_data_goes_with_the_save_and_never_into_a_cave_that_is_on_its_way_out() {
+    let (mut game, cave) = Game::started(quarry());
+    let data = move |game: &Game| game.get::<LoadedCave>(cave).game_data().to_vec();
+    let bytes = game.caves(move |caves| {
+        assert_eq!(caves.set_game_data(cave, b"12 coins"), Ok(true));
+        let bytes = caves.to_bytes(cave, default()).unwrap();
+        caves.reset(cave);
+        assert_eq!(caves.set_game_data(cave, b"13 coins"), Ok(false));
+        bytes
+    });
+    game.await_event::<CaveReady>();
+    assert_eq!(data(&game), b"");
+    game.caves(move |caves| caves.load_bytes(cave, bytes.clone()));
+    game.await_event::<CaveReady>();
+    assert_eq!(data(&game), b"12 coins");
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy_caves::{Recipe, caves_core::tools::write_file};
 use bevy_egui::egui;
 
-use crate::saved::{AssetFolder, HEADER};
+use crate::{recipe_file::text_of, saved::AssetFolder};
 
 #[derive(Default)]
 pub(crate) struct Export {
@@ -48,9 +48,7 @@ impl Export {
 }
 
 fn save(path: &Path, recipe: &Recipe, seed: u64) -> Result<(), Box<dyn std::error::Error>> {
-    let text = format!("{HEADER} {seed}.\n{}", recipe.to_ron());
-    // Never write what could not be read back.
-    Recipe::from_ron(&text)?;
+    let text = text_of(recipe, seed)?;
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
     Ok(write_file(path, |file| file.write_all(text.as_bytes()))?)
 }

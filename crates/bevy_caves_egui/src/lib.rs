@@ -12,6 +12,8 @@
 //! `not(bevy_egui::input::egui_wants_any_input)`.
 
 mod context;
+#[cfg(target_arch = "wasm32")]
+mod download;
 mod editor;
 #[cfg(not(target_arch = "wasm32"))]
 mod export;
@@ -20,6 +22,7 @@ mod history;
 mod map;
 mod outside;
 mod panel;
+mod recipe_file;
 #[cfg(not(target_arch = "wasm32"))]
 mod saved;
 mod stages;

@@ -31,6 +31,8 @@ pub(crate) struct Memory {
     sweep: Sweep,
     #[cfg(not(target_arch = "wasm32"))]
     export: crate::export::Export,
+    #[cfg(target_arch = "wasm32")]
+    download: crate::download::Download,
 }
 
 pub(crate) fn show(
@@ -108,6 +110,8 @@ pub(crate) fn show(
                             None => _ = other_files.insert(file.into(), recipe.clone().into()),
                         }
                     }
+                    #[cfg(target_arch = "wasm32")]
+                    memory.download.show(ui, recipe, seed);
                     editor::show(ui, recipe, &mut memory.level);
                 }
                 (Page::Map, Some(loaded)) => {

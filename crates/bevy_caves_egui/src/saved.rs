@@ -8,8 +8,8 @@ use std::{
 
 use bevy::{asset::io::file::FileAssetReader, prelude::*};
 
-/// How every file that the panel saves begins.
-pub(crate) const HEADER: &str = "// Tuned on seed";
+use crate::recipe_file::{DEFAULT_NAME, HEADER};
+
 /// Where recipes are saved by default, within the asset folder.
 const RECIPES: &str = "caves";
 
@@ -26,7 +26,7 @@ impl AssetFolder {
 
     /// From the working folder, if it lies within that.
     pub fn default_file(&self) -> String {
-        let path = self.0.join(RECIPES).join("my.cave.ron");
+        let path = self.0.join(RECIPES).join(DEFAULT_NAME);
         let short = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
         short.unwrap_or(&path).display().to_string()
     }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use bevy::{
-    platform::time::Instant,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+use bevy::platform::time::Instant;
+use bevy_caves::{
+    Background,
+    caves_core::{CaveWorld, Generator, SectorCoord, Unmet, tools::Slice},
 };
-use bevy_caves::caves_core::{CaveWorld, Generator, Unmet, tools::Slice};
 use bevy_egui::egui::{self, Color32, TextureHandle, Ui};
 
 const SEEDS: u64 = 100;
@@ -18,7 +18,7 @@ const BARS: usize = 20;
 pub(crate) struct Sweep {
     generator: Option<Generator>,
     first: u64,
-    task: Option<Task<Vec<Trial>>>,
+    task: Option<Background<Vec<Trial>>>,
     done: Vec<Trial>,
 }
 
@@ -33,9 +33,11 @@ struct Trial {
     texture: Option<TextureHandle>,
 }
 
-fn try_seed(generator: &Generator, seed: u64) -> Trial {
+async fn try_seed(generator: &Generator, seed: u64) -> Trial {
     let mut cave = CaveWorld::new(generator.clone().with_seed(seed));
-    cave.load_within(generator.level_sectors());
+    for level in generator.level_sectors().iter() {
+        cave.loader_by_stages(SectorCoord(level)).await.into_iter().for_each(|sector| cave.insert(sector));
+    }
     let surveys = || cave.sectors().map(|sector| sector.survey());
     Trial {
         seed,
@@ -109,7 +111,7 @@ impl Sweep {
     }
 
     fn advance(&mut self, ui: &Ui, generator: &Generator) {
-        if let Some(batch) = self.task.as_mut().and_then(check_ready) {
+        if let Some(batch) = self.task.as_mut().and_then(Background::result) {
             self.done.extend(batch.into_iter().map(|mut trial: Trial| {
                 trial.texture = trial.slice.take().map(|slice| crate::map::texture(ui, &slice));
                 trial
@@ -119,11 +121,12 @@ impl Sweep {
         let left = self.first + self.done.len() as u64..self.first + SEEDS;
         if self.task.is_none() && !left.is_empty() {
             let generator = generator.clone();
-            self.task = Some(AsyncComputeTaskPool::get().spawn(async move {
-                let started = Instant::now();
-                left.take_while(|_| started.elapsed() < BATCH)
-                    .map(|seed| try_seed(&generator, seed))
-                    .collect()
+            self.task = Some(Background::start(async move {
+                let (started, mut batch) = (Instant::now(), Vec::new());
+                for seed in left.take_while(|_| started.elapsed() < BATCH) {
+                    batch.push(try_seed(&generator, seed).await);
+                }
+                batch
             }));
         }
     }

@@ -507,3 +507,18 @@ mod killed {
         assert!(found[0] > 0 && found[1] > 0, "{found:?}");
     }
 }
+
+#[test]
+fn both_forms_hold_a_games_own_data_and_an_undo_leaves_it() {
+    let mut cave = CaveWorld::generate(&Recipe::default(), 1).unwrap();
+    cave.dig(Brush::sphere(Vec3::new(9.0, -9.0, 9.0), 2.0)).unwrap();
+    let (hash, data): (u64, Vec<u8>) = (cave.state_hash(), (0..=255).collect());
+    cave.set_game_data(&data).unwrap();
+    assert_eq!(cave.state_hash(), hash);
+    cave.undo().unwrap();
+    let too_much = vec![0; caves_core::save::MAX_GAME_DATA + 1];
+    assert!(cave.set_game_data(&too_much).unwrap_err().to_string().contains("268435457 bytes"));
+    for form in [Form::Durable, Form::Compact] {
+        assert_eq!(CaveWorld::from_bytes(&cave.to_bytes(form), Pipeline::default()).unwrap().game_data(), data);
+    }
+}

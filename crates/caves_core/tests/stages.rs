@@ -178,3 +178,21 @@ fn a_stage_may_share_a_name_with_a_built_in_one() {
     let ground = cave.raycast(Vec3::new(3.0, -1.0, 60.0), Vec3::NEG_Y, 32.0).unwrap();
     assert!((ground.position.y + 9.0).abs() < 0.05, "{ground:?}");
 }
+
+#[test]
+fn a_loader_by_stages_runs_one_stage_in_each_poll_and_gives_the_same_sector() {
+    use std::task::{Context, Poll, Waker};
+
+    let whole = CaveWorld::generate(&Recipe::default(), 3).unwrap();
+    let mut cave = CaveWorld::new(whole.generator().clone());
+    let (mut load, mut pauses) = (std::pin::pin!(cave.loader_by_stages(Default::default())), 0);
+    let sector = loop {
+        match load.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(sector) => break sector.unwrap(),
+            Poll::Pending => pauses += 1,
+        }
+    };
+    assert_eq!(pauses, sector.survey().attempts as usize * Pipeline::default().stages().count());
+    cave.insert(sector);
+    assert_eq!(cave.sample_hash(), whole.sample_hash());
+}

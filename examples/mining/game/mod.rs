@@ -13,7 +13,7 @@ use player::Player;
 use serde::{Deserialize, Serialize};
 
 /// The gold to bring out, in cubic metres.
-pub const QUOTA: f32 = 3.0;
+pub const QUOTA: f32 = 5.0;
 /// The mission's one key, in `vault.cave.ron`.
 pub const KEY: &str = "vault";
 /// How near the way out the game ends, in metres.

@@ -18,7 +18,7 @@ const BITING_DISTANCE: f32 = 1.6;
 const BITE: f32 = 0.02;
 const MOST_BITERS: usize = 4;
 /// In cubic metres a second.
-const SPRING: f32 = 4.0;
+const SPRING: f32 = 10.0;
 
 pub fn plugin(app: &mut App) {
     app.add_observer(open).add_systems(Update, bite.run_if(in_state(Screen::Playing)));

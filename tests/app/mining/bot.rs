@@ -67,6 +67,22 @@ impl Bot {
             .flatten()
             .unwrap_or_else(|| self.travel(&caves, body.translation, &eyes, walker, miner.gold >= QUOTA));
 
+        if std::env::var("BT").is_ok() && self.frame % 15 == 0 {
+            println!(
+                "{} at {:.2} next {:.2} goal {:.1} gold {} g{} s{} w{} j{} sw{} rooms {}",
+                self.frame,
+                body.translation,
+                self.way.last().copied().unwrap_or_default(),
+                self.goal,
+                miner.gold,
+                walker.is_grounded(),
+                walker.is_swimming(),
+                intent.walks,
+                intent.jumps,
+                intent.swings,
+                self.rooms_searched
+            );
+        } //TMP
         let (wanted, now) = (intent.look_at - eyes.translation, *eyes.forward());
         let pitch = |heading: Vec3| heading.y.atan2(heading.xz().length());
         let turn = Vec2::new(now.xz().angle_to(wanted.xz()), pitch(now) - pitch(wanted));
@@ -101,18 +117,17 @@ impl Bot {
         if !caves.has_key(entity, KEY) {
             return key.position;
         }
-        if !has_gold {
-            let rooms =
-                plan.rooms.iter().filter(|room| room.zone == 0 && room.role != caves_core::Role::Secret);
-            let room = rooms.cycle().nth(self.rooms_searched).unwrap().position;
-            self.rooms_searched += usize::from(room.distance(at) < 2.0);
-            return room;
+        if cave.is_unlocked(lock.key) == Some(false) {
+            let floor = plan.ways[lock.way].floor.iter().map(|&floor| floor + Vec3::Y);
+            return floor.take_while(|point| point.distance(lock.position) > 3.0).last().unwrap();
         }
-        if cave.is_unlocked(lock.key) == Some(true) {
+        if has_gold {
             return plan.goal;
         }
-        let floor = plan.ways[lock.way].floor.iter().map(|&floor| floor + Vec3::Y);
-        floor.take_while(|point| point.distance(lock.position) > 3.0).last().unwrap()
+        let rooms = plan.rooms.iter().filter(|room| room.role != caves_core::Role::Secret);
+        let room = rooms.cycle().nth(self.rooms_searched).unwrap().position;
+        self.rooms_searched += usize::from(room.distance(at) < 2.0);
+        room
     }
 
     fn travel(

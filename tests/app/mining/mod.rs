@@ -15,7 +15,7 @@ use game::{KEY, Miner, News, QUOTA, SaveFile, Screen, SeedText, player::Player, 
 use crate::harness::*;
 
 /// The most that a game may take, at 30 a second.
-const MOST_FRAMES: usize = 30 * 600;
+const MOST_FRAMES: usize = 30 * 400;
 
 fn launch<M>(engine: impl bevy::app::Plugins<M>, folder: &tempfile::TempDir) -> Game {
     let mut app = App::new();
@@ -84,7 +84,7 @@ fn play<M, P: bevy::app::Plugins<M>>(engine: fn() -> P, seed: u64) {
     let mut play_until = |game: &mut Game, is_done: &dyn Fn(&mut Game) -> bool| {
         while screen(game) == Screen::Playing && !is_done(game) {
             frames += 1;
-            assert!(frames < MOST_FRAMES, "seed {seed}: {bot:?} is at {}", player_position(game));
+            assert!(frames < MOST_FRAMES, "seed {seed}: the bot is lost at {}", player_position(game));
             bot.act(game);
             game.update();
         }
@@ -128,6 +128,10 @@ fn play<M, P: bevy::app::Plugins<M>>(engine: fn() -> P, seed: u64) {
 /// Every seed is tried, so that one failure does not hide another.
 fn play_all<M, P: bevy::app::Plugins<M>>(engine: fn() -> P, first: u64) {
     let seeds = first..first + run_length(1, 100);
+    let seeds = std::env::var("BS").map_or(seeds, |s| {
+        let (a, b) = s.split_once('-').unwrap();
+        a.parse().unwrap()..b.parse().unwrap()
+    }); //TMP
     let lost: Vec<u64> =
         seeds.filter(|&seed| std::panic::catch_unwind(|| play(engine, seed)).is_err()).collect();
     assert_eq!(lost, [0; 0]);

@@ -13,12 +13,12 @@ use caves_core::{CaveWorld, ChunkCoord, LightMap};
 
 use super::{light, meshes::chunk_mesh};
 use crate::{
-    cave::{CaveSettings, CaveView, HAS_THREADS, LoadedCave, Surface, pool},
+    cave::{CaveSettings, CaveView, LoadedCave, Surface, pool},
     light::FloodedLight,
 };
 
 /// How many frames each task meshes for. The next begins when no more than so many are in hand.
-const FRAMES: u64 = if HAS_THREADS { 8 } else { 1 };
+const FRAMES: u64 = 8;
 
 /// The meshes that one frame will need.
 struct Foreseen {

@@ -84,7 +84,7 @@ pub(crate) fn build(app: &mut App) {
     }
     keep_while_loaded::<ahead::MeshedAhead>(app);
     // A page has one thread, so there it would only bunch the work up.
-    let has_threads = || cfg!(not(target_family = "wasm"));
+    let has_threads = || crate::cave::HAS_THREADS;
     let has_new_light = |lights: Query<&FloodedLight>| lights.iter().any(|it| !it.unpainted.is_empty());
     let draw = (
         ahead::look_ahead
