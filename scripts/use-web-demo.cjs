@@ -15,7 +15,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 const VIEWPORT = { width: 640, height: 280 };
 
 // The panel is drawn on the canvas, so its controls are found by their places, in pixels.
-const PANEL = { presets: [70, 15], ice: [40, 100], recipePage: [74, 106], download: [70, 134], threshold: [[57, 154], [42, 154]] };
+const PANEL = { presets: [70, 15], lavaTubes: [40, 100], recipePage: [74, 106], download: [70, 134], threshold: [[57, 154], [42, 154]] };
 /** The part of the cave that neither the panel nor the text covers. */
 const CAVE = { x: 345, y: 60, width: 290, height: 130 };
 /** The share of that which must change. Water and dust move much less. */
@@ -84,8 +84,20 @@ class Demo {
     }
   }
 
+  async downloadRecipe() {
+    await this.click(PANEL.recipePage);
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click(PANEL.download)]);
+    return fs.readFileSync(await download.path(), "utf8");
+  }
+
+  /** It is over within a frame, since egui takes a slow one for a drag. */
+  async click(at) {
+    await this.page.mouse.move(...at).then(() => this.frames(2));
+    await this.page.mouse.click(...at).then(() => this.frames(3));
+  }
+
   /** The demo looks at the mouse once a frame. */
-  async drag(from, to = from, frames = 2) {
+  async drag(from, to, frames = 2) {
     const { mouse } = this.page;
     await mouse.move(...from).then(() => this.frames(2));
     await mouse.down().then(() => this.frames(2));
@@ -99,21 +111,20 @@ async function use(page, address) {
   await demo.changes("start", () => page.goto(`${address}/?seed=moria`));
   await demo.changes("slider", () => demo.drag(...PANEL.threshold));
 
-  await demo.drag(PANEL.recipePage);
-  const [download] = await Promise.all([page.waitForEvent("download", { timeout: 60_000 }), demo.drag(PANEL.download)]);
-  assert.match(fs.readFileSync(await download.path(), "utf8"), /^\/\/ Tuned on seed \d+\.\n[^]*threshold: Fixed/);
+  const tuned = await demo.downloadRecipe();
+  assert.match(tuned, /^\/\/ Tuned on seed \d+\.\n[^]*threshold: Fixed/);
 
-  await demo.changes("preset", () => demo.drag(PANEL.presets).then(() => demo.drag(PANEL.ice)));
-  assert.equal(new URL(page.url()).search, "?seed=moria&preset=ice");
-  const shared = await demo.picture();
+  await demo.changes("preset", () => demo.click(PANEL.presets).then(() => demo.click(PANEL.lavaTubes)));
+  assert.equal(new URL(page.url()).search, "?seed=moria&preset=lava_tubes");
   const link = page.url();
   await page.goto("about:blank");
   await demo.changes("link", () => page.goto(link));
-  assert(shareThatDiffers(shared, await demo.picture()) < CHANGE, "the link gives another cave");
+  const shared = await demo.downloadRecipe();
+  assert(shared.startsWith(tuned.split("\n")[0]) && shared.includes("Basalt"), "the link gives another cave");
 
   // The first click takes the controls.
   const middle = [CAVE.x + 40, VIEWPORT.height / 2];
-  await demo.drag(middle);
+  await demo.click(middle);
   await demo.changes("dig", () => demo.drag(middle, middle, 10));
 }
 

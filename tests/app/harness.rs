@@ -13,12 +13,9 @@ use bevy_caves::{
 };
 use bevy_rapier3d::prelude::*;
 
-pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub use crate::length::run_length;
 
-/// How much of a random run to do: a little, or under `scripts/check-long` all of it.
-pub fn run_length(quick: u64, long: u64) -> u64 {
-    if std::env::var_os("LONG_RUNS").is_some() { long } else { quick }
-}
+pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 /// In the open room of the [`quarry`], 3 m above its flat floor.
 pub const ROOM: Vec3 = Vec3::new(16.0, -9.0, 16.0);

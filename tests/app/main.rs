@@ -9,6 +9,8 @@ mod far;
 mod fixtures;
 mod geography;
 mod harness;
+#[path = "../../crates/caves_core/tests/fixtures/length.rs"]
+mod length;
 mod lifecycle;
 mod light;
 mod liquids;

@@ -1,5 +1,8 @@
 //! Missions: their plans, their locks, and the proof of both.
 
+#[path = "fixtures/length.rs"]
+mod length;
+
 use caves_core::{
     glam::{IVec3, Vec3},
     navigate::{Agent, Budget},
@@ -7,6 +10,7 @@ use caves_core::{
     tools::SOLID,
     *,
 };
+use length::run_length;
 
 fn preset() -> Recipe {
     Recipe::from_ron(include_str!("../../../assets/caves/mission.cave.ron")).unwrap()
@@ -59,8 +63,13 @@ fn every_seed_plans_what_was_asked_for_and_needs_every_key_in_order() {
         "(mission: (rooms: 232, loops: 100, dead_ends: 0, secrets: 0, locks: 30), levels: [(), (), (), ()])",
         "(mission: (rooms: 241, loops: 60, dead_ends: 60, secrets: 0, locks: 10))",
     ];
-    let usual = [(preset(), 300), (small(), 300), (recipe(least), 20), (recipe(large), 20)];
-    for (recipe, seeds) in usual.into_iter().chain(crowded.map(|text| (recipe(text), 2))) {
+    let usual = [
+        (preset(), run_length(60, 300)),
+        (small(), 300),
+        (recipe(least), 20),
+        (recipe(large), run_length(3, 20)),
+    ];
+    for (recipe, seeds) in usual.into_iter().chain(crowded.map(|text| (recipe(text), run_length(1, 2)))) {
         let (asked, first) = (recipe.mission.clone().unwrap(), Generator::new(&recipe, 0).unwrap());
         for seed in 0..seeds {
             let generator = first.clone().with_seed(seed);

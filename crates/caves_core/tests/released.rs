@@ -5,11 +5,14 @@
 
 #[path = "fixtures/facts.rs"]
 mod facts;
+#[path = "fixtures/length.rs"]
+mod length;
 
 use std::{fs, path::Path};
 
 use caves_core::{Brush, CaveWorld, Pipeline, Recipe, save::Form};
 use facts::facts;
+use length::run_length;
 
 struct Stored {
     name: String,
@@ -40,9 +43,9 @@ fn resolved_recipes_give_the_same_sectors() {
     }
 }
 
-/// Each opens as it was, comes back the same from today's format, and can be played on.
+/// Each opens as it was. Some, or in a long run all, come back the same from today's format, and are played on.
 fn assert_saves_open(ending: &str, form: Form) {
-    for file in stored(ending) {
+    for (number, file) in stored(ending).into_iter().enumerate() {
         let open = |bytes: &[u8]| {
             let cave = CaveWorld::from_bytes(bytes, Pipeline::default());
             let cave = cave.unwrap_or_else(|error| panic!("{}: {error}", file.name));
@@ -55,6 +58,9 @@ fn assert_saves_open(ending: &str, form: Form) {
             cave
         };
         let mut cave = open(&file.bytes);
+        if number % run_length(4, 1) != 0 {
+            continue;
+        }
         let mut again = open(&cave.to_bytes(form));
         let brush = Brush::sphere(cave.entrance().unwrap(), 12.0 * cave.grid().voxel_size);
         assert_eq!(cave.dig(brush).unwrap(), again.dig(brush).unwrap(), "{}", file.name);

@@ -1,5 +1,7 @@
 //! One cave on many machines.
 
+#[path = "fixtures/length.rs"]
+mod length;
 #[path = "fixtures/play.rs"]
 mod play;
 
@@ -9,6 +11,7 @@ use caves_core::{
     glam::{IVec3, Vec3},
     save::{Form, MAX_EDIT_BYTES, ReplayError, SequencedEdit},
 };
+use length::run_length;
 use play::{assert_same, endless, linked_levels, playground, random_edit, random_sector};
 
 fn dig(x: f32) -> Edit {
@@ -17,7 +20,7 @@ fn dig(x: f32) -> Edit {
 
 #[test]
 fn replicas_agree_whatever_they_have_loaded_and_whenever_they_join() {
-    let cases = [(endless(), 1000), (linked_levels(), 200)];
+    let cases = [(endless(), run_length(300, 1000)), (linked_levels(), 200)];
     let (mut opened, mut dropped) = (0, 0);
     for (seed, (recipe, edits)) in (0..).zip(cases) {
         let mut rng = Seed(seed).rng();
@@ -92,7 +95,7 @@ fn sealed_places(cave: &CaveWorld) -> Vec<Vec3> {
 #[test]
 fn a_player_put_in_a_sealed_cave_sees_it_and_stays_in_step() {
     let (mut entered, mut opened) = (0, 0);
-    for seed in 0..6 {
+    for seed in 0..run_length(3, 6) {
         let (mut server, mut rng) = (CaveWorld::generate(&endless(), seed).unwrap(), Seed(seed).rng());
         server.load_within(playground(&server).grown(1));
         let (mut client, places) = (server.clone(), sealed_places(&server));

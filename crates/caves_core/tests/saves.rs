@@ -1,5 +1,7 @@
 //! Saves: what comes back, what is refused, and what outlives the generator.
 
+#[path = "fixtures/length.rs"]
+mod length;
 #[path = "fixtures/play.rs"]
 mod play;
 
@@ -10,6 +12,7 @@ use caves_core::{
     save::{FORMAT_VERSION, FileError, Form, LoadError},
     tools::{SOLID, check_writable},
 };
+use length::run_length;
 use play::{assert_same, endless, linked_levels, random_edit, random_sector};
 use twox_hash::XxHash3_64;
 
@@ -55,7 +58,7 @@ fn play_with_saves(plain: &mut CaveWorld, saved: &mut CaveWorld, edits: usize, r
 
 #[test]
 fn saving_and_loading_between_edits_changes_nothing() {
-    for seed in 0..10 {
+    for seed in 0..run_length(3, 10) {
         let recipe = if seed % 2 == 0 { endless() } else { linked_levels() };
         let mut plain = CaveWorld::generate(&recipe, seed).unwrap();
         let mut saved = plain.clone();
@@ -366,7 +369,7 @@ fn nonsense_under_a_right_checksum_is_refused_or_safe_to_play() {
     unloaded.dig(Brush::sphere(Vec3::new(24.0, -8.0, 8.0), 3.0)).unwrap();
     unloaded.saved_sectors().into_iter().for_each(|coord| unloaded.unload(coord));
     for bytes in small_saves().into_iter().chain([VERSION_1.to_vec(), unloaded.to_bytes(Form::Durable)]) {
-        for _ in 0..250 {
+        for _ in 0..run_length(80, 250) {
             let mut cave = match load(&resealed(corrupt(&bytes, &mut rng))) {
                 Ok(cave) => cave,
                 Err(error) => {
@@ -485,7 +488,7 @@ mod killed {
         let path = folder.path().join("slot.cavesave");
         let saves = two_caves().map(|cave| cave.to_bytes(Form::Durable));
         let (mut found, mut window) = ([0; 2], 0.004);
-        for _ in 0..200 {
+        for _ in 0..crate::run_length(40, 200) {
             fs::write(&path, &saves[0]).unwrap();
             let mut child = Command::new(env::current_exe().unwrap())
                 .args(["--exact", "killed::saver", "--ignored", "--nocapture"])
@@ -519,6 +522,9 @@ fn both_forms_hold_a_games_own_data_and_an_undo_leaves_it() {
     let too_much = vec![0; caves_core::save::MAX_GAME_DATA + 1];
     assert!(cave.set_game_data(&too_much).unwrap_err().to_string().contains("268435457 bytes"));
     for form in [Form::Durable, Form::Compact] {
-        assert_eq!(CaveWorld::from_bytes(&cave.to_bytes(form), Pipeline::default()).unwrap().game_data(), data);
+        assert_eq!(
+            CaveWorld::from_bytes(&cave.to_bytes(form), Pipeline::default()).unwrap().game_data(),
+            data
+        );
     }
 }

@@ -1,5 +1,8 @@
 //! With `no_traps`, the player can walk back from wherever they can walk or drop to.
 
+#[path = "fixtures/length.rs"]
+mod length;
+
 use caves_core::{
     CaveWorld, Draft, Extent, Generator, GridBox, Pipeline, Placement, Recipe, SectorCoord, Shape, Surface,
     Unmet,
@@ -7,6 +10,7 @@ use caves_core::{
     navigate::{Agent, Budget, NoPath},
     tools::SOLID,
 };
+use length::run_length;
 
 /// The halls and walkways of release 0.1's default, which has traps on nearly every seed.
 fn halls(no_traps: bool) -> Recipe {
@@ -77,7 +81,8 @@ fn stranded(cave: &CaveWorld) -> (usize, Vec<Vec3>) {
 #[test]
 fn the_walker_finds_a_way_back_from_every_drop_and_to_most_floors() {
     let (mut tried, mut trapped_without) = (0, 0);
-    for seed in 0..8 {
+    let seeds = run_length(5, 8);
+    for seed in 0..seeds as u64 {
         let cave = CaveWorld::generate(&halls(true), seed).unwrap();
         let (drops, trapped) = stranded(&cave);
         assert_eq!((trapped, unmet(&cave)), (vec![], vec![]), "seed {seed}");
@@ -87,7 +92,7 @@ fn the_walker_finds_a_way_back_from_every_drop_and_to_most_floors() {
         let joined = floors.iter().filter(|&&floor| gets_back(&cave, floor, 0)).count();
         assert!(joined * 10 >= floors.len() * 9, "seed {seed}: {joined} of {}", floors.len());
     }
-    assert!(tried >= 50 && trapped_without >= 20, "{tried} {trapped_without}");
+    assert!(8 * tried >= 50 * seeds && 8 * trapped_without >= 20 * seeds, "{tried} {trapped_without}");
 }
 
 #[test]

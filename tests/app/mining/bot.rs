@@ -67,22 +67,6 @@ impl Bot {
             .flatten()
             .unwrap_or_else(|| self.travel(&caves, body.translation, &eyes, walker, miner.gold >= QUOTA));
 
-        if std::env::var("BT").is_ok() && self.frame % 15 == 0 {
-            println!(
-                "{} at {:.2} next {:.2} goal {:.1} gold {} g{} s{} w{} j{} sw{} rooms {}",
-                self.frame,
-                body.translation,
-                self.way.last().copied().unwrap_or_default(),
-                self.goal,
-                miner.gold,
-                walker.is_grounded(),
-                walker.is_swimming(),
-                intent.walks,
-                intent.jumps,
-                intent.swings,
-                self.rooms_searched
-            );
-        } //TMP
         let (wanted, now) = (intent.look_at - eyes.translation, *eyes.forward());
         let pitch = |heading: Vec3| heading.y.atan2(heading.xz().length());
         let turn = Vec2::new(now.xz().angle_to(wanted.xz()), pitch(now) - pitch(wanted));

@@ -128,10 +128,6 @@ fn play<M, P: bevy::app::Plugins<M>>(engine: fn() -> P, seed: u64) {
 /// Every seed is tried, so that one failure does not hide another.
 fn play_all<M, P: bevy::app::Plugins<M>>(engine: fn() -> P, first: u64) {
     let seeds = first..first + run_length(1, 100);
-    let seeds = std::env::var("BS").map_or(seeds, |s| {
-        let (a, b) = s.split_once('-').unwrap();
-        a.parse().unwrap()..b.parse().unwrap()
-    }); //TMP
     let lost: Vec<u64> =
         seeds.filter(|&seed| std::panic::catch_unwind(|| play(engine, seed)).is_err()).collect();
     assert_eq!(lost, [0; 0]);

@@ -86,13 +86,9 @@ fn steered_game() -> Game {
 }
 
 #[test]
-fn a_walker_follows_the_routes_of_the_walk_recipe() {
+fn a_walker_follows_the_routes() {
     walk(&preset("walk"), run_length(1, 100), steered_game, CaveWalker::default);
-}
-
-#[test]
-fn a_walker_follows_the_routes_of_the_default_cave() {
-    walk(&Recipe::default(), run_length(1, 10), steered_game, CaveWalker::default);
+    walk(&Recipe::default(), run_length(0, 10), steered_game, CaveWalker::default);
 }
 
 /// A cave whose rock is the same in every release, with `edits` balls and boxes dug and built on its floors.
@@ -135,7 +131,7 @@ fn a_walker_follows_paths_both_ways_on_natural_dug_and_built_rock() {
     for cave in [worked_cave("default", 0, 0), worked_cave("grotto", 1, 0), worked_cave("default", 3, 120)] {
         let mut game = game_with(&cave);
         game.add_systems(Update, steer);
-        for path in paths_across(&cave, Agent::default(), run_length(6, 20) as usize) {
+        for path in paths_across(&cave, Agent::default(), run_length(6, 20)) {
             metres += 2.0 * path.length();
             for way in [path.points.iter().rev().copied().collect(), path.points] {
                 game.spawn((Way::starting(way), CaveWalker::default(), groups(2, 1)));
@@ -143,7 +139,7 @@ fn a_walker_follows_paths_both_ways_on_natural_dug_and_built_rock() {
         }
         walk_to_the_end(&mut game);
     }
-    assert!(metres > run_length(100, 1000) as f32, "{metres}");
+    assert!(metres > run_length(100.0, 1000.0), "{metres}");
 }
 
 #[test]
@@ -157,7 +153,7 @@ fn the_engines_casts_agree_with_our_rays_and_flights() {
     }
     game.update();
     assert!(corners.len() > 30);
-    for &origin in corners.iter().cycle().take(run_length(200, 2000) as usize) {
+    for &origin in corners.iter().cycle().take(run_length(200, 2000)) {
         let direction = (Vec3::new(rng.unit(), rng.unit(), rng.unit()) - 0.5).normalize();
         let ours = cave.raycast(origin, direction, 100.0).unwrap().distance;
         let theirs = cast_ray(&mut game, origin, direction, 100.0).unwrap().1;

@@ -11,6 +11,7 @@ use caves_core::{
     save::Form,
 };
 
+use crate::length::run_length;
 use crate::{preset, screen::Screen};
 
 fn over_ground(cave: &CaveWorld, place: Vec2, lift: f32) -> Vec3 {
@@ -56,7 +57,7 @@ fn the_ground_has_no_crack_after_any_step_of_a_journey() {
 
 #[test]
 fn the_ground_is_true_to_the_error_that_was_asked_for() {
-    for (seed, error) in [(2, 0.0023), (3, 0.01)] {
+    for (seed, error) in [(3, 0.01), (2, 0.0023)].into_iter().take(run_length(1, 2)) {
         let cave = preset("horizon", seed);
         let (eye, mut screen) = (over_ground(&cave, Vec2::splat(900.0), 2.0), Screen::new(cave));
         screen.request.error = error;

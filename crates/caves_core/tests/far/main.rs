@@ -2,6 +2,8 @@
 
 mod caves;
 mod hills;
+#[path = "../fixtures/length.rs"]
+mod length;
 mod screen;
 
 use caves_core::{CaveWorld, Recipe};

@@ -5,6 +5,7 @@ use std::time::Instant;
 use caves_core::{Brush, GridBox, SectorCoord, Seed, save::Form};
 
 use super::*;
+use crate::length::run_length;
 
 /// Two levels under hills, with crystals and a glowing ore.
 fn varied(seed: u64) -> CaveWorld {
@@ -21,7 +22,7 @@ fn varied(seed: u64) -> CaveWorld {
 
 #[test]
 fn after_any_edits_the_light_equals_a_fresh_flood() {
-    for seed in 0..2 {
+    for seed in 0..run_length(1, 2) {
         let (mut cave, mut rng, mut lamps) = (varied(seed), Seed(seed).rng(), Vec::new());
         let (mut light, mut changes) = (flooded(&cave, &[]), 0);
         for round in 0..40 {

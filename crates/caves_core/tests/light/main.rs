@@ -1,6 +1,8 @@
 //! The light of crystals, lava, glowing materials, lamps and the sky.
 
 mod following;
+#[path = "../fixtures/length.rs"]
+mod length;
 mod sources;
 mod walls;
 

@@ -1,6 +1,7 @@
 //! How liquids move, and that none is lost.
 
 use super::*;
+use crate::length::run_length;
 
 #[test]
 fn a_tank_empties_in_the_time_that_torricellis_law_gives() {
@@ -163,7 +164,8 @@ fn lava_is_slow_and_water_turns_it_to_rock() {
 /// `LIQUID_EDITS` sets how many edits there are in all.
 #[test]
 fn every_unit_is_accounted_for_through_random_edits() {
-    let edits: u64 = std::env::var("LIQUID_EDITS").map_or(6000, |edits| edits.parse().unwrap());
+    let edits: u64 =
+        std::env::var("LIQUID_EDITS").map_or(run_length(2000, 6000), |edits| edits.parse().unwrap());
     // Round a corner where eight sectors meet.
     let (min, max) = (Vec3::new(9.0, -22.0, 9.0), Vec3::new(23.0, -10.0, 23.0));
     let recipe = "(extent: Endless, sector_chunks: (1, 1, 1), levels: [(anchors: [], rock_falls: true)])";

@@ -2,6 +2,8 @@
 
 mod flowing;
 mod lakes;
+#[path = "../fixtures/length.rs"]
+mod length;
 mod rivers;
 mod sharing;
 mod using;

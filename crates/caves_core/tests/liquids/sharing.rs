@@ -3,6 +3,7 @@
 use caves_core::save::{Form, SequencedEdit};
 
 use super::*;
+use crate::length::run_length;
 
 const ENDLESS: &str =
     "(extent: Endless, sector_chunks: (2, 1, 2), levels: [(lakes: [(least_m3: 2, sealed_percent: 50)])])";
@@ -56,7 +57,7 @@ fn a_save_in_mid_flood_ends_with_the_same_bytes() {
 
 #[test]
 fn replicas_agree_whatever_they_have_loaded_and_however_their_clocks_run() {
-    for seed in 1..4 {
+    for seed in 1..run_length(2, 4) {
         let ((mut server, min, max), mut rng) = (flooding(seed), Seed(seed).rng());
         let mut replicas = [Form::Compact, Form::Durable].map(|form| copy(&server, form));
         replicas[1].load_within(GridBox::sized(glam::IVec3::new(-1, -2, -1), glam::IVec3::splat(3)));

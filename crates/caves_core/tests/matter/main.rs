@@ -3,6 +3,8 @@
 mod falling;
 mod geology;
 mod hardness;
+#[path = "../fixtures/length.rs"]
+mod length;
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../fixtures/play.rs"]
 mod play;

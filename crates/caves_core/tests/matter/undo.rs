@@ -3,6 +3,7 @@
 use caves_core::save::Form;
 
 use super::{play::*, *};
+use crate::length::run_length;
 
 fn recipes() -> [Recipe; 3] {
     [endless(), linked_levels(), Recipe::default()].map(|recipe| Recipe { undo_steps: 1000, ..recipe })
@@ -28,7 +29,7 @@ fn assert_same_meshes(a: &CaveWorld, b: &CaveWorld) {
 
 #[test]
 fn a_thousand_edits_and_a_thousand_undos_leave_the_cave_as_it_was() {
-    for (seed, recipe) in (0..).zip(recipes()) {
+    for (seed, recipe) in (0..).zip(recipes()).take(run_length(1, usize::MAX)) {
         let (mut cave, mut rng) = (CaveWorld::generate(&recipe, seed).unwrap(), Seed(seed).rng());
         let first = cave.clone();
         let outcomes = play(&mut cave, 1000, &mut rng);

@@ -7,6 +7,7 @@ use caves_core::{
 };
 
 use super::*;
+use crate::length::run_length;
 
 #[test]
 fn after_any_edits_a_field_equals_a_new_one() {
@@ -25,7 +26,7 @@ fn after_any_edits_a_field_equals_a_new_one() {
         let mut somewhere =
             || vec3(rng.between(-12.0, 20.0), rng.between(-26.0, -2.0), rng.between(2.0, 30.0));
         let mut targets = [cave.entrance().unwrap(), somewhere()];
-        for round in 0..30 {
+        for round in 0..run_length(10, 30) {
             let brush = Brush::sphere(somewhere(), 1.0 + (round % 4) as f32);
             match round % 10 {
                 0 => targets[1] = somewhere(),

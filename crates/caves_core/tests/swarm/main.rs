@@ -2,6 +2,8 @@
 
 mod arriving;
 mod fields;
+#[path = "../fixtures/length.rs"]
+mod length;
 mod manners;
 mod surface;
 
