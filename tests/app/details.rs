@@ -115,6 +115,7 @@ fn they_follow_the_light_the_look_and_their_switch() {
 }
 
 #[test]
+#[ignore = "for scripts/check-long"]
 fn they_keep_near_a_camera_that_travels() {
     let (mut game, cave, camera) = with_camera(Cave::default().with_recipe(preset("endless")));
     for _ in 0..3 {

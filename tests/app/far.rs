@@ -121,6 +121,7 @@ fn a_far_dig_shows_after_its_sector_is_unloaded_and_goes_with_an_undo() {
 }
 
 #[test]
+#[ignore = "for scripts/check-long"]
 fn it_follows_a_second_viewer_a_new_seed_and_the_light_and_leaves_nothing_when_it_is_off() {
     let (mut game, cave, viewer) = on_the_moor(default());
     let beyond = Vec2::new(1200.3, 0.4);

@@ -9,7 +9,7 @@ mod far;
 mod fixtures;
 mod geography;
 mod harness;
-#[path = "../../crates/caves_core/tests/fixtures/length.rs"]
+#[path = "../../crates/caves_core/tests/suite/length.rs"]
 mod length;
 mod lifecycle;
 mod light;

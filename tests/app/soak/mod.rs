@@ -513,6 +513,7 @@ fn random_use_keeps_every_promise_before_a_camera() {
 }
 
 #[test]
+#[ignore = "for scripts/check-long"]
 fn random_use_keeps_every_promise_with_physics_in_the_fixed_schedule() {
     let mut app = App::new();
     let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };

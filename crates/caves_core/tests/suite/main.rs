@@ -1,0 +1,36 @@
+//! The tests of the public API. They are one binary, so that it links once and every core is kept busy.
+
+mod brushes;
+mod centrelines;
+mod defaults;
+mod digging;
+mod director;
+mod endless;
+mod facts;
+mod far;
+mod generation;
+mod geography;
+mod karst;
+mod layers;
+mod length;
+mod light;
+mod liquids;
+mod look;
+mod loose_start;
+mod matter;
+mod missions;
+mod navigation;
+mod places;
+mod play;
+mod props;
+mod queries;
+mod recipes;
+mod released;
+mod replication;
+mod rooms;
+mod saves;
+mod shapes;
+mod stages;
+mod swarm;
+mod traps;
+mod walkable;
