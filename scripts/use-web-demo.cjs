@@ -116,16 +116,17 @@ async function use(page, address) {
 
   await demo.changes("preset", () => demo.click(PANEL.presets).then(() => demo.click(PANEL.lavaTubes)));
   assert.equal(new URL(page.url()).search, "?seed=moria&preset=lava_tubes");
+
+  // It now faces a wall. The first click takes the controls.
+  const middle = [CAVE.x + 40, VIEWPORT.height / 2];
+  await demo.click(middle);
+  await demo.changes("dig", () => demo.drag(middle, middle, 10));
+
   const link = page.url();
   await page.goto("about:blank");
   await demo.changes("link", () => page.goto(link));
   const shared = await demo.downloadRecipe();
   assert(shared.startsWith(tuned.split("\n")[0]) && shared.includes("Basalt"), "the link gives another cave");
-
-  // The first click takes the controls.
-  const middle = [CAVE.x + 40, VIEWPORT.height / 2];
-  await demo.click(middle);
-  await demo.changes("dig", () => demo.drag(middle, middle, 10));
 }
 
 async function main() {
