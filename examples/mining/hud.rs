@@ -49,8 +49,10 @@ fn draw(
     }
     let (gold, [health, breath]) =
         (miner.gold, [miner.health, miner.breath].map(|share| 100.0 * share.max(0.0)));
-    let status =
-        format!("Gold: {gold:.1} of {QUOTA} m³\nFind {task}\nHealth: {health:.0}\nBreath: {breath:.0}");
+    let metres = cave.to_world(place).distance(camera.1.translation());
+    let status = format!(
+        "Gold: {gold:.1} of {QUOTA} m³\nFind {task}: {metres:.0} m\nHealth: {health:.0}\nBreath: {breath:.0}"
+    );
     write(screen.left_top(), Align2::LEFT_TOP, &status, Color32::WHITE);
     write(screen.center_bottom(), Align2::CENTER_BOTTOM, CONTROLS, Color32::WHITE);
     write(screen.center(), Align2::CENTER_CENTER, "+", Color32::WHITE);

@@ -1,7 +1,7 @@
 //! Picking up a mission's keys, and opening its gates with them.
 
 use bevy::prelude::*;
-use caves_core::KeyId;
+use caves_core::{EditError, KeyId};
 
 use super::Caves;
 use crate::cave::StartAt;
@@ -44,9 +44,13 @@ pub(super) fn carry(
     mut caves: Caves,
     mut carriers: Query<(Entity, &KeyCarrier, &mut ShutGate), Without<StartAt>>,
     transforms: TransformHelper,
-) -> Result {
+) {
     for (entity, carrier, mut shut_gate) in &mut carriers {
-        let (at, told_of) = (transforms.compute_global_transform(entity)?.translation(), shut_gate.0.take());
+        let Ok(at) = transforms.compute_global_transform(entity).map(|place| place.translation()) else {
+            continue;
+        };
+        let told_of = shut_gate.0.take();
+        let report = |done: Result<bool, EditError>| _ = done.inspect_err(|error| warn!("{entity}: {error}"));
         let Some((home, cave)) = caves.at(at).filter(|&(home, _)| !caves.is_generating(home)) else {
             continue;
         };
@@ -60,10 +64,10 @@ pub(super) fn carry(
             is_within(lock.position, carrier.gate_reach) && cave.is_unlocked(lock.key) == Some(false)
         });
         if let Some(prop) = found.and_then(|(_, lock)| cave.key_prop(lock.key)) {
-            caves.take(home, prop)?;
+            report(caves.take(home, prop));
         } else if let Some((key, id)) = gate.map(|(key, lock)| (key.name.clone(), lock.key)) {
             if cave.is_key_taken(id) {
-                caves.unlock(home, &key)?;
+                report(caves.unlock(home, &key));
                 continue;
             }
             shut_gate.0 = Some((home, id));
@@ -72,5 +76,4 @@ pub(super) fn carry(
             }
         }
     }
-    Ok(())
 }

@@ -23,8 +23,6 @@ const DRAUGHT: f32 = 1.0 / 6.0;
 const FASTEST_BOB: f32 = 0.6;
 /// How quickly liquid changes its rise, in parts a second.
 const DRAG: f32 = 4.0;
-/// After a longer frame it has moved only as far as in this many seconds.
-const LONGEST_FRAME: f32 = 0.1;
 
 /// Makes its entity a character that walks, jumps and swims, on either physics engine.
 ///
@@ -158,7 +156,7 @@ impl Surroundings<'_, '_> {
         let new_size = size.filter(|&new| walker.size.is_none_or(|old| !is_same(old, new)));
         walker.size = new_size.or(walker.size);
 
-        let (height, seconds) = (walker.size?.height, self.time.delta_secs().min(LONGEST_FRAME));
+        let (height, seconds) = (walker.size?.height, self.time.delta_secs());
         let liquid = InLiquid::find(self.caves, middle);
         walker.is_swimming = liquid.is_some();
         let velocity = match liquid {
