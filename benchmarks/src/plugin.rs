@@ -101,10 +101,16 @@ pub fn report_frames(report: &mut Report, app: &mut App, what: &str) {
 
 pub fn run(report: &mut Report) {
     // First, since a process keeps much of the memory that it frees.
-    flight(report);
-    idle_and_slider(report);
-    dig(report, "default");
-    dig(report, "bench");
+    let only = std::env::var("ONLY").ok();
+    let parts: [(&str, fn(&mut Report)); 4] = [
+        ("flight", flight),
+        ("slider", idle_and_slider),
+        ("default", |report| dig(report, "default")),
+        ("bench", |report| dig(report, "bench")),
+    ];
+    for (_, part) in parts.into_iter().filter(|(name, _)| only.as_ref().is_none_or(|only| only == name)) {
+        part(report);
+    }
 }
 
 fn idle_and_slider(report: &mut Report) {

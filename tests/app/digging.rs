@@ -32,6 +32,30 @@ fn breaking_in_fires_once_and_reveals_two_chunks_a_frame_nearest_first() {
 }
 
 #[test]
+fn a_chunk_that_is_patched_is_drawn_as_a_new_one_would_be() {
+    let recipe = Recipe { sector_chunks: UVec3::splat(2), ..default() };
+    let (mut game, cave) = Game::started((Cave::new(3).with_recipe(recipe), CaveLight::default()));
+    let mut rng = Seed(3).rng();
+    for round in 0..40 {
+        let loaded = game.get::<LoadedCave>(cave);
+        let heading = Vec3::new(rng.unit(), rng.unit(), rng.unit()) - 0.5;
+        let Some(wall) = loaded.raycast(loaded.entrance().unwrap(), heading, 60.0) else { continue };
+        let brush = Brush::sphere(wall.position, rng.between(0.3, 2.0));
+        game.caves(move |caves| match round % 5 {
+            0 => _ = caves.paint(brush, "chert").unwrap(),
+            1 => _ = caves.fill(brush).unwrap(),
+            2 => _ = caves.dig(brush.gradual(0.1)).unwrap(),
+            _ => _ = caves.dig(brush).unwrap(),
+        });
+        game.update();
+        assert!(game.meshes_are_current(), "round {round}");
+    }
+    game.until(|game| game.get::<FloodedLight>(cave).is_current());
+    let light = game.get::<FloodedLight>(cave).map().cloned();
+    assert!(crate::light::meshes_show(&mut game, cave, light.as_ref()));
+}
+
+#[test]
 fn a_chunk_gains_and_loses_its_mesh_and_never_outgrows_its_bounds() {
     let (mut game, _) = Game::started(quarry());
     let (before, at) = (game.count::<Mesh3d>(), Vec3::new(8.0, -24.0, 8.0));

@@ -232,7 +232,7 @@ impl Game {
         self.world_mut().run_system_once(system).unwrap()
     }
 
-    /// Whether each chunk's entity has the very triangles that the cave would give now.
+    /// Whether each chunk's entity has the very triangles that the cave would give now, with their shade and materials.
     pub fn meshes_are_current(&mut self) -> bool {
         let mut chunks = self.world_mut().query::<(&CaveChunk, &ChildOf, Option<&Mesh3d>)>();
         chunks.iter(self.world()).all(|(chunk, parent, mesh)| {
@@ -241,9 +241,31 @@ impl Game {
                 let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
                 mesh.indices().unwrap().iter().map(|index| positions[index]).collect::<Vec<_>>()
             });
-            let wanted = self.get::<LoadedCave>(parent.parent()).mesh(chunk.coord, caves_core::View::Drawn);
+            let cave = self.get::<LoadedCave>(parent.parent());
+            let wanted = cave.mesh(chunk.coord, caves_core::View::Drawn);
             let corners = wanted.indices.iter().map(|&index| wanted.positions[index as usize]);
             drawn == (!wanted.is_empty()).then(|| corners.collect())
+                && mesh.is_none_or(|mesh| is_coated(mesh, cave, chunk.coord, &wanted))
         })
     }
+}
+
+fn is_coated(
+    mesh: &Mesh,
+    cave: &LoadedCave,
+    chunk: caves_core::ChunkCoord,
+    wanted: &caves_core::Mesh,
+) -> bool {
+    let [shades, materials] = [Mesh::ATTRIBUTE_COLOR, CaveChunk::ATTRIBUTE_MATERIALS]
+        .map(|attribute| mesh.attribute(attribute).unwrap().get_bytes().as_chunks::<4>().0);
+    let sector = cave.grid().sector_of(chunk);
+    let (ambient, made_of) = (cave.ambient_light(chunk, wanted), cave.vertex_materials(chunk, wanted));
+    let (covers, host) =
+        ([cave.calcite(sector, wanted), cave.turf(chunk, wanted)], cave.host_material(sector));
+    (0..ambient.len()).all(|n| {
+        let nibble = |which: usize| covers[which].as_ref().map_or(0, |cover| (cover[n] * 15.0 + 0.5) as u8);
+        shades[n][0] == (ambient[n] * 255.0 + 0.5) as u8
+            && !shades[n][3] == nibble(0) + 16 * nibble(1)
+            && materials[n][0] == made_of.as_ref().map_or(host, |all| all[n].material).0
+    })
 }

@@ -65,6 +65,22 @@ fn it_is_on_where_there_is_drawing_and_follows_digs_and_its_switch() {
 }
 
 #[test]
+fn an_endless_cave_is_lit_round_its_viewers_and_no_further() {
+    let mut game = Game::new();
+    let cave = game.spawn((Cave::new(1).with_recipe(preset("endless")), CaveLight::default()));
+    let viewer = game.spawn((CaveViewer { radius: 20.0 }, Transform::from_xyz(30.0, -50.0, 30.0)));
+    game.await_event::<CaveReady>();
+    for _ in 0..8 {
+        game.get_mut::<Transform>(viewer).translation.x += 7.0;
+        game.step(3);
+    }
+    game.settle(cave);
+    assert!(shows_a_fresh_flood(&mut game, cave));
+    let (loaded, light) = (game.get::<LoadedCave>(cave), game.get::<FloodedLight>(cave).map().unwrap());
+    assert!(3 * loaded.chunks().filter(|&chunk| light.keeps(chunk)).count() < loaded.chunks().count());
+}
+
+#[test]
 fn a_preview_is_unlit_and_leaves_the_light_as_it_was() {
     let (mut game, cave) = drawn(quarry());
     await_light(&mut game, cave);

@@ -49,6 +49,22 @@ fn a_flight_keeps_its_surroundings_and_a_level_number_of_entities() {
 }
 
 #[test]
+fn chunks_that_are_dug_on_their_way_into_view_show_it() {
+    let (mut game, cave, viewer) = endless();
+    let mut rng = Seed(2).rng();
+    for _ in 0..60 {
+        game.get_mut::<Transform>(viewer).translation += Vec3::new(1.0, -0.5, 0.0);
+        let across = Vec3::new(rng.unit(), rng.unit(), rng.unit()) * 20.0 - 10.0;
+        let ahead = game.position(viewer) + Vec3::new(32.0, -12.0, 0.0) + across;
+        game.caves(move |caves| caves.dig(Brush::sphere(ahead, 1.5)).unwrap());
+        game.update();
+    }
+    game.until(|game| game.get::<LoadedCave>(cave).waiting_chunks().is_empty());
+    game.settle(cave);
+    assert!(game.meshes_are_current());
+}
+
+#[test]
 fn edits_survive_unloading_and_every_viewer_is_served() {
     let (mut game, cave, viewer) = endless();
     let (corner, far) = (Vec3::new(-64.0, -64.0, -64.0), Vec3::new(3000.0, -500.0, 3000.0));

@@ -49,6 +49,7 @@ mod plugin;
 #[cfg(feature = "render")]
 mod render;
 mod streaming;
+mod surface;
 
 pub use access::{Authored, CaveFind, CaveHit, CaveLandmark, Caves, FromSave, KeyCarrier, KeyNeeded};
 pub use cave::{

@@ -53,6 +53,7 @@ impl Lights {
                 });
                 let mut fresh = LightMap::default();
                 loaded.update_light(&mut fresh, lamps);
+                fresh.keep_only(|chunk| map.keeps(chunk));
                 assert!(*map == fresh);
                 self.floods_checked += 1;
             }

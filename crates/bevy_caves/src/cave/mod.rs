@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod events;
 mod frame;
 mod loaded;
+mod orders;
 mod plan;
 mod recipe_asset;
 mod schedule;
@@ -25,6 +26,9 @@ pub(crate) use events::*;
 pub(crate) use frame::{CavePart, Frame};
 pub use loaded::LoadedCave;
 pub(crate) use loaded::keep_while_loaded;
+pub(crate) use orders::MeshOrders;
+#[cfg(feature = "render")]
+pub(crate) use orders::Stage;
 pub(crate) use plan::{Plan, can_show, is_endless, sector_reach};
 pub use recipe_asset::RecipeAsset;
 pub(crate) use recipe_asset::RecipeLoader;
@@ -34,7 +38,7 @@ pub(crate) use shown::ShownChunks;
 pub(crate) use start_at::Place;
 pub use start_at::StartAt;
 pub use view::CaveView;
-pub(crate) use view::{MakeMeshes, Surface};
+pub(crate) use view::MakeMeshes;
 pub use viewer::CaveViewer;
 pub(crate) use viewer::{Eye, Viewers, locate};
 #[cfg(feature = "render")]

@@ -65,6 +65,13 @@ pub(crate) struct Eye {
 }
 
 impl Eye {
+    /// Whether each of the `old` eyes sees as far as a `new` one, and is within its `step` of it, in metres.
+    pub fn have_stayed(old: &[Self], new: &[Self], step: impl Fn(&Self) -> f32) -> bool {
+        let stayed =
+            |(a, b): (&Self, &Self)| a.radius == b.radius && a.position.distance(b.position) <= step(a);
+        old.len() == new.len() && old.iter().zip(new).all(stayed)
+    }
+
     /// How far outside the ball a box of samples lies, in chunks. Negative if they meet.
     pub fn gap(&self, grid: Grid, samples: GridBox) -> f32 {
         let nearest = self.position.clamp(grid.position(samples.min), grid.position(samples.max + 1));

@@ -7,7 +7,7 @@ use caves_core::Sector;
 
 use super::{CaveChanged, Change, MapChanged};
 use crate::{
-    cave::{CaveUnmet, CaveView, LoadedCave, ShownChunks},
+    cave::{CaveUnmet, CaveView, LoadedCave, MeshOrders, ShownChunks},
     lifecycle::FirstView,
     streaming::Streaming,
 };
@@ -32,9 +32,10 @@ pub(crate) fn publish(
         &mut Streaming,
         &FirstView,
         &CaveView,
+        Option<&mut MeshOrders>,
     )>,
 ) {
-    for (entity, mut cave, mut published, mut shown, mut streaming, first_view, &view) in &mut caves {
+    for (entity, mut cave, mut published, mut shown, mut streaming, first_view, &view, orders) in &mut caves {
         let mut tell = |change| _ = messages.write(CaveChanged { cave: entity, change });
         let cave = cave.bypass_change_detection();
         let mut changes = cave.world.take_changes();
@@ -62,6 +63,12 @@ pub(crate) fn publish(
         if take(&mut cave.has_new_preview) || earlier_view.unwrap_or(first_view.view) != view {
             changes.meshes.extend(shown.iter());
             changes.fixtures.extend(shown.iter());
+            let coming = orders.iter().flat_map(|orders| &orders.coming).map(|order| order.chunk);
+            changes.redrawn.extend(shown.iter().chain(coming).map(|chunk| (chunk, chunk.samples())));
+        }
+        if let Some(mut orders) = orders {
+            changes.redrawn.retain(|&chunk, _| shown.contains(chunk) || orders.is_coming(chunk));
+            changes.redrawn.into_iter().for_each(|(chunk, cells)| orders.outdate(chunk, cells));
         }
         let is_shown = |chunk: &_| shown.contains(*chunk);
         changes.meshes.into_iter().filter(is_shown).for_each(|chunk| tell(Change::ChunkChanged { chunk }));

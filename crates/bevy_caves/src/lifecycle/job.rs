@@ -13,7 +13,10 @@ use std::{
 use bevy::{platform::time::Instant, prelude::*, tasks::futures_lite::future::yield_now};
 use caves_core::{CaveWorld, ChunkCoord, GridBox, SectorCoord};
 
-use crate::cave::{Background, CaveError, CaveView, Plan, Surface, Viewers, for_each};
+use crate::{
+    cave::{Background, CaveError, CaveView, Plan, Viewers, for_each},
+    surface::{Subject, Surface},
+};
 
 /// What a new cave shows in its first frame, worked out along with it.
 #[derive(Component)]
@@ -21,7 +24,7 @@ pub(crate) struct FirstView {
     pub chunks: Vec<ChunkCoord>,
     /// Empty if nothing draws them.
     #[cfg_attr(not(feature = "render"), expect(dead_code))]
-    pub surfaces: BTreeMap<ChunkCoord, Surface>,
+    pub surfaces: BTreeMap<ChunkCoord, Option<Surface>>,
     /// What the surfaces were made for.
     pub view: CaveView,
 }
@@ -123,9 +126,8 @@ async fn build(
     world.reveal(usize::MAX);
     world.take_changes();
     let surfaces = for_each(&chunks, |&chunk| {
-        ready(
-            (step(400_000, chunks.len()) && wants_meshes).then(|| (chunk, Surface::new(&world, chunk, view))),
-        )
+        let subject = Subject { world: &world, chunk, view, light: None };
+        ready((step(400_000, chunks.len()) && wants_meshes).then(|| (chunk, subject.surface())))
     });
     let surfaces = surfaces.await.into_iter().collect();
     Ok(Built { world, first_view: FirstView { chunks, surfaces, view }, time: started.elapsed() })

@@ -8,10 +8,11 @@ use bevy::{
 };
 use caves_core::{ChunkCoord, Light, LightMap};
 
-use super::{CaveLight, lamps::PlacedLamps};
+use super::{CaveLight, lamps::PlacedLamps, range::LitRange};
 use crate::{
     cave::{HAS_THREADS, LoadedCave, MakeMeshes, ShownChunks, Viewers, pool},
     changes::{CaveChanged, Change},
+    streaming::HeldSectors,
 };
 
 /// Few, so that a dig does not wait long behind a new sector. A page has one thread, which frames need too.
@@ -27,6 +28,8 @@ pub struct FloodedLight {
     /// Whether the cave or its lamps have changed since the latest survey was begun.
     is_stale: bool,
     frames_to_wait: u32,
+    /// What the latest task was begun for.
+    range: LitRange,
     task: Option<Task<(LightMap, Vec<ChunkCoord>)>>,
     /// The chunks whose meshes have yet to take their light.
     pub(crate) unpainted: VecDeque<ChunkCoord>,
@@ -43,7 +46,7 @@ impl FloodedLight {
         !self.is_stale && self.task.is_none() && self.map.waiting() == 0 && self.unpainted.is_empty()
     }
 
-    fn repaint(&mut self, chunks: impl Iterator<Item = ChunkCoord>) {
+    pub(crate) fn repaint(&mut self, chunks: impl Iterator<Item = ChunkCoord>) {
         for chunk in chunks {
             if !self.unpainted.contains(&chunk) {
                 self.unpainted.push_back(chunk);
@@ -51,21 +54,24 @@ impl FloodedLight {
         }
     }
 
-    fn begin(&mut self, cave: &LoadedCave, lamps: &PlacedLamps, viewers: &Viewers) {
-        let wants_survey = self.is_stale && self.frames_to_wait == 0;
-        if !wants_survey && self.map.waiting() == 0 {
+    fn begin(&mut self, cave: &LoadedCave, lamps: &PlacedLamps, range: LitRange) {
+        let (wants_survey, has_moved) =
+            (self.is_stale && self.frames_to_wait == 0, !self.range.serves(&range, cave.grid()));
+        if !wants_survey && !has_moved && self.map.waiting() == 0 {
             return;
         }
         if wants_survey {
             (self.is_stale, self.frames_to_wait) = (false, FRAMES_PER_SURVEY);
         }
         let snapshot = wants_survey.then(|| (cave.world.clone(), lamps.0.clone().unwrap_or_default()));
-        let eyes: Vec<Vec3> = viewers.eyes(cave).iter().map(|eye| eye.position).collect();
-        let mut map = self.map.clone();
+        let (mut map, grid) = (self.map.clone(), cave.grid());
+        self.range = range.clone();
         self.task = Some(pool().spawn(async move {
             if let Some((world, lamps)) = snapshot {
                 world.survey_light(&mut map, lamps.values().copied());
             }
+            map.keep_only(|chunk| range.holds(grid, chunk));
+            let eyes: Vec<Vec3> = range.eyes.iter().map(|eye| eye.position).collect();
             let changed = map.flood(CHUNKS_PER_TASK, &eyes);
             (map, changed)
         }));
@@ -79,7 +85,7 @@ pub(crate) fn flood(
         Ref<LoadedCave>,
         Option<&CaveLight>,
         Ref<PlacedLamps>,
-        &Viewers,
+        (&Viewers, &HeldSectors),
         &ShownChunks,
         &mut FloodedLight,
     )>,
@@ -90,7 +96,7 @@ pub(crate) fn flood(
         .read()
         .filter(|it| !matches!(it.change, Change::ChunkShown { .. } | Change::ChunkHidden { .. }));
     let changed: Vec<Entity> = changes.map(|it| it.cave).collect();
-    for (entity, cave, settings, lamps, viewers, shown, mut light) in &mut caves {
+    for (entity, cave, settings, lamps, (viewers, held), shown, mut light) in &mut caves {
         let (is_on, has_meshes) = (CaveLight::is_on(settings), make_meshes.is_some());
         if is_on != light.is_on {
             let unpainted = shown.iter().filter(|_| has_meshes && !is_on).collect();
@@ -106,7 +112,7 @@ pub(crate) fn flood(
         light.is_stale |= cave.is_changed() || lamps.is_changed() || changed.contains(&entity);
         light.frames_to_wait = light.frames_to_wait.saturating_sub(1);
         if light.task.is_none() {
-            light.begin(&cave, &lamps, viewers);
+            light.begin(&cave, &lamps, LitRange::new(&cave, viewers, held));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod flooding;
 mod lamps;
+mod range;
 mod settings;
 
 use bevy::prelude::*;

@@ -11,10 +11,11 @@ use bevy::{
 };
 use caves_core::{CaveWorld, ChunkCoord, LightMap};
 
-use super::{light, meshes::chunk_mesh};
+use super::{arriving::Early, attributes::rock_mesh};
 use crate::{
-    cave::{CaveSettings, CaveView, LoadedCave, Surface, pool},
+    cave::{CaveSettings, CaveView, LoadedCave, pool},
     light::FloodedLight,
+    surface::Subject,
 };
 
 /// How many frames each task meshes for. The next begins when no more than so many are in hand.
@@ -40,23 +41,13 @@ pub(super) struct MeshedAhead {
 }
 
 impl MeshedAhead {
-    /// What `chunk_mesh` would give now, with its light, if that was foreseen.
-    pub fn take(
-        &mut self,
-        cave: &LoadedCave,
-        chunk: ChunkCoord,
-        view: CaveView,
-        flooded: &FloodedLight,
-    ) -> Option<Option<Mesh>> {
+    /// The mesh that `chunk` should have now, if that was foreseen.
+    pub fn take(&mut self, cave: &LoadedCave, chunk: ChunkCoord, view: CaveView) -> Option<Early> {
         let now = self
             .ready
             .front_mut()
             .filter(|it| it.view == view && cave.drawn(chunk).draws_like(&it.world, chunk))?;
-        let mut mesh = now.meshes.remove(&chunk)?;
-        if !flooded.map().zip(now.light.as_ref()).is_some_and(|(new, old)| new.lights_like(old, chunk)) {
-            mesh.iter_mut().for_each(|mesh| light::paint(mesh, chunk, cave, flooded));
-        }
-        Some(mesh)
+        Some(Early { mesh: now.meshes.remove(&chunk)?, light: now.light.clone() })
     }
 }
 
@@ -91,9 +82,8 @@ pub(super) fn look_ahead(
                 world.reveal(each);
                 let changed = world.take_changes().meshes.into_iter();
                 let meshes = changed.map(|chunk| {
-                    let mut mesh = chunk_mesh(&world, chunk, Surface::new(&world, chunk, view));
-                    mesh.iter_mut().for_each(|mesh| light::paint_from(mesh, chunk, light.as_ref()));
-                    (chunk, mesh)
+                    let subject = Subject { world: &world, chunk, view, light: light.as_ref() };
+                    (chunk, subject.surface().map(rock_mesh))
                 });
                 Foreseen {
                     frame: now + in_hand + frame,

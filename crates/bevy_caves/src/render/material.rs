@@ -14,8 +14,8 @@ use caves_core::Palette;
 
 use super::{
     MaterialLooks,
+    attributes::{ATTRIBUTE_REST_NORMAL, ATTRIBUTE_REST_POSITION},
     details::ATTRIBUTE_DETAIL,
-    meshes::{ATTRIBUTE_REST_NORMAL, ATTRIBUTE_REST_POSITION},
 };
 use crate::{entities::CaveChunk, light::CaveLight};
 

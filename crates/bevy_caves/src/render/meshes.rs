@@ -4,95 +4,102 @@ use std::collections::BTreeSet;
 
 use bevy::{
     camera::{primitives::Aabb, visibility::NoAutoAabb},
-    ecs::entity::EntityHashMap,
-    mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
+    ecs::{entity::EntityHashMap, query::QueryData},
     prelude::*,
 };
-use caves_core::{CHUNK_SIZE, ChunkCoord, PackedMesh};
+use caves_core::{CHUNK_SIZE, ChunkCoord, GridBox, LightMap};
 use rayon::prelude::*;
 
-use super::{ahead::MeshedAhead, borders::Borders, light};
+use super::{
+    ahead::MeshedAhead,
+    arriving::{Arriving, Early},
+    attributes::{ATTRIBUTE_REST_NORMAL, ATTRIBUTE_REST_POSITION, rock_mesh, vertices_of},
+    light,
+};
 use crate::{
-    cave::{CaveView, LoadedCave, Surface},
+    cave::{CaveView, LoadedCave, MeshOrders},
     changes::{CaveChanged, Change},
-    entities::{CaveChunk, ChunkEntities, Debris},
+    entities::{ChunkEntities, Debris},
     lifecycle::FirstView,
     light::FloodedLight,
+    surface::{Coats, Lit, Subject, Surface, corners, shade},
 };
 
 /// Fewer chunks than this are meshed on the spot, since rayon may be busy with a sector.
 const WORTH_SHARING: usize = 16;
 
-/// Shaders read it as they do any normal, and it takes a third of the room.
-const ATTRIBUTE_PACKED_NORMAL: MeshVertexAttribute =
-    MeshVertexAttribute { format: VertexFormat::Snorm8x4, ..Mesh::ATTRIBUTE_NORMAL };
+/// Where a cave's meshes may have been made already.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Stock {
+    first_view: &'static mut FirstView,
+    arriving: &'static mut Arriving,
+    ahead: &'static mut MeshedAhead,
+}
 
-/// Shaders read it as they do any vertex colour, and it takes a quarter of the room.
-pub(super) const ATTRIBUTE_SHADE: MeshVertexAttribute =
-    MeshVertexAttribute { format: VertexFormat::Unorm8x4, ..Mesh::ATTRIBUTE_COLOR };
+/// A chunk that needs a mesh.
+struct Job<'a> {
+    subject: Subject<'a>,
+    early: Option<Early>,
+    /// What its entity has now.
+    worn: Option<&'a Mesh>,
+    /// Where the rock has changed since either was made.
+    outdated: Option<GridBox>,
+}
 
-/// Where in the cave a vertex of a fallen piece was in the wall. Its pattern is drawn from there.
-pub(super) const ATTRIBUTE_REST_POSITION: MeshVertexAttribute =
-    MeshVertexAttribute::new("Cave_RestPosition", 0xCA7E_0001_52D4_9B17, VertexFormat::Float32x3);
-/// Which way it faced there.
-pub(super) const ATTRIBUTE_REST_NORMAL: MeshVertexAttribute =
-    MeshVertexAttribute::new("Cave_RestNormal", 0xCA7E_0002_52D4_9B17, VertexFormat::Float32x3);
-
-impl CaveChunk {
-    /// Four bytes on each vertex of a chunk or a [`Debris`], for a shader of your own:
-    ///
-    /// - x is the [`MaterialId`](caves_core::MaterialId) of the vertex.
-    /// - y is its margin, the distance to the nearest border, where 255 is two voxels or more. Between
-    ///   two vertices the border lies at `y_a / (y_a + y_b)` of the way.
-    /// - z and w are the lowest and the highest of the other materials in its triangle, or x again if
-    ///   there are none. Vertices at a border are repeated, so that this holds for every triangle.
-    pub const ATTRIBUTE_MATERIALS: MeshVertexAttribute =
-        MeshVertexAttribute::new("Cave_Materials", 0xCA7E_0000_52D4_9B17, VertexFormat::Uint8x4);
+impl Job<'_> {
+    fn finish(self) -> Option<Mesh> {
+        let Self { subject, early, worn, outdated } = self;
+        let early = early.map(|early| early.mesh);
+        let Some(cells) = outdated else { return early.unwrap_or_else(|| subject.surface().map(rock_mesh)) };
+        let earlier = early.as_ref().map_or(worn, Option::as_ref).and_then(vertices_of);
+        earlier.and_then(|it| subject.patched(it, cells)).or_else(|| subject.surface()).map(rock_mesh)
+    }
 }
 
 pub(super) fn mesh_chunks(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut changes: MessageReader<CaveChanged>,
-    mut caves: Query<(
-        &LoadedCave,
-        &ChunkEntities,
-        &mut FirstView,
-        &CaveView,
-        &mut MeshedAhead,
-        &FloodedLight,
-    )>,
+    mut caves: Query<(&LoadedCave, &ChunkEntities, &CaveView, &mut FloodedLight, &mut MeshOrders, Stock)>,
+    drawn: Query<&Mesh3d>,
 ) {
     let mut due = EntityHashMap::<BTreeSet<ChunkCoord>>::default();
     for &CaveChanged { cave, change } in changes.read() {
-        let (Change::ChunkShown { chunk } | Change::ChunkChanged { chunk }) = change else { continue };
-        due.entry(cave).or_default().insert(chunk);
-        if let (Change::ChunkChanged { .. }, Ok((_, _, mut first_view, ..))) = (change, caves.get_mut(cave)) {
-            first_view.surfaces.remove(&chunk);
+        if let Change::ChunkShown { chunk } | Change::ChunkChanged { chunk } = change {
+            due.entry(cave).or_default().insert(chunk);
         }
     }
+    let dark = LightMap::default();
     for (cave, chunks) in due {
-        let Ok((cave, entities, mut first_view, &view, mut ahead, flooded)) = caves.get_mut(cave) else {
+        let Ok((cave, entities, &view, mut flooded, mut orders, mut stock)) = caves.get_mut(cave) else {
             continue;
         };
-        let mut first = std::mem::take(&mut first_view.surfaces);
-        let stale = chunks.into_iter().filter_map(|chunk| {
-            Some((chunk, entities.get(chunk)?, first.remove(&chunk), ahead.take(cave, chunk, view, flooded)))
+        let (mut first, map) = (std::mem::take(&mut stock.first_view.surfaces), flooded.map().cloned());
+        let jobs = chunks.into_iter().filter_map(|chunk| {
+            let mut outdated = orders.outdated.remove(&chunk);
+            let (entity, light) = (entities.get(chunk)?, light::shining_on(chunk, cave, map.as_ref(), &dark));
+            let early = stock.ahead.take(cave, chunk, view).inspect(|_| outdated = None);
+            let early = early.or_else(|| stock.arriving.ready.remove(&chunk)).or_else(|| {
+                let mesh = first.remove(&chunk)?.map(|mut surface| {
+                    // With no light at all it would need a shader of its own, for a few frames.
+                    surface.coats.light = light.map(|_| Lit::dark(surface.mesh.positions.len()));
+                    rock_mesh(surface)
+                });
+                Some(Early { mesh, light: light.map(|_| dark.clone()) })
+            });
+            if early.as_ref().is_some_and(|early| !light::is_same(chunk, light, early.light.as_ref())) {
+                flooded.repaint([chunk].into_iter());
+            }
+            let worn = drawn.get(entity).ok().and_then(|handle| meshes.get(handle));
+            let subject = Subject { world: cave.drawn(chunk), chunk, view, light };
+            Some((entity, Job { subject, early, worn, outdated }))
         });
-        let stale = stale.collect::<Vec<_>>().into_par_iter().with_min_len(WORTH_SHARING);
-        let built = stale.map(|(chunk, entity, first, foreseen)| {
-            let afresh = || {
-                let world = cave.drawn(chunk);
-                let mut mesh =
-                    chunk_mesh(world, chunk, first.unwrap_or_else(|| Surface::new(world, chunk, view)))?;
-                light::paint(&mut mesh, chunk, cave, flooded);
-                Some(mesh)
-            };
-            (entity, foreseen.unwrap_or_else(afresh))
-        });
+        let jobs = jobs.collect::<Vec<_>>().into_par_iter().with_min_len(WORTH_SHARING);
+        let built: Vec<_> = jobs.map(|(entity, job)| (entity, job.finish())).collect();
         // The whole chunk, so that no dig can leave the bounds behind.
         let bounds = Aabb::from_min_max(Vec3::ZERO, Vec3::splat(CHUNK_SIZE as f32 * cave.grid().voxel_size));
-        for (entity, mesh) in built.collect::<Vec<_>>() {
+        for (entity, mesh) in built {
             let mut entity = commands.entity(entity);
             match mesh {
                 Some(mesh) => entity.try_insert((Mesh3d(meshes.add(mesh)), bounds, NoAutoAabb)),
@@ -100,32 +107,6 @@ pub(super) fn mesh_chunks(
             };
         }
     }
-}
-
-/// `None` if the chunk has no wall.
-pub(super) fn chunk_mesh(world: &caves_core::CaveWorld, chunk: ChunkCoord, surface: Surface) -> Option<Mesh> {
-    let (Surface { mut mesh, light, materials, turf, calcite }, grid) = (surface, world.grid());
-    if mesh.is_empty() {
-        return None;
-    }
-    let borders = match materials {
-        Some(materials) => Borders::split(&mut mesh.indices, &materials, grid.voxel_size),
-        None => Borders::none(light.len(), world.host_material(grid.sector_of(chunk)).0),
-    };
-    let shades =
-        light.iter().enumerate().map(|(n, &light)| shade(light, share(&turf, n), share(&calcite, n)));
-    Some(rock_mesh(mesh, shades.collect(), borders))
-}
-
-fn share(cover: &Option<Vec<f32>>, vertex: usize) -> f32 {
-    cover.as_ref().map_or(0.0, |cover| cover[vertex])
-}
-
-/// A vertex's [`ATTRIBUTE_SHADE`], from the ambient light that reaches it and what covers it. That is kept in the
-/// alpha, so that the colour is a plain grey to any material.
-pub(super) fn shade(light: f32, turf: f32, calcite: f32) -> [u8; 4] {
-    let (grey, nibble) = ((light * 255.0 + 0.5) as u8, |share: f32| (share * 15.0 + 0.5) as u8);
-    [grey, grey, grey, !(nibble(turf) << 4 | nibble(calcite))]
 }
 
 pub(super) fn mesh_debris(
@@ -136,33 +117,19 @@ pub(super) fn mesh_debris(
 ) {
     for (entity, Debris { cave, piece, .. }) in &fallen {
         let Some(cave) = caves.get(*cave).ok().filter(|_| !piece.mesh.is_empty()) else { continue };
-        let mut mesh = piece.mesh.clone();
-        let calcite = cave.calcite(cave.grid().sector_at(piece.center), &mesh);
-        let shades = (0..mesh.positions.len()).map(|n| shade(1.0, 0.0, share(&calcite, n))).collect();
-        let borders = Borders::split(&mut mesh.indices, &piece.vertex_materials, cave.grid().voxel_size);
-        let positions = mesh.positions.iter().map(|&at| piece.center + Vec3::from(at));
-        let (positions, normals) =
-            (borders.with_copies(positions.collect()), borders.with_copies(mesh.normals.clone()));
-        let mesh = rock_mesh(mesh, shades, borders)
+        let calcite = cave.calcite(cave.grid().sector_at(piece.center), &piece.mesh);
+        let calcite = calcite.unwrap_or_else(|| vec![0.0; piece.mesh.positions.len()]);
+        let coats = Coats {
+            shades: calcite.into_iter().map(|calcite| shade(1.0, 0.0, calcite)).collect(),
+            corners: corners(&piece.vertex_materials, cave.grid().voxel_size),
+            light: None,
+        };
+        let surface = Surface::new(piece.mesh.clone().into(), coats);
+        let rest = caves_core::Mesh::from(surface.mesh.clone());
+        let positions: Vec<Vec3> = rest.positions.iter().map(|&at| piece.center + Vec3::from(at)).collect();
+        let mesh = rock_mesh(surface)
             .with_inserted_attribute(ATTRIBUTE_REST_POSITION, positions)
-            .with_inserted_attribute(ATTRIBUTE_REST_NORMAL, normals);
+            .with_inserted_attribute(ATTRIBUTE_REST_NORMAL, rest.normals);
         commands.entity(entity).try_insert(Mesh3d(meshes.add(mesh)));
     }
-}
-
-pub(super) fn rock_mesh(mut mesh: caves_core::Mesh, shade: Vec<[u8; 4]>, borders: Borders) -> Mesh {
-    (mesh.positions, mesh.normals) = (borders.with_copies(mesh.positions), borders.with_copies(mesh.normals));
-    let PackedMesh { positions, normals, indices } = mesh.into();
-    Mesh::new(PrimitiveTopology::TriangleList, default())
-        .with_inserted_indices(match indices {
-            caves_core::Indices::Short(indices) => Indices::U16(indices),
-            caves_core::Indices::Long(indices) => Indices::U32(indices),
-        })
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(ATTRIBUTE_PACKED_NORMAL, VertexAttributeValues::Snorm8x4(normals))
-        .with_inserted_attribute(ATTRIBUTE_SHADE, VertexAttributeValues::Unorm8x4(borders.with_copies(shade)))
-        .with_inserted_attribute(
-            CaveChunk::ATTRIBUTE_MATERIALS,
-            VertexAttributeValues::Uint8x4(borders.corners),
-        )
 }

@@ -2,7 +2,8 @@
 
 mod ahead;
 mod anchoring;
-mod borders;
+mod arriving;
+mod attributes;
 mod camera;
 mod crystals;
 mod culling;
@@ -35,7 +36,7 @@ pub use material::{RockExtension, RockMaterial};
 pub use minimap::{CaveMinimap, MinimapTile};
 
 use crate::{
-    cave::{Cave, CaveSystems, LoadedCave, MakeMeshes, keep_while_loaded},
+    cave::{Cave, CaveSystems, LoadedCave, MakeMeshes, MeshOrders, keep_while_loaded},
     changes::CaveChanged,
     entities::{self, Debris, Dust},
     light::{FloodedLight, flood},
@@ -82,7 +83,9 @@ pub(crate) fn build(app: &mut App) {
     if !app.world().contains_resource::<Assets<Mesh>>() {
         return;
     }
+    keep_while_loaded::<MeshOrders>(app);
     keep_while_loaded::<ahead::MeshedAhead>(app);
+    keep_while_loaded::<arriving::Arriving>(app);
     // A page has one thread, so there it would only bunch the work up.
     let has_threads = || crate::cave::HAS_THREADS;
     let has_new_light = |lights: Query<&FloodedLight>| lights.iter().any(|it| !it.unpainted.is_empty());
@@ -91,6 +94,7 @@ pub(crate) fn build(app: &mut App) {
             .run_if(has_threads.and_then(on_message::<CaveChanged>.or_eager(ahead::is_busy)))
             .before(meshes::mesh_chunks),
         meshes::mesh_chunks.run_if(on_message::<CaveChanged>).after(flood),
+        arriving::prepare.run_if(arriving::is_busy).after(meshes::mesh_chunks),
         light::repaint.run_if(has_new_light).after(meshes::mesh_chunks),
         meshes::mesh_debris.run_if(any_with_component::<Debris>),
     )

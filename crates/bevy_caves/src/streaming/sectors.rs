@@ -8,8 +8,8 @@ use caves_core::{CHUNK_SIZE, CaveWorld, SectorCoord};
 use super::{HeldSectors, leases::Leases, loading::Loading};
 use crate::{
     cave::{
-        CaveProgress, CaveSettings, Eye, LoadedCave, Plan, ShownChunks, Viewers, can_show, is_endless,
-        sector_reach,
+        CaveProgress, CaveSettings, Eye, HAS_THREADS, LoadedCave, MeshOrders, Plan, ShownChunks, Viewers,
+        can_show, is_endless, sector_reach,
     },
     lifecycle::{FirstView, Generation},
 };
@@ -20,7 +20,10 @@ const REPLAN_STEP: f32 = 0.125;
 /// How far beyond a viewer's radius a chunk is hidden.
 const HIDE_MARGIN: f32 = 0.5;
 /// How far beyond it a sector is unloaded.
-const UNLOAD_MARGIN: f32 = 1.5;
+const UNLOAD_MARGIN: f32 = 0.75;
+
+/// How many frames' worth of chunks may be meshed before they are shown. A task may wait that long for its turn.
+const FRAMES_AHEAD: usize = 16;
 
 /// Sectors to unload in a frame. Freeing one is slow, so a row that falls behind goes over a few frames.
 const UNLOADS: usize = 2;
@@ -74,13 +77,10 @@ impl Streaming {
 
     fn is_planned_for(&self, world: &CaveWorld, eyes: &[Eye]) -> bool {
         let step = REPLAN_STEP * CHUNK_SIZE as f32 * world.grid().voxel_size;
-        // However little an eye sees, it never leaves what was planned for it.
-        let stayed = |(a, b): (&Eye, &Eye)| {
-            a.radius == b.radius && a.position.distance(b.position) <= step.min(a.radius)
-        };
         // A level is shown whole, however it came to be loaded.
         let has_new_level = !is_endless(world) && world.sector_coords().len() != self.sector_count;
-        !has_new_level && eyes.len() == self.eyes.len() && eyes.iter().zip(&self.eyes).all(stayed)
+        // However little an eye sees, it never leaves what was planned for it.
+        !has_new_level && Eye::have_stayed(&self.eyes, eyes, |eye| step.min(eye.radius))
     }
 
     fn replan(&mut self, world: &CaveWorld, eyes: Vec<Eye>, held: &HeldSectors, shown: &mut ShownChunks) {
@@ -114,8 +114,8 @@ impl Streaming {
     }
 
     /// How much of what is wanted is there, from 0 to 1.
-    fn fraction(&mut self) -> f32 {
-        let missing = self.plan.sectors.len() + self.plan.chunks.len();
+    fn fraction(&mut self, coming: usize) -> f32 {
+        let missing = self.plan.sectors.len() + self.plan.chunks.len() + coming;
         self.backlog = if missing == 0 { 0 } else { self.backlog.max(missing) };
         1.0 - missing as f32 / self.backlog.max(1) as f32
     }
@@ -133,12 +133,15 @@ pub(crate) fn stream(
         Ref<HeldSectors>,
         &Viewers,
         &Generation,
+        Option<&mut MeshOrders>,
     )>,
 ) {
-    for (mut cave, mut streaming, mut shown, mut first_view, progress, held, viewers, generation) in
+    for (mut cave, mut streaming, mut shown, mut first_view, progress, held, viewers, generation, orders) in
         &mut caves
     {
         let (streaming, grid) = (&mut *streaming, cave.grid());
+        // A page has one thread, so there a task would only bunch the work up.
+        let mut orders = orders.filter(|_| HAS_THREADS);
         if streaming.resident.is_empty() {
             std::mem::take(&mut first_view.chunks).into_iter().for_each(|chunk| shown.show(grid, chunk));
             streaming.resident.extend(cave.sector_coords());
@@ -155,15 +158,26 @@ pub(crate) fn stream(
         let eyes = viewers.eyes(&cave);
         if held.is_changed() || !streaming.is_planned_for(&cave, &eyes) {
             streaming.replan(&cave, eyes, &held, &mut shown);
+            if let Some(orders) = &mut orders {
+                let planned = &mut streaming.plan.chunks;
+                orders.keep_only(|chunk| planned.extract_if(.., |it| *it == chunk).next().is_some());
+            }
         }
         streaming.unload_strays(&mut cave, &held, time.elapsed());
         streaming.loading.work_on(&cave, &streaming.plan.sectors);
 
         cave.bypass_change_detection().world.reveal(settings.revealed_per_frame);
+        let (budget, show) = (chunk_budget.max(1), |chunk| shown.show(grid, chunk));
         let arriving = streaming.plan.chunks.extract_if(.., |chunk| can_show(&cave, *chunk));
-        arriving.take(chunk_budget.max(1)).for_each(|chunk| shown.show(grid, chunk));
+        match &mut orders {
+            Some(orders) => {
+                orders.ask(arriving, settings.streamed_per_frame.max(1).saturating_mul(FRAMES_AHEAD));
+                orders.take_ready().take(budget).for_each(show);
+            }
+            None => arriving.take(budget).for_each(show),
+        }
 
-        let fraction = streaming.fraction();
+        let fraction = streaming.fraction(orders.map_or(0, |orders| orders.coming.len()));
         if !generation.is_busy() {
             progress.map_unchanged(|progress| &mut progress.fraction).set_if_neq(fraction);
         }

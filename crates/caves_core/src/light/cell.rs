@@ -69,14 +69,18 @@ pub(super) fn air_at(store: &Store, position: Vec3) -> Option<IVec3> {
 pub(super) fn read(scene: Scene, chunk: ChunkCoord) -> Option<Vec<Cell>> {
     let air = scene.store.chunk(chunk)?.dense().air();
     air.iter().find(|&&row| row != 0)?;
-    let open = scene.air_of(chunk, View::Open);
+    let (open, largest) = (scene.air_of(chunk, View::Open), &*cube::LARGEST_BODIES);
     let mut cells = Vec::with_capacity(cells_of(chunk).count());
     for first in cells_of(chunk).rows() {
         let rows = [0, 2, 4, 6].map(|number| row_of(first * CELL_SIZE + cube::corner(number)));
         let (air, open) = (rows.map(|row| air[row]), rows.map(|row| open.row(row, u32::MAX)));
+        if air == [0; 4] {
+            cells.extend([Cell::default(); SIDE as usize]);
+            continue;
+        }
         cells.extend((0..SIDE).map(|x| {
             let pick = |rows: [u32; 4]| (0..4).fold(0, |bits, n| bits | (rows[n] >> (2 * x) & 3) << (2 * n));
-            Cell { air: pick(air) as u8, clear: cube::largest_body(pick(open) as u8) }
+            Cell { air: pick(air) as u8, clear: largest[pick(open) as usize] }
         }));
     }
     Some(cells)

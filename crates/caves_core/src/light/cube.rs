@@ -1,5 +1,7 @@
 //! Sets of the corners of a 2³ cube, a bit for each: x counts 1, y counts 2 and z counts 4.
 
+use std::{array, sync::LazyLock};
+
 use glam::IVec3;
 
 /// The corners on the low side of each axis.
@@ -37,8 +39,11 @@ fn body(seed: u8, corners: u8) -> u8 {
     spread(seed, [0, 1, 2].map(|axis| corners & corners >> (1 << axis)))
 }
 
-/// The largest set of `corners` that edges join.
-pub(super) fn largest_body(mut corners: u8) -> u8 {
+/// For each set of corners, the largest of them that edges join.
+pub(super) static LARGEST_BODIES: LazyLock<[u8; 256]> =
+    LazyLock::new(|| array::from_fn(|set| largest_body(set as u8)));
+
+fn largest_body(mut corners: u8) -> u8 {
     let mut largest = 0u8;
     while corners.count_ones() > largest.count_ones() {
         let found = body(1 << corners.trailing_zeros(), corners);

@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use glam::{IVec3, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Lamp, Light, PackedLight,
     cell::{SIDE, air_at, cell_of, cells_of, chunk_of, chunks_over},
+    reading::{Spots, read},
     survey::Survey,
     tile::{MARGIN, Tile},
 };
 use crate::{
     mesh::ROUNDING,
-    space::{CHUNK_SIZE, ChunkCoord, FACE_STEPS},
+    simd,
+    space::{CHUNK_SIZE, ChunkCoord, FACE_STEPS, LANES, Points},
     view::Scene,
 };
 
@@ -41,6 +44,8 @@ pub struct LightMap {
     tiles: Arc<FxHashMap<ChunkCoord, Arc<Tile>>>,
     /// The chunks to flood, each with the round in which it fell due.
     due: Arc<FxHashMap<ChunkCoord, u64>>,
+    /// The loaded chunks that are left dark.
+    unwanted: Arc<FxHashSet<ChunkCoord>>,
     /// Counts the calls of `flood`.
     round: u64,
 }
@@ -59,13 +64,30 @@ impl LightMap {
         let was_loaded = |chunk| self.survey.store.as_ref().is_some_and(|old| old.locate(chunk).is_some());
         let changed = survey.changes(&self.survey).into_iter().flat_map(|it| chunks_over(it.grown(MARGIN)));
         // Even a chunk of solid rock may have walls on its faces.
-        let all = scene.store.coords().flat_map(|it| scene.store.grid.chunks_of(it).iter()).map(ChunkCoord);
-        for chunk in changed.chain(all.filter(|&chunk| !was_loaded(chunk))) {
+        for chunk in changed.chain(scene.store.chunks().filter(|&chunk| !was_loaded(chunk))) {
             due.entry(chunk).or_insert(self.round);
         }
-        due.retain(|&chunk, _| is_loaded(chunk));
+        Arc::make_mut(&mut self.unwanted).retain(|&chunk| is_loaded(chunk));
+        due.retain(|&chunk, _| is_loaded(chunk) && !self.unwanted.contains(&chunk));
         Arc::make_mut(&mut self.tiles).retain(|&chunk, _| is_loaded(chunk));
         self.survey = Arc::new(survey);
+    }
+
+    /// Spares the time and memory of the surveyed chunks that `is_wanted` refuses. They are dark until a later call
+    /// wants them, and then wait for a [`flood`](Self::flood). Their lamps and crystals still light the rest.
+    pub fn keep_only(&mut self, is_wanted: impl Fn(ChunkCoord) -> bool) {
+        let Some(store) = &self.survey.store else { return };
+        let unwanted: FxHashSet<_> = store.chunks().filter(|&chunk| !is_wanted(chunk)).collect();
+        let due = Arc::make_mut(&mut self.due);
+        due.extend(self.unwanted.difference(&unwanted).map(|&chunk| (chunk, self.round)));
+        due.retain(|chunk, _| !unwanted.contains(chunk));
+        Arc::make_mut(&mut self.tiles).retain(|chunk, _| !unwanted.contains(chunk));
+        self.unwanted = Arc::new(unwanted);
+    }
+
+    /// Whether `chunk` was not left dark by [`keep_only`](Self::keep_only).
+    pub fn keeps(&self, chunk: ChunkCoord) -> bool {
+        !self.unwanted.contains(&chunk)
     }
 
     /// Floods up to `count` of the chunks that [`survey_light`](crate::CaveWorld::survey_light) left waiting,
@@ -110,11 +132,16 @@ impl LightMap {
         let (grid, top) = (store.grid, store.extent().1.y);
         let within = position.with_y(position.y.min(top));
         let chunk = ChunkCoord::of(grid.cell(within));
-        let light = self.tiles.get(&chunk).zip(air_at(store, within)).map(|(tile, air)| {
+        let mut light = Light::default();
+        if let Some((tile, air)) = self.tiles.get(&chunk).zip(air_at(store, within)) {
             let corner = chunk.samples().min;
-            tile.between_cells(within / grid.voxel_size - corner.as_vec3(), air - corner).unpack()
-        });
-        let light = light.unwrap_or_default();
+            let (point, air) = (within / grid.voxel_size - corner.as_vec3(), air - corner);
+            dispatch!(simd::level(), simd => {
+                let points = point.to_array().map(|at| f32x16::splat(simd, at));
+                let samples = [air.to_array().map(|at| i32x16::splat(simd, at)); 2];
+                read(simd, tile, Spots { points, samples }, 1, |_, found| light = found.unwrap_or_default().unpack());
+            });
+        }
         if position.y > top { Light { daylight: light.daylight, ..Light::default() } } else { light }
     }
 
@@ -124,23 +151,28 @@ impl LightMap {
         let Some(store) = self.survey.store.as_ref().filter(|store| store.locate(chunk).is_some()) else {
             return vec![PackedLight::default(); positions.len()];
         };
-        let (tile, per_metre) = (self.tiles.get(&chunk), 1.0 / store.grid.voxel_size);
-        let mut borrowed = FxHashMap::default();
-        let light = positions.iter().map(|&position| {
-            let point =
-                (Vec3::from(position) * per_metre).max(Vec3::ZERO).min(Vec3::splat(CHUNK_SIZE as f32));
-            // A vertex lies on an edge between two samples, one of which is air.
-            let (low, high) = ((point + ROUNDING).as_ivec3(), (point + (1.0 - ROUNDING)).as_ivec3());
-            if let Some(tile) = tile {
-                let air = if tile.is_air(low) { low } else { high };
-                if tile.is_air(air) {
-                    return tile.between_cells(point, air);
+        let per_metre = 1.0 / store.grid.voxel_size;
+        let points = Points::new(positions.len(), |n| positions[n].into());
+        let (mut light, mut buried) = (vec![PackedLight::default(); positions.len()], Vec::new());
+        match self.tiles.get(&chunk) {
+            None => buried.extend(0..positions.len()),
+            Some(tile) => dispatch!(simd::level(), simd => {
+                for (first, light) in (0..).step_by(LANES).zip(light.chunks_mut(LANES)) {
+                    let spots = on_edges(simd, &points, first, per_metre);
+                    read(simd, tile, spots, light.len(), #[inline(always)] |n, found| match found {
+                        Some(found) => light[n] = found,
+                        None => buried.push(first + n),
+                    });
                 }
-            }
-            let cell = cells_of(chunk).min + cell_of(low);
-            *borrowed.entry(cell).or_insert_with(|| self.in_air_near(cell))
-        });
-        light.collect()
+            }),
+        }
+        let mut borrowed = FxHashMap::default();
+        for n in buried {
+            let point = (points.get(n) * per_metre).max(Vec3::ZERO).min(Vec3::splat(CHUNK_SIZE as f32));
+            let cell = cells_of(chunk).min + cell_of((point + ROUNDING).as_ivec3());
+            light[n] = *borrowed.entry(cell).or_insert_with(|| self.in_air_near(cell));
+        }
+        light
     }
 
     fn in_air_near(&self, cell: IVec3) -> PackedLight {
@@ -148,4 +180,20 @@ impl LightMap {
         let mut found = near.filter_map(|cell| self.tiles.get(&chunk_of(cell))?.in_cell(cell & (SIDE - 1)));
         found.next().unwrap_or_default()
     }
+}
+
+/// A vector of vertices, from the `first`. Each lies on an edge between two samples, one of which is air.
+#[inline(always)]
+fn on_edges<S: Simd>(simd: S, vertices: &Points, first: usize, per_metre: f32) -> Spots<S> {
+    let zero = f32x16::splat(simd, 0.0);
+    let mut spots = Spots { points: [zero; 3], samples: [[i32x16::splat(simd, 0); 3]; 2] };
+    for (axis, values) in vertices.axes().into_iter().enumerate() {
+        let point = f32x16::from_slice(simd, &values[first..][..LANES]) * per_metre;
+        // NaN fails the test.
+        let point = point.simd_gt(zero).select(point, zero).min(CHUNK_SIZE as f32);
+        spots.points[axis] = point;
+        spots.samples[0][axis] = (point + ROUNDING).to_int();
+        spots.samples[1][axis] = (point + (1.0 - ROUNDING)).to_int();
+    }
+    spots
 }

@@ -9,6 +9,7 @@ mod cube;
 mod daylight;
 mod emitters;
 mod map;
+mod reading;
 mod shining;
 mod source;
 mod survey;

@@ -46,10 +46,10 @@ impl Survey {
     pub fn new(scene: Scene, lamps: impl Iterator<Item = Lamp>, earlier: &Self) -> Self {
         let store = scene.store;
         let mut sites = FxHashMap::<ChunkCoord, Site>::default();
-        let mut chunks: Vec<_> = store.coords().flat_map(|it| store.grid.chunks_of(it).iter()).collect();
+        let mut chunks: Vec<_> = store.chunks().collect();
         // Sunlight is handed down.
-        chunks.sort_unstable_by_key(|chunk| -chunk.y);
-        for chunk in chunks.into_iter().map(ChunkCoord) {
+        chunks.sort_unstable_by_key(|chunk| -chunk.0.y);
+        for chunk in chunks {
             let Some(rock) = earlier.rock_for(scene, chunk) else { continue };
             let sunlit = Sunlit::new(store, chunk, &rock.cells, sites.get(&(chunk + IVec3::Y)));
             sites.insert(chunk, Site { sources: rock.sources.clone(), rock, sunlit });

@@ -1,32 +1,32 @@
-//! The light of one chunk, and reading it between cells.
+//! The light of one chunk.
 
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 
 use super::{
     PackedLight,
-    cell::{CELL_SIZE, Cell, SIDE, cell_of, cells_of},
+    cell::{Cell, SIDE, cells_of},
     cube, daylight, shining,
     survey::Survey,
     window::Window,
 };
-use crate::space::ChunkCoord;
+use crate::space::{ChunkCoord, picked};
 
 /// How many cells of its neighbours a tile repeats on each side, so that it can be read alone.
 pub(super) const MARGIN: i32 = 1;
 const WIDTH: i32 = SIDE + 2 * MARGIN;
+/// From the index of a cell to that of the next along each axis.
+pub(super) const STRIDES: [i32; 3] = [1, WIDTH, WIDTH * WIDTH];
 /// From the index of a cell to those of the 2³ that start at it.
 const CORNERS: [usize; 8] = {
-    let (y, z) = (WIDTH as usize, (WIDTH * WIDTH) as usize);
+    let (y, z) = (STRIDES[1] as usize, STRIDES[2] as usize);
     [0, 1, y, y + 1, z, z + 1, z + y, z + y + 1]
 };
-/// How finely a place between two cells is told.
-const STEPS: u32 = 32;
 
 /// Its cells and samples are counted from the corner of its chunk.
 #[derive(PartialEq)]
 pub(super) struct Tile {
     /// As they were when it was flooded.
-    cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     /// Darkness, and then the light of each cell that has any. Most are rock, or dark.
     lights: Vec<PackedLight>,
     /// For each cell, its place among those. Empty if they are all dark.
@@ -37,7 +37,7 @@ pub(super) struct Tile {
 
 #[inline(always)]
 fn index(cell: IVec3) -> usize {
-    (cell + MARGIN).dot(IVec3::new(1, WIDTH, WIDTH * WIDTH)) as usize
+    (cell + MARGIN).dot(STRIDES.into()) as usize
 }
 
 impl Tile {
@@ -51,26 +51,28 @@ impl Tile {
         if tile.cells.iter().all(|cell| cell.clear == 0) {
             return Some(tile);
         }
-        let both = shining::glow(survey, area).into_iter().zip(daylight::daylight(survey, area));
-        let light: Vec<_> =
-            both.map(|(glow, day)| PackedLight::new(glow.color, day, glow.toward())).collect();
-        if light.iter().any(|light| light.color != [0; 4]) {
-            tile.bodies = (0..light.len()).map(|start| first_body(&tile.cells, start)).collect();
-            tile.places = vec![0; light.len()];
-            for ((place, cell), light) in tile.places.iter_mut().zip(&tile.cells).zip(light) {
-                if cell.air != 0 && light != PackedLight::default() {
-                    *place = tile.lights.len() as u16;
-                    tile.lights.push(light);
-                }
+        let (glow, daylight) = (shining::glow(survey, area), daylight::daylight(survey, area));
+        let mut places = vec![0; tile.cells.len()];
+        let is_reached =
+            |n: usize| (tile.cells[n].air != 0) & ((glow[n].color.max_element() > 0.0) | (daylight[n] > 0.0));
+        for n in picked(places.len(), is_reached).into_iter().map(|n| n as usize) {
+            let light = PackedLight::new(glow[n].color, daylight[n], glow[n].toward());
+            if light != PackedLight::default() {
+                places[n] = tile.lights.len() as u16;
+                tile.lights.push(light);
             }
-            tile.lights.shrink_to_fit();
         }
+        if tile.lights.len() > 1 {
+            // In the dark it makes no difference which are joined.
+            tile.bodies = vec![u8::MAX; places.len() - CORNERS[7]];
+            let is_lit = |start: usize| CORNERS.iter().fold(0, |any, step| any | places[start + step]) != 0;
+            for start in picked(tile.bodies.len(), is_lit) {
+                tile.bodies[start as usize] = first_body(&tile.cells, start as usize);
+            }
+            tile.places = places;
+        }
+        tile.lights.shrink_to_fit();
         Some(tile)
-    }
-
-    #[inline(always)]
-    pub fn is_air(&self, sample: IVec3) -> bool {
-        self.cells[index(cell_of(sample))].air & cube::bit_of(sample) != 0
     }
 
     /// The light of a cell, unless it is all rock.
@@ -79,36 +81,38 @@ impl Tile {
         (self.cells[index(cell)].air != 0).then(|| self.lights[usize::from(place)])
     }
 
-    /// The light at `point`, in voxels, which is less than one from the sample `air` along each axis. Of the
-    /// eight cells round it, only those that air joins to that sample count.
+    /// Those of the 2³ cells from `start` that air joins to the one whose bit is `home`. None if they are all dark.
     #[inline(always)]
-    pub fn between_cells(&self, point: Vec3, air: IVec3) -> PackedLight {
-        if self.places.is_empty() || self.cells[index(cell_of(air))].clear & cube::bit_of(air) == 0 {
-            return PackedLight::default();
+    pub fn joined(&self, start: usize, home: u8) -> u8 {
+        match self.bodies.get(start) {
+            Some(&usual) if usual & home != 0 => usual,
+            Some(_) => cube::joined(home, block(&self.cells, start)),
+            None => 0,
         }
-        // A cell's middle is half a voxel past its first sample. The margin makes this positive.
-        let place = (((point - 0.5) / CELL_SIZE as f32 + MARGIN as f32) * STEPS as f32).as_uvec3();
-        let (first, along) = ((place / STEPS).as_ivec3() - MARGIN, place % STEPS);
-        let (start, home) = (index(first), cube::bit_of(cell_of(air) - first));
-        let usual = self.bodies[start];
-        let joined = if usual & home != 0 { usual } else { cube::joined(home, block(&self.cells, start)) };
-        let mut weights = [0; 8];
-        for (number, weight) in weights.iter_mut().enumerate() {
-            let side = |axis: usize, along: u32| if number >> axis & 1 == 1 { along } else { STEPS - along };
-            *weight =
-                side(0, along.x) * side(1, along.y) * side(2, along.z) * u32::from(joined >> number & 1);
-        }
-        PackedLight::blend(&weights, |number| self.lights[usize::from(self.places[start + CORNERS[number]])])
+    }
+
+    /// The mean light of those cells, which must be in a tile that has some. Their `shares` add up to 256.
+    #[inline(always)]
+    pub fn blend(&self, start: usize, shares: impl Fn(usize) -> u32) -> PackedLight {
+        let places = &self.places[start..][..CORNERS[7] + 1];
+        PackedLight::blend(
+            shares,
+            #[inline(always)]
+            |number| self.lights[usize::from(places[CORNERS[number]])],
+        )
     }
 }
 
 /// The clear air of the 2³ cells from `start`.
 fn block(cells: &[Cell], start: usize) -> [u8; 8] {
-    CORNERS.map(|step| cells.get(start + step).map_or(0, |cell| cell.clear))
+    CORNERS.map(|step| cells[start + step].clear)
 }
 
 /// Those of the 2³ cells from `start` that air joins to the first that has any.
 fn first_body(cells: &[Cell], start: usize) -> u8 {
     let block = block(cells, start);
+    if block == [u8::MAX; 8] {
+        return u8::MAX;
+    }
     block.iter().position(|&clear| clear != 0).map_or(0, |number| cube::joined(1 << number, block))
 }

@@ -49,19 +49,15 @@ impl PackedLight {
         Self { color: Self::color_of(glow, daylight), toward }
     }
 
-    /// The mean of eight lights. Their `weights` add up to between 1 and 2¹⁶.
+    /// The mean of eight lights, whose shares add up to 256.
     #[inline(always)]
-    pub(super) fn blend(weights: &[u32; 8], light: impl Fn(usize) -> Self) -> Self {
+    pub(super) fn blend(share: impl Fn(usize) -> u32, light: impl Fn(usize) -> Self) -> Self {
         // All bytes are summed at once, each with 16 bits of room: the even ones in a word, and the odd in another.
         const EVEN: u64 = 0x00ff_00ff_00ff_00ff;
         const SIGNS: u64 = 0x8080_8080 << 32;
-        let scale = (1u32 << 31).div_ceil(weights.iter().sum());
-        let (mut even, mut odd, mut so_far, mut given) = (0, 0, 0, 0);
-        for (number, weight) in weights.iter().enumerate() {
-            // Rounding the running total makes the shares add up to just 256.
-            so_far += weight;
-            let share = u64::from((so_far * scale) >> 23) - given;
-            given += share;
+        let (mut even, mut odd) = (0, 0);
+        for number in 0..8 {
+            let share = u64::from(share(number));
             let Self { color: [r, g, b, day], toward: [x, y, z, w] } = light(number);
             let bytes = u64::from_le_bytes([r, g, b, day, x as u8, y as u8, z as u8, w as u8]) ^ SIGNS;
             (even, odd) = (even + (bytes & EVEN) * share, odd + (bytes >> 8 & EVEN) * share);
@@ -90,18 +86,20 @@ mod tests {
     fn a_blend_is_the_plain_mean() {
         let mut rng = Seed(0).rng();
         for _ in 0..2000 {
-            let weights: [u32; 8] =
-                array::from_fn(|n| (rng.below(4096) * rng.below(2) + usize::from(n == 0)) as u32);
+            let mut weights = [0; 8];
+            (0..256).for_each(|_| weights[rng.below(8).min(rng.below(8))] += 1);
             let lights: [PackedLight; 8] = array::from_fn(|_| PackedLight {
                 color: array::from_fn(|_| rng.bits() as u8),
                 toward: array::from_fn(|_| rng.bits() as i8),
             });
             let lanes = |it: PackedLight| [it.color.map(f32::from), it.toward.map(f32::from)].concat();
-            for (lane, found) in lanes(PackedLight::blend(&weights, |n| lights[n])).into_iter().enumerate() {
+            for (lane, found) in
+                lanes(PackedLight::blend(|n| weights[n], |n| lights[n])).into_iter().enumerate()
+            {
                 let sum: f32 = (0..8).map(|n| weights[n] as f32 * lanes(lights[n])[lane]).sum();
-                assert!((found - sum / weights.iter().sum::<u32>() as f32).abs() < 6.0);
+                assert!((found - sum / weights.iter().sum::<u32>() as f32).abs() < 1.0);
             }
-            assert_eq!(PackedLight::blend(&weights, |_| lights[0]), lights[0]);
+            assert_eq!(PackedLight::blend(|n| weights[n], |_| lights[0]), lights[0]);
         }
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Window {
     /// In the order of `area`. Whatever is not loaded is rock.
     pub cells: Vec<Cell>,
     /// From a cell's index to that of the next along each axis.
-    strides: [usize; 3],
+    pub strides: [usize; 3],
 }
 
 impl Window {

@@ -5,6 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Store;
 use crate::space::{ChunkCoord, GridBox, SectorCoord};
 
+/// How many cells off a sample can alter a vertex: by way of its own normal and its neighbours', or its material.
+const SHAPE_REACH: i32 = 4;
+/// The same by way of its shade, if the sample turns to air or to rock.
+const SHADE_REACH: i32 = 8;
+
 /// What has changed in loaded chunks since [`take_changes`](crate::CaveWorld::take_changes). Swap all of it in one frame,
 /// and no crack will show. A sector's own chunks are not listed when it is loaded.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +17,8 @@ use crate::space::{ChunkCoord, GridBox, SectorCoord};
 pub struct Changes {
     /// Chunks whose [`View::Drawn`](crate::View::Drawn) mesh may differ.
     pub meshes: BTreeSet<ChunkCoord>,
+    /// For each of those, the cells outside which its vertices are as they were, with the same shade and materials.
+    pub redrawn: BTreeMap<ChunkCoord, GridBox>,
     /// For each chunk, the cells in which its mesh may differ in any [`View`](crate::View) but `Drawn`.
     pub colliders: BTreeMap<ChunkCoord, GridBox>,
     /// Chunks whose visible [veins](crate::CaveWorld::visible_veins) or [props](crate::CaveWorld::visible_props) may differ.
@@ -34,14 +41,29 @@ pub(crate) struct LostAir {
 impl Changes {
     pub(super) fn forget(&mut self, chunks: GridBox) {
         self.meshes.retain(|chunk| !chunks.contains(chunk.0));
+        self.redrawn.retain(|chunk, _| !chunks.contains(chunk.0));
         self.colliders.retain(|chunk, _| !chunks.contains(chunk.0));
         self.fixtures.retain(|chunk| !chunks.contains(chunk.0));
     }
 }
 
+/// Widens what `boxes` has for `chunk` to hold its share of `cells`.
+fn widen(boxes: &mut BTreeMap<ChunkCoord, GridBox>, chunk: ChunkCoord, cells: GridBox) {
+    let part = cells.overlap(chunk.samples());
+    boxes.entry(chunk).and_modify(|known| *known = known.union(part)).or_insert(part);
+}
+
 impl Store {
     fn loaded_chunks(&self, samples: GridBox) -> Vec<ChunkCoord> {
         samples.chunks().filter(|&chunk| self.locate(chunk).is_some()).collect()
+    }
+
+    /// Notes that the meshes of the chunks `over` a box may differ in these `cells`.
+    fn mark_meshes(&mut self, over: GridBox, cells: GridBox) {
+        for chunk in self.loaded_chunks(over) {
+            self.changes.meshes.insert(chunk);
+            widen(&mut self.changes.redrawn, chunk, cells);
+        }
     }
 
     /// Starts to keep [`lost_air`](Self::lost_air).
@@ -60,19 +82,17 @@ impl Store {
     pub fn mark_turned(&mut self, samples: GridBox) {
         self.lost_air.iter_mut().for_each(|lost| lost.turned.extend(samples.chunks()));
         // Shading reads air in blocks of four samples, from one block before a chunk to two after it.
-        self.changes
-            .meshes
-            .extend(self.loaded_chunks(GridBox { min: samples.min - 8, max: samples.max + 4 }));
+        self.mark_meshes(GridBox { min: samples.min - 8, max: samples.max + 4 }, samples.grown(SHADE_REACH));
     }
 
     /// Notes that the materials of `samples` changed. A cell reads from one sample before it to two after.
     pub fn mark_painted(&mut self, samples: GridBox) {
-        self.changes.meshes.extend(self.loaded_chunks(samples.grown(1).cells_touching()));
+        self.mark_meshes(samples.grown(1).cells_touching(), samples.grown(SHAPE_REACH));
     }
 
     /// Notes that air in `samples` is now drawn, or no longer is.
     pub fn mark_shown(&mut self, samples: GridBox) {
-        self.changes.meshes.extend(self.loaded_chunks(samples.cells_touching()));
+        self.mark_meshes(samples.cells_touching(), samples.grown(SHAPE_REACH));
         self.changes.fixtures.extend(self.loaded_chunks(samples.grown(1)));
     }
 
@@ -80,12 +100,7 @@ impl Store {
     pub(super) fn mark_solid(&mut self, samples: GridBox) {
         let cells = samples.cells_touching();
         for chunk in self.loaded_chunks(cells) {
-            let part = cells.overlap(chunk.samples());
-            self.changes
-                .colliders
-                .entry(chunk)
-                .and_modify(|known| *known = known.union(part))
-                .or_insert(part);
+            widen(&mut self.changes.colliders, chunk, cells);
         }
     }
 

@@ -90,6 +90,11 @@ impl Store {
         self.loaded.keys().copied()
     }
 
+    /// Their chunks, in no better order.
+    pub fn chunks(&self) -> impl Iterator<Item = ChunkCoord> {
+        self.coords().flat_map(|sector| self.grid.chunks_of(sector).iter()).map(ChunkCoord)
+    }
+
     /// The loaded sectors, from the top down, and then by z and x.
     pub fn sectors(&self) -> Vec<&Sector> {
         let mut sectors: Vec<&Sector> = self.loaded.values().map(|sector| &**sector).collect();

@@ -15,10 +15,12 @@ use crate::{
     cave::CavePart,
     entities::{FixtureEntities, FixtureId},
     render::{
-        RockMaterial, bevy_mesh,
+        RockMaterial,
+        attributes::ATTRIBUTE_SHADE,
+        bevy_mesh,
         crystals::{Crystals, crystal_mesh},
-        meshes::{ATTRIBUTE_SHADE, shade},
     },
+    surface::shade,
 };
 
 /// Nothing reads it. It tells the rock's shader that the mesh's tag holds its light and material.

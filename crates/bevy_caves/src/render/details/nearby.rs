@@ -17,6 +17,7 @@ use crate::{
     entities::{ChunkEntities, FixtureEntities},
     light::FloodedLight,
     render::CaveLook,
+    render::light,
 };
 
 const MOST_CHUNKS: i32 = 4;
@@ -66,11 +67,9 @@ impl StrewnDetails {
 
     fn relight(&mut self, instances: &mut Instances, cave: &LoadedCave, light: Option<&LightMap>) {
         for (&chunk, spawned) in &self.chunks {
-            let is_same = match (light, &self.light) {
-                (Some(new), Some(old)) => new.lights_like(old, chunk),
-                (new, old) => new.is_some() == old.is_some(),
-            };
-            if !is_same && let Some(details) = self.sectors.get(&cave.grid().sector_of(chunk)) {
+            if !light::is_same(chunk, light, self.light.as_ref())
+                && let Some(details) = self.sectors.get(&cave.grid().sector_of(chunk))
+            {
                 let with_entity = |(entity, detail): (&Option<Entity>, _)| Some(((*entity)?, detail));
                 for (entity, detail) in
                     spawned.iter().zip::<&[Detail]>(details.in_chunk(chunk)).filter_map(with_entity)

@@ -5,7 +5,7 @@ mod walls;
 
 use bevy::{asset::embedded_asset, prelude::*, shader::load_shader_library};
 pub use models::{CaveLit, LitExtension, LitMaterial};
-pub(super) use walls::{paint, paint_from, repaint};
+pub(super) use walls::{is_same, repaint, shining_on};
 
 use crate::{
     cave::{Cave, CaveSystems},

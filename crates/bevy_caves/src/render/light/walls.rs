@@ -1,64 +1,50 @@
 //! The light at the vertices of chunks.
 
-use bevy::{
-    mesh::{MeshVertexAttribute, VertexAttributeValues, VertexFormat},
-    prelude::*,
-};
+use bevy::prelude::*;
 use caves_core::{ChunkCoord, LightMap};
 
 use crate::{
     cave::LoadedCave,
-    entities::{CaveChunk, ChunkEntities},
+    entities::ChunkEntities,
     light::{CaveLight, FloodedLight},
+    render::attributes::{positions_of, set_light},
+    surface::Lit,
 };
 
-impl CaveChunk {
-    /// The [`color`](caves_core::PackedLight::color) of the light at each vertex of a chunk, for a shader of your
-    /// own. A mesh may lack it, and is then dark.
-    pub const ATTRIBUTE_LIGHT: MeshVertexAttribute =
-        MeshVertexAttribute::new("Cave_Light", 0xCA7E_0003_52D4_9B17, VertexFormat::Unorm8x4);
-    /// Its [direction](caves_core::PackedLight::toward), in the chunk's frame. A mesh has both or neither.
-    pub const ATTRIBUTE_LIGHT_DIRECTION: MeshVertexAttribute =
-        MeshVertexAttribute::new("Cave_LightDirection", 0xCA7E_0004_52D4_9B17, VertexFormat::Snorm8x4);
+/// What lights a chunk of a cave that has this `map`. A preview is of other rock than was flooded, and so is `dark`.
+pub(in crate::render) fn shining_on<'a>(
+    chunk: ChunkCoord,
+    cave: &LoadedCave,
+    map: Option<&'a LightMap>,
+    dark: &'a LightMap,
+) -> Option<&'a LightMap> {
+    map.map(|map| if std::ptr::eq(cave.drawn(chunk), &cave.world) { map } else { dark })
 }
 
-/// Gives a chunk's mesh the light that its cave has now, or takes that away if it is off.
-pub(in crate::render) fn paint(mesh: &mut Mesh, chunk: ChunkCoord, cave: &LoadedCave, light: &FloodedLight) {
-    match light.map() {
-        // A preview is of other rock than was flooded.
-        Some(_) if !std::ptr::eq(cave.drawn(chunk), &cave.world) => {
-            paint_from(mesh, chunk, Some(&LightMap::default()))
-        }
-        map => paint_from(mesh, chunk, map),
-    }
+/// Whether two states of a cave's light, which are `None` while it is off, are sure to be the same in `chunk`.
+pub(in crate::render) fn is_same(chunk: ChunkCoord, new: Option<&LightMap>, old: Option<&LightMap>) -> bool {
+    new.zip(old).map_or(new.is_some() == old.is_some(), |(new, old)| new.lights_like(old, chunk))
 }
 
-pub(in crate::render) fn paint_from(mesh: &mut Mesh, chunk: ChunkCoord, map: Option<&LightMap>) {
-    let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(VertexAttributeValues::as_float3);
-    let Some((map, positions)) = map.zip(positions) else {
-        mesh.remove_attribute(CaveChunk::ATTRIBUTE_LIGHT);
-        mesh.remove_attribute(CaveChunk::ATTRIBUTE_LIGHT_DIRECTION);
-        return;
-    };
-    let light = map.at_vertices(chunk, positions);
-    let (colors, directions) = light.into_iter().map(|light| (light.color, light.toward)).unzip();
-    mesh.insert_attribute(CaveChunk::ATTRIBUTE_LIGHT, VertexAttributeValues::Unorm8x4(colors));
-    mesh.insert_attribute(CaveChunk::ATTRIBUTE_LIGHT_DIRECTION, VertexAttributeValues::Snorm8x4(directions));
-}
-
+/// Gives a few meshes the light that their cave has now, or takes that away if it is off.
 pub(in crate::render) fn repaint(
     mut meshes: ResMut<Assets<Mesh>>,
     mut caves: Query<(&LoadedCave, &ChunkEntities, Option<&CaveLight>, &mut FloodedLight)>,
     drawn: Query<&Mesh3d>,
 ) {
+    let dark = LightMap::default();
     for (cave, entities, settings, mut light) in &mut caves {
         let mut left = settings.copied().unwrap_or_default().chunks_per_frame.max(1);
         while left > 0
             && let Some(chunk) = light.unpainted.pop_front()
         {
             let handle = entities.get(chunk).and_then(|entity| drawn.get(entity).ok());
-            if let Some(mut mesh) = handle.and_then(|handle| meshes.get_mut(handle)) {
-                paint(&mut mesh, chunk, cave, &light);
+            if let Some(mut mesh) = handle.and_then(|handle| meshes.get_mut(handle))
+                && let Some(positions) = positions_of(&mesh)
+            {
+                let map = shining_on(chunk, cave, light.map(), &dark);
+                let lit = map.map(|map| Lit::new(&map.at_vertices(chunk, positions)));
+                set_light(&mut mesh, lit);
                 left -= 1;
             }
         }

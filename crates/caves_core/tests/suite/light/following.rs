@@ -56,6 +56,24 @@ fn after_any_edits_the_light_equals_a_fresh_flood() {
 }
 
 #[test]
+fn a_chunk_that_was_left_dark_catches_up_with_what_it_missed() {
+    let mut cave = CaveWorld::generate(&Recipe::default(), 0).unwrap();
+    let (at, mut light) = (cave.entrance().unwrap(), flooded(&cave, &[]));
+    let (home, lamps) = (caves_core::ChunkCoord::of(cave.grid().cell(at)), [lamp(at)]);
+    light.keep_only(|chunk| chunk != home);
+    dig_at_entrance(&mut cave);
+    cave.update_light(&mut light, lamps);
+    let mut fresh = flooded(&cave, &lamps);
+    assert!(!light.keeps(home) && light.at(at).level() == 0.0 && fresh.at(at).level() > 0.5);
+    let mut caught_up = light.clone();
+    caught_up.keep_only(|_| true);
+    assert_eq!(caught_up.flood(usize::MAX, &[]), [home]);
+    assert!(caught_up == fresh);
+    fresh.keep_only(|chunk| chunk != home);
+    assert!(light == fresh, "a lamp in a dark chunk still lights the others");
+}
+
+#[test]
 fn a_save_has_the_same_light() {
     let mut cave = varied(0);
     cave.dig(Brush::capsule(vec3(24.0, -2.0, 24.0), vec3(20.0, -28.0, 24.0), 2.0)).unwrap();
