@@ -123,7 +123,9 @@ fn restore(
     };
     let is_sure = generator.pipeline().is_built_in() && entry.base == entry.built_in_base();
     let base = entry.base.filter(|_| !is_sure).map(|hash| generated(generator, hash)).transpose()?;
-    let (sector, stored) = match entry.contents {
+    let is_unsaved = |beside| generator.check_sector(beside).is_ok() && !saved.contains(&beside);
+    let has_seam = FACE_STEPS.into_iter().any(|step| is_unsaved(coord + step));
+    let (seam, state) = match entry.contents {
         Contents::Stored(stored) => {
             let sector = match &stored {
                 Stored::Whole(whole) => {
@@ -135,24 +137,23 @@ fn restore(
                 }
                 Stored::Edited { .. } => None,
             };
-            (sector, Some(stored))
+            let seam = has_seam.then(|| match (&sector, &base) {
+                (Some(sector), Some(base)) => Seam::known(sector, base),
+                _ => Seam::pending(stored.clone()),
+            });
+            match sector {
+                Some(sector) if entry.loaded => (seam, State::Loaded(Box::new(sector))),
+                _ => (seam, State::Unloaded(stored)),
+            }
         }
         Contents::Changes(edits) => {
-            let base = base.as_ref().ok_or_else(|| Invalid::new("the base", format_args!("missing")))?;
-            (Some(edits.apply(base, generator.materials())?), None)
-        }
-    };
-    let is_unsaved = |beside| generator.check_sector(beside).is_ok() && !saved.contains(&beside);
-    let seam = match sector.as_ref().zip(base.as_ref()) {
-        _ if !FACE_STEPS.into_iter().any(|step| is_unsaved(coord + step)) => None,
-        Some((sector, base)) => Some(Seam::known(sector, base)),
-        None => stored.clone().map(Seam::pending),
-    };
-    let state = match (sector, stored) {
-        (Some(sector), _) if entry.loaded => State::Loaded(Box::new(sector)),
-        (_, Some(stored)) => State::Unloaded(stored),
-        (sector, None) => {
-            State::Unloaded(Stored::of(&sector.expect("changes are applied at once"), generator))
+            let base = base.ok_or_else(|| Invalid::new("the base", format_args!("missing")))?;
+            let sector = edits.apply(&base, generator.materials())?;
+            let seam = has_seam.then(|| Seam::known(&sector, &base));
+            match entry.loaded {
+                true => (seam, State::Loaded(Box::new(sector))),
+                false => (seam, State::Unloaded(Stored::of(&sector, generator))),
+            }
         }
     };
     Ok(Restored { coord, seam, state })
