@@ -102,8 +102,8 @@ pub fn report_frames(report: &mut Report, app: &mut App, what: &str) {
 pub fn run(report: &mut Report) {
     // First, since a process keeps much of the memory that it frees.
     let only = std::env::var("ONLY").ok();
-    let parts: [(&str, fn(&mut Report)); 4] = [
-        ("flight", flight),
+    let parts = [
+        ("flight", flight as fn(&mut Report)),
         ("slider", idle_and_slider),
         ("default", |report| dig(report, "default")),
         ("bench", |report| dig(report, "bench")),
