@@ -27,7 +27,7 @@ pub(super) const ATTRIBUTE_REST_NORMAL: MeshVertexAttribute =
     MeshVertexAttribute::new("Cave_RestNormal", 0xCA7E_0002_52D4_9B17, VertexFormat::Float32x3);
 
 impl CaveChunk {
-    /// Four bytes on each vertex of a chunk or a [`Debris`], for a shader of your own:
+    /// Four bytes on each vertex of a chunk or a [`Debris`](crate::Debris), for a shader of your own:
     ///
     /// - x is the [`MaterialId`](caves_core::MaterialId) of the vertex.
     /// - y is its margin, the distance to the nearest border, where 255 is two voxels or more. Between
