@@ -51,7 +51,7 @@ pub(super) fn balls_fit(voxels: &impl Voxels, point: Vec3, (bottom, top): (f32, 
 
 /// The nearest part of a wall may lie between samples, so a ball must clear them by more than its radius.
 #[inline(always)]
-fn padded(radius: f32) -> f32 {
+pub(super) fn padded(radius: f32) -> f32 {
     radius + (0.25 / radius).min(0.3)
 }
 
@@ -60,7 +60,13 @@ fn samples_within(center: Vec3, reach: f32) -> GridBox {
     GridBox { min: -split(-(center - reach)).0, max: split(center + reach).0 }
 }
 
-/// As [`ball_fits`], by looking at all the rock near it. Each sample says how far short of it the wall lies.
+/// How far short of a sample of rock the wall lies, in voxels.
+#[inline(always)]
+pub(super) fn wall_before(sample: u8) -> f32 {
+    decode(sample.into()).min(1.0)
+}
+
+/// As [`ball_fits`], by looking at all the rock near it.
 pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) -> bool {
     if voxels.depth(center) >= 0.0 {
         return false;
@@ -77,7 +83,7 @@ pub(crate) fn no_wall_within(voxels: &impl Voxels, center: Vec3, radius: f32) ->
                 let rock = !dense.air()[row] & span;
                 let is_too_near = |x: u32| {
                     let gap = (start + IVec3::X * x as i32).as_vec3().distance(center);
-                    gap - decode(dense.samples()[row][x as usize].into()).min(1.0) < radius
+                    gap - wall_before(dense.samples()[row][x as usize]) < radius
                 };
                 if rock != 0
                     && beside.distance_squared(center) < reach * reach

@@ -11,7 +11,7 @@ use super::{
     Nearby,
     block::{self, Piece, across, bit_of, spread},
     capsule::{BLEND_ERROR, THINNEST, ball_fits, no_wall_within},
-    room::room,
+    room::Ball,
     search::{Entry, Graph},
 };
 use crate::{
@@ -42,7 +42,7 @@ struct Node {
 
 pub(super) struct Pieces<'a> {
     rock: &'a Nearby<'a>,
-    radius: f32,
+    ball: Ball,
     manner: Manner,
     nodes: Vec<Node>,
     blocks: FxHashMap<IVec3, Range<u32>>,
@@ -54,19 +54,19 @@ impl<'a> Pieces<'a> {
     pub fn new(rock: &'a Nearby<'a>, radius: f32, manner: Manner) -> Self {
         let blocks = FxHashMap::with_capacity_and_hasher(1024, Default::default());
         let (nodes, cramped) = Default::default();
-        Self { rock, radius: radius.max(THINNEST), manner, nodes, blocks, cramped }
+        Self { rock, ball: Ball::new(radius.max(THINNEST)), manner, nodes, blocks, cramped }
     }
 
     /// The edge of what is loaded is no rock, and holds nothing up.
     fn cramped(&self, block: IVec3) -> u64 {
-        let find = || if self.rock.is_loaded(block * 4) { !room(self.rock, self.radius, block) } else { 0 };
+        let find = || if self.rock.is_loaded(block * 4) { !self.ball.room(self.rock, block) } else { 0 };
         *self.cramped.borrow_mut().entry(block).or_insert_with(find)
     }
 
     /// The samples of a block that it passes with no toll.
     fn open(&self, block: IVec3) -> u64 {
         if self.manner == Manner::Flying {
-            return room(self.rock, self.radius, block);
+            return self.ball.room(self.rock, block);
         }
         match !self.cramped(block) {
             room if room == 0 || !self.rock.is_loaded(block * 4) => 0,
@@ -99,13 +99,13 @@ impl<'a> Pieces<'a> {
         let mut along = 0.5;
         while along < length {
             let point = from + heading * along;
-            let spare = -self.rock.depth(point) - self.radius;
-            if spare < BLEND_ERROR && !no_wall_within(self.rock, point, self.radius) {
+            let spare = -self.rock.depth(point) - self.ball.radius;
+            if spare < BLEND_ERROR && !no_wall_within(self.rock, point, self.ball.radius) {
                 return false;
             }
             along += spare.max(0.5);
         }
-        ball_fits(self.rock, to, self.radius)
+        ball_fits(self.rock, to, self.ball.radius)
     }
 
     /// Whether each voxel of a straight line is in one of the samples that `bits` gives for its block.
@@ -123,7 +123,7 @@ impl<'a> Pieces<'a> {
     fn nearest_node(&mut self, point: Vec3) -> Option<(u32, Vec3)> {
         let cell = GridBox::sized(split(point).0, IVec3::splat(2));
         let is_buried = self.rock.depth(point) >= 0.0;
-        [0, self.radius as i32 + 2].into_iter().find_map(|reach| {
+        [0, self.ball.radius as i32 + 2].into_iter().find_map(|reach| {
             let mut around: Vec<(f32, IVec3)> =
                 cell.grown(reach).iter().map(|at| (at.as_vec3().distance_squared(point), at)).collect();
             around.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -149,7 +149,7 @@ impl Graph for Pieces<'_> {
     fn enter(&mut self, point: Vec3) -> Option<Entry> {
         let (node, at) = self.nearest_node(point).or_else(|| {
             let floor = self.rock.floor_beneath(point).filter(|_| self.manner != Manner::Flying)?;
-            self.nearest_node(floor + Vec3::Y * self.radius)
+            self.nearest_node(floor + Vec3::Y * self.ball.radius)
         })?;
         Some(Entry { node, at, exact: self.line(at, point, &mut Vec::new()).then_some(point) })
     }
@@ -163,7 +163,7 @@ impl Graph for Pieces<'_> {
 
     fn sight(&self) -> IVec3 {
         // The next block, what is beside that, and the rock that says whether the ball fits there.
-        IVec3::splat(self.radius.ceil() as i32 + 8)
+        IVec3::splat(self.ball.radius.ceil() as i32 + 8)
     }
 
     #[inline]
@@ -220,11 +220,12 @@ impl Graph for Pieces<'_> {
             return point;
         }
         for _ in 0..2 {
-            let cells = GridBox { min: split(point - self.radius).0, max: split(point + self.radius).0 };
-            let Some(away) = self.rock.away_from_wall(point, self.radius, cells, None) else { break };
+            let cells =
+                GridBox { min: split(point - self.ball.radius).0, max: split(point + self.ball.radius).0 };
+            let Some(away) = self.rock.away_from_wall(point, self.ball.radius, cells, None) else { break };
             // No further than the wall is from it, so that it cannot be pushed through another.
             let (heading, gap) = away.normalize_and_length();
-            point += heading * (self.radius - gap).min(gap);
+            point += heading * (self.ball.radius - gap).min(gap);
         }
         point
     }
