@@ -113,6 +113,7 @@ impl Bounds {
     }
 
     /// The rock that must be left on `face` if air may not cross it.
+    #[inline(always)]
     pub fn thickness(&self, face: usize) -> f32 {
         self.walls[face].max(THINNEST_WALL * self.voxel_size)
     }
@@ -173,6 +174,7 @@ impl Bounds {
     }
 
     /// As [`room`](Self::room), for one face.
+    #[inline(always)]
     pub fn face_room(&self, face: usize, point: Vec3) -> f32 {
         match &self.sky {
             Some(sky) if face == 3 => sky.room(point),
