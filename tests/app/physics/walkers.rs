@@ -53,7 +53,7 @@ fn it_climbs_a_step_and_a_gentle_slope_and_neither_a_ledge_nor_a_steep_one() {
         Brush::cuboid(Vec3::new(22.0, FLOOR + height - 2.0, 16.0), Vec3::new(8.0, 2.0, 9.0)).shape
     };
     for (rock, is_climbed) in
-        [(ledge(0.3), true), (ledge(0.8), false), (ramp(35.0), true), (ramp(60.0), false)]
+        [(ledge(0.3), true), (ledge(0.8), false), (ramp(35.0), true), (ramp(45.5), true), (ramp(60.0), false)]
     {
         let (mut game, _) = started(quarry());
         game.caves(move |caves| caves.fill(rock).unwrap());

@@ -23,6 +23,13 @@ const DRAUGHT: f32 = 1.0 / 6.0;
 const FASTEST_BOB: f32 = 0.6;
 /// How quickly liquid changes its rise, in parts a second.
 const DRAG: f32 = 4.0;
+/// Samples are bytes, so a floor that paths count as walkable can be drawn up to this many degrees too steep.
+const SLOPE_WAVER: f32 = 2.0;
+
+/// The steepest triangle that a walker of this size stands on, in radians.
+pub(super) fn steepest_floor(size: Player) -> f32 {
+    (size.max_slope + SLOPE_WAVER).to_radians()
+}
 
 /// Makes its entity a character that walks, jumps and swims, on either physics engine.
 ///

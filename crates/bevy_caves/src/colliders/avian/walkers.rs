@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::CaveCharacter;
 use crate::{
     cave::Frame,
-    colliders::walker::{CaveWalker, GAP, MOST_STEP, SNAP, Surroundings},
+    colliders::walker::{CaveWalker, GAP, MOST_STEP, SNAP, Surroundings, steepest_floor},
 };
 
 /// How far a walker tries to go in this frame, in metres.
@@ -53,7 +53,7 @@ pub(super) fn walk(
             capsule: collider,
             radius: size.radius,
             filter: SpatialQueryFilter::from_mask(layers.filters).with_excluded_entities([entity]),
-            least_floor_y: size.max_slope.to_radians().cos(),
+            least_floor_y: steepest_floor(size).cos(),
         };
         let from = global.translation();
         let (to, is_grounded) = legs.stride(from, motion, walker.is_grounded() && !walker.is_swimming());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use crate::colliders::walker::{CaveWalker, GAP, MOST_STEP, SNAP, Surroundings};
+use crate::colliders::walker::{CaveWalker, GAP, MOST_STEP, SNAP, Surroundings, steepest_floor};
 
 pub(super) fn drive(
     mut commands: Commands,
@@ -23,8 +23,8 @@ pub(super) fn drive(
         let Some(size) = stride.new_size else { continue };
         let controller = KinematicCharacterController {
             offset: CharacterLength::Absolute(GAP),
-            max_slope_climb_angle: size.max_slope.to_radians(),
-            min_slope_slide_angle: size.max_slope.to_radians(),
+            max_slope_climb_angle: steepest_floor(size),
+            min_slope_slide_angle: steepest_floor(size),
             autostep: Some(CharacterAutostep {
                 max_height: CharacterLength::Absolute(MOST_STEP),
                 min_width: CharacterLength::Absolute(0.1),
