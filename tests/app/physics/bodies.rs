@@ -1,6 +1,6 @@
 //! A body stays in the cave, whatever the game does.
 
-use bevy::{app::FixedMain, prelude::*};
+use bevy::{app::FixedMain, ecs::schedule::ScheduleLabel, prelude::*};
 
 use super::*;
 
@@ -73,6 +73,31 @@ fn a_fill_at_its_feet_lifts_every_kind_of_body() {
                     (rise.y - 1.5).abs() < 0.1 && rise.xz().length() < 0.5,
                     "body {n}, {strength:?}: {rise}"
                 );
+            }
+        });
+    }
+}
+
+#[test]
+fn a_fill_too_shallow_to_bury_a_body_lifts_it_whenever_in_the_frame_it_comes() {
+    for schedule in [First.intern(), Update.intern()] {
+        in_each_mode(quarry, |game, _| {
+            let [left, right] = [10.0, 20.0].map(|x| Vec3::new(x, FLOOR, 16.0));
+            let ball = game.spawn(ball(left + Vec3::Y * 0.27, Vec3::ZERO));
+            let walker = game.spawn((CaveWalker::default(), Transform::from_translation(right + Vec3::Y)));
+            game.step(30);
+            let bodies = [(ball, left, 0.25), (walker, right, HALF_HEIGHT)];
+            let fill_to_their_middles = move |mut caves: Caves| {
+                for (_, soles, middle) in bodies {
+                    let center = soles + Vec3::Y * (middle + 0.06 - 2.0);
+                    caves.fill(Brush::cuboid(center, Vec3::splat(2.0))).unwrap();
+                }
+            };
+            game.add_systems(schedule, fill_to_their_middles.run_if(run_once));
+            game.step(3);
+            for (body, _, middle) in bodies {
+                let rise = game.position(body).y - FLOOR - middle;
+                assert!((rise - middle - 0.06).abs() < 0.1, "{schedule:?}: {rise} m of {middle}");
             }
         });
     }

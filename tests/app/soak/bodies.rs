@@ -89,7 +89,11 @@ impl Bodies {
             let at = cave.to_cave(at);
             self.frames_lost[which] =
                 if cave.region_at(at).is_some() { 0 } else { self.frames_lost[which] + 1 };
-            assert!(self.frames_lost[which] <= FRAMES_TO_LIFT, "body {which} is lost at {at}");
+            assert!(
+                self.frames_lost[which] <= FRAMES_TO_LIFT,
+                "body {which} is lost at {at}, {} m from a wall",
+                cave.distance_to_wall(at, 8.0)
+            );
             self.times_checked += 1;
         }
     }

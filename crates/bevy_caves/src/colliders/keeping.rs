@@ -43,7 +43,9 @@ pub(super) fn before_step(
     for body in &mut scene.bodies {
         let seen = last.get(&body.entity);
         if !body.moves_now {
-            sightings.extend(seen.map(|&seen| (body.entity, seen)));
+            let home =
+                |seen: &Sighting| seen.home.map(|home| awaiting_its_turn(home, body, &scene.caves, &caves));
+            sightings.extend(seen.map(|seen| (body.entity, Sighting { home: home(seen), ..*seen })));
             continue;
         }
         if let Some(pose) = seen.and_then(|seen| carried(&scene.caves, body, seen)) {
@@ -86,6 +88,21 @@ pub(super) fn before_step(
         sightings.insert(body.entity, Sighting { pose: body.pose, home });
     }
     scene
+}
+
+/// The home of a body that moves in another schedule. By then the tiles will have forgotten what was reshaped.
+fn awaiting_its_turn(
+    mut home: Home,
+    body: &Body,
+    placed: &[PlacedCave],
+    caves: &Query<(&mut LoadedCave, &Tiles)>,
+) -> Home {
+    if let Some(placed) = placed.iter().find(|placed| placed.entity == home.cave)
+        && let (Some(ball), Ok((cave, tiles))) = (local_bounds(placed, body), caves.get(home.cave))
+    {
+        home.is_unchecked |= tiles.is_reshaped(Reach::still(home.center, ball.radius).cells(cave));
+    }
+    home
 }
 
 pub(super) fn after_step(

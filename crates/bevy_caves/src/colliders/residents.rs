@@ -61,6 +61,6 @@ pub(super) struct Home {
     pub to_world: Affine3A,
     /// The body's centre, in the cave's frame.
     pub center: Vec3,
-    /// Whether it was put there with no look at the rock, as by the fence.
+    /// Whether it has yet to be compared with the rock: the fence put it there, or the rock has changed.
     pub is_unchecked: bool,
 }
