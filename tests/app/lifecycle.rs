@@ -101,7 +101,11 @@ fn a_recipe_file_reloads_and_a_broken_one_keeps_the_cave() {
         (),
     );
     let server = game.world().resource::<AssetServer>().clone();
-    let write = |text: &str| std::fs::write(folder.path().join("é.cave.ron"), text).unwrap();
+    // Bevy reads a broken file a second time, and must not find it half written.
+    let write = |text: &str| {
+        std::fs::write(folder.path().join("draft"), text).unwrap();
+        std::fs::rename(folder.path().join("draft"), folder.path().join("é.cave.ron")).unwrap();
+    };
     write("\u{feff}(sector_chunks: (2, 2, 2))\r\n");
     let cave = game.spawn(Cave::default().with_recipe(server.load::<RecipeAsset>("é.cave.ron")));
     game.await_event::<CaveReady>();
@@ -116,13 +120,24 @@ fn a_recipe_file_reloads_and_a_broken_one_keeps_the_cave() {
             && game.count::<CaveChunk>() == 8,
         "{error}"
     );
+    let stays_failed = |game: &mut Game, cave: Entity| {
+        for _ in 0..50 {
+            game.update();
+            assert!(game.get::<CaveProgress>(cave).error.is_some() && game.heard::<CaveFailed>().is_empty());
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    };
+    stays_failed(&mut game, cave);
     write("(sector_chunks: (3, 2, 2))");
     server.reload("é.cave.ron");
     game.await_event::<CaveReady>();
     assert!(game.count::<CaveChunk>() == 12 && game.get::<CaveProgress>(cave).error.is_none());
 
-    game.spawn(Cave::default().with_recipe(server.load::<RecipeAsset>("none.cave.ron")));
+    let missing = game.spawn(Cave::default().with_recipe(server.load::<RecipeAsset>("none.cave.ron")));
     assert!(game.await_event::<CaveFailed>().error.to_string().contains("none.cave.ron"));
+    // While it is tried again, it is still broken.
+    game.add_systems(Update, move || drop(server.load::<RecipeAsset>("none.cave.ron")));
+    stays_failed(&mut game, missing);
 }
 
 #[test]

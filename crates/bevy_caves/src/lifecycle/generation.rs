@@ -110,6 +110,10 @@ impl Generation {
         self.replacement.is_some()
     }
 
+    fn stays_refused(&self) -> bool {
+        self.recipe == RecipeState::Refused && !self.is_replacing()
+    }
+
     pub fn replace(&mut self, replacement: Replacement, asked_at: Revision) {
         self.asked_at = asked_at;
         self.is_dormant &= !matches!(replacement, Replacement::Reset);
@@ -263,6 +267,10 @@ pub(crate) fn start_jobs(
             let state =
                 match (load_state(&cave.recipe, server.as_deref()), cave.recipe.get(assets.as_deref())) {
                     (Some(LoadState::Failed(error)), _) => Err(error.into()),
+                    // Bevy reads a broken file twice. The refusal stands until a reading ends.
+                    (Some(LoadState::Loading), _) if generation.stays_refused() && !cave.is_changed() => {
+                        continue;
+                    }
                     (_, Some(recipe)) => {
                         generation.follow(&cave, recipe, loaded, audience).map(|()| RecipeState::Accepted)
                     }
