@@ -43,9 +43,8 @@ pub(super) fn before_step(
     for body in &mut scene.bodies {
         let seen = last.get(&body.entity);
         if !body.moves_now {
-            let home =
-                |seen: &Sighting| seen.home.map(|home| awaiting_its_turn(home, body, &scene.caves, &caves));
-            sightings.extend(seen.map(|seen| (body.entity, Sighting { home: home(seen), ..*seen })));
+            sightings
+                .extend(seen.map(|&seen| (body.entity, awaiting_its_turn(seen, body, &scene.caves, &caves))));
             continue;
         }
         if let Some(pose) = seen.and_then(|seen| carried(&scene.caves, body, seen)) {
@@ -90,19 +89,20 @@ pub(super) fn before_step(
     scene
 }
 
-/// The home of a body that moves in another schedule. By then the tiles will have forgotten what was reshaped.
+/// Notes any change to the rock round a body that moves in another schedule, as the tiles will forget it by then.
 fn awaiting_its_turn(
-    mut home: Home,
+    mut seen: Sighting,
     body: &Body,
     placed: &[PlacedCave],
     caves: &Query<(&mut LoadedCave, &Tiles)>,
-) -> Home {
-    if let Some(placed) = placed.iter().find(|placed| placed.entity == home.cave)
+) -> Sighting {
+    if let Some(home) = &mut seen.home
+        && let Some(placed) = cave_of(home, placed)
         && let (Some(ball), Ok((cave, tiles))) = (local_bounds(placed, body), caves.get(home.cave))
     {
         home.is_unchecked |= tiles.is_reshaped(Reach::still(home.center, ball.radius).cells(cave));
     }
-    home
+    seen
 }
 
 pub(super) fn after_step(
@@ -114,7 +114,7 @@ pub(super) fn after_step(
     for body in scene.bodies.iter_mut().filter(|body| body.moves_now) {
         let Some(seen) = sightings.get_mut(&body.entity) else { continue };
         seen.home = seen.home.and_then(|old| {
-            let placed = scene.caves.iter().find(|placed| placed.entity == old.cave)?;
+            let placed = cave_of(&old, &scene.caves)?;
             let cave = caves.get(old.cave).ok()?;
             if placed.rock.leaks && body.is_dynamic {
                 put_back_before_wall(&mut mover, placed, cave, body, old.center);
@@ -163,6 +163,10 @@ fn local_bounds(placed: &PlacedCave, body: &Body) -> Option<Reach> {
     Some(placed.local_reach(Reach::still(ball.center, ball.radius)))
 }
 
+fn cave_of<'a>(home: &Home, caves: &'a [PlacedCave]) -> Option<&'a PlacedCave> {
+    caves.iter().find(|placed| placed.entity == home.cave)
+}
+
 fn home_in(placed: &PlacedCave, body: &Body) -> Option<Home> {
     let center = local_bounds(placed, body)?.center;
     Some(Home { cave: placed.entity, to_world: placed.frame.to_world, center, is_unchecked: false })
@@ -172,7 +176,7 @@ fn home_in(placed: &PlacedCave, body: &Body) -> Option<Home> {
 /// body has a velocity, so the engine's own contacts carry what is in it.
 fn carried(caves: &[PlacedCave], body: &Body, seen: &Sighting) -> Option<Isometry3d> {
     let home = seen.home?;
-    let placed = caves.iter().find(|placed| placed.entity == home.cave && placed.mount.is_none())?;
+    let placed = cave_of(&home, caves).filter(|placed| placed.mount.is_none())?;
     // A game turns its characters itself, and they stay upright.
     let is_turned = body.controller.is_none() && body.pose.rotation != seen.pose.rotation;
     if placed.frame.to_world == home.to_world || body.pose.translation != seen.pose.translation || is_turned {
