@@ -26,9 +26,7 @@ pub(crate) fn encode_row<S: Simd>(low: f32x16<S>, high: f32x16<S>) -> u8x32<S> {
 
 #[inline(always)]
 fn encode<S: Simd>(steps: f32x16<S>) -> i32x16<S> {
-    let value = steps + f32::from(SOLID);
-    let top = f32x16::splat(steps.token(), 255.0);
-    value.simd_lt(top).select(value, top).max(0.0).to_int()
+    (steps + f32::from(SOLID)).min_precise(255.0).max(0.0).to_int()
 }
 
 /// A bit for each sample of `row` that is air.

@@ -14,7 +14,7 @@ pub(crate) struct Spare(Vec<Vec<f32>>);
 
 impl Spare {
     /// A buffer for `count` values, holding whatever it held before.
-    fn take(&mut self, count: usize) -> Vec<f32> {
+    pub(super) fn take(&mut self, count: usize) -> Vec<f32> {
         let needed = count + SLACK;
         let fitting = self.0.iter().enumerate().filter(|(_, buffer)| buffer.len() >= needed);
         match fitting.min_by_key(|(_, buffer)| buffer.len()) {
@@ -27,7 +27,11 @@ impl Spare {
     }
 
     pub fn give(&mut self, lattice: Lattice) {
-        self.0.push(lattice.values);
+        self.give_buffer(lattice.values);
+    }
+
+    pub(super) fn give_buffer(&mut self, buffer: Vec<f32>) {
+        self.0.push(buffer);
     }
 }
 
@@ -40,7 +44,7 @@ pub(crate) struct Lattice {
 }
 
 /// The points of a lattice that interpolation reads to give `samples`.
-fn support(samples: GridBox, stride: IVec3) -> GridBox {
+pub(super) fn support(samples: GridBox, stride: IVec3) -> GridBox {
     let mut area = samples;
     for axis in 0..3 {
         for _ in 0..stride[axis].ilog2() {
@@ -109,8 +113,8 @@ impl Lattice {
         let mut values = spare.take(area.count());
         let size = self.area.size().as_usizevec3();
         let pitch = [1, size.x, size.x * size.y][axis];
-        // Whole slices are contiguous when only z changes, which saves the work at the ends of rows.
-        let whole_slices = axis == 2 && area.size().truncate() == self.area.size().truncate();
+        // When only z changes, whole rows follow one another, which saves the work at their ends.
+        let whole_slices = axis == 2 && area.size().x == self.area.size().x;
         let rows = if whole_slices { 1 } else { area.size().y };
         let width = (area.size().x * area.size().y / rows) as usize;
         let mut written = 0;
@@ -160,7 +164,7 @@ fn midpoints<S: Simd>(simd: S, rows: &[f32], pitch: usize, out: &mut [f32], widt
 
 /// Rows are too short to be worth a call to `memcpy`, which adding zero stops the compiler from making.
 #[inline(always)]
-fn copy<S: Simd>(simd: S, row: &[f32], out: &mut [f32], width: usize) {
+pub(super) fn copy<S: Simd>(simd: S, row: &[f32], out: &mut [f32], width: usize) {
     let count = width.div_ceil(16);
     for (out, values) in out[..count * 16].as_chunks_mut().0.iter_mut().zip(vectors(row, count)) {
         (f32x16::load_array_ref(simd, values) + 0.0).store_array(out);
@@ -169,7 +173,7 @@ fn copy<S: Simd>(simd: S, row: &[f32], out: &mut [f32], width: usize) {
 
 /// Alternates the points of `row`, from its second, with the midpoints after them.
 #[inline(always)]
-fn interleave<S: Simd>(simd: S, row: &[f32], midpoint_first: bool, out: &mut [f32], width: usize) {
+pub(super) fn interleave<S: Simd>(simd: S, row: &[f32], midpoint_first: bool, out: &mut [f32], width: usize) {
     let count = width.div_ceil(32);
     let (a, b) = (vectors(row, count), vectors(&row[1..], count));
     let (c, d) = (vectors(&row[2..], count), vectors(&row[3..], count));

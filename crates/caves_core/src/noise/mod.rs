@@ -3,6 +3,7 @@
 
 mod lattice;
 mod simplex;
+mod slices;
 mod strides;
 
 use caves_seed::Seed;
@@ -10,6 +11,7 @@ use fearless_simd::prelude::*;
 use glam::{DVec3, IVec3, Vec3};
 pub(crate) use lattice::{Lattice, Spare, vectors};
 use simplex::{Octave, Skewed};
+pub(crate) use slices::Slice;
 
 use crate::space::{GridBox, Points};
 

@@ -23,8 +23,6 @@ use crate::{
 
 /// Lattice points in a tile. More would spill from the processor's cache; fewer, spend more on margins.
 const TILE_POINTS: i32 = 1 << 17;
-/// Slices interpolated at a time, so that they are still in cache when they are read.
-const SLAB: i32 = 8;
 
 thread_local! {
     static SPARE: RefCell<Spare> = RefCell::default();
@@ -94,20 +92,22 @@ fn fill_tile<S: Simd>(simd: S, excess: &dyn Hollow, tile: GridBox, spare: &mut S
     let samples = ChunkCoord(tile.min).samples().union(ChunkCoord(tile.max).samples());
     let lattice = excess.lattice(samples.grown(1), spare);
     let mut chunks = vec![Chunk::Rock; tile.count()];
-    for (coord, line) in
-        tile.iter().step_by(tile.size().x as usize).zip(chunks.chunks_mut(tile.size().x as usize))
-    {
-        let corner = ChunkCoord(coord).samples().min;
-        for z in (0..CHUNK_SIZE).step_by(SLAB as usize) {
-            let slab = GridBox::sized(corner + IVec3::Z * z, IVec3::new(samples.size().x, CHUNK_SIZE, SLAB));
-            let fine = lattice.refined(simd, slab.grown(1), IVec3::ONE, spare);
-            quantise::write(simd, fine.as_ref().unwrap_or(&lattice), slab, excess.least_slope(), line);
-            if let Some(fine) = fine {
-                spare.give(fine);
-            }
-        }
-        line.iter_mut().for_each(Chunk::shrink);
+    let width = tile.size().x as usize;
+    for y in tile.min.y..tile.max.y + 1 {
+        let band = GridBox::sized(samples.min.with_y(y * CHUNK_SIZE), samples.size().with_y(CHUNK_SIZE));
+        lattice.each_slice(
+            simd,
+            band,
+            spare,
+            #[inline(always)]
+            |slice| {
+                let first =
+                    tile.index(IVec3::new(tile.min.x, y, slice.z >> 5)).expect("the band lies in the tile");
+                quantise::write(simd, slice, excess.least_slope(), &mut chunks[first..][..width]);
+            },
+        );
     }
+    chunks.iter_mut().for_each(Chunk::shrink);
     spare.give(lattice);
     chunks
 }

@@ -5,53 +5,41 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use glam::IVec3;
 
 use crate::{
-    field::{Chunk, STEPS_PER_VOXEL, encode_row, row_of},
-    noise::{Lattice, vectors},
-    space::GridBox,
+    field::{Chunk, Dense, STEPS_PER_VOXEL, encode_row, row_of},
+    noise::Slice,
 };
 
-/// Writes `slab` of a line of chunks. `excess` has stride one, and a margin of one round the slab.
+/// Writes one slice of a line of chunks.
 #[inline(always)]
-pub(super) fn write<S: Simd>(simd: S, excess: &Lattice, slab: GridBox, least_slope: f32, line: &mut [Chunk]) {
-    let size = excess.area.size().as_usizevec3();
-    let (row_pitch, slice_pitch) = (size.x, size.x * size.y);
+pub(super) fn write<S: Simd>(simd: S, excess: Slice, least_slope: f32, line: &mut [Chunk]) {
     let floor = 4.0 * least_slope * least_slope;
-    for (n, chunk) in line.iter_mut().enumerate() {
-        let dense = chunk.dense_mut();
-        for z in slab.min.z..slab.max.z + 1 {
-            let first = IVec3::new(slab.min.x + 32 * n as i32, slab.min.y, z);
-            let values = excess.from(first - IVec3::Z);
-            for y in 0..32 {
-                let (row, middle) = (row_of(first) + y, slice_pitch + y * row_pitch);
-                let around = [
-                    vectors(&values[middle..], 2),
-                    vectors(&values[middle - 1..], 2),
-                    vectors(&values[middle + 1..], 2),
-                    vectors(&values[middle - row_pitch..], 2),
-                    vectors(&values[middle + row_pitch..], 2),
-                    vectors(&values[middle - slice_pitch..], 2),
-                    vectors(&values[middle + slice_pitch..], 2),
-                ];
-                let samples = encode_row(depth(simd, around, 0, floor), depth(simd, around, 1, floor));
-                dense.set_row(row, samples);
-            }
+    let mut line: Vec<&mut Dense> = line.iter_mut().map(Chunk::dense_mut).collect();
+    for y in 0..32 {
+        let (row, runs) = (row_of(IVec3::new(0, y as i32, excess.z)), excess.around(y, line.len()));
+        for (n, dense) in line.iter_mut().enumerate() {
+            let around =
+                [&runs[0][n], &runs[1][n], &runs[2][n], &runs[3][n], &runs[4][n], &runs[5][n], &runs[6][n]];
+            dense.set_row(row, encode_row(depth(simd, around, 0, floor), depth(simd, around, 16, floor)));
         }
     }
 }
 
-/// The depth in rock, in steps, of one half of a row: given the row and then its six neighbours.
+/// The depth in rock, in steps, of 16 samples of a row from the `first`: given the row and then its six neighbours.
 #[inline(always)]
-fn depth<S: Simd>(simd: S, around: [&[[f32; 16]]; 7], half: usize, floor: f32) -> f32x16<S> {
-    let x = f32x16::load_array_ref(simd, &around[2][half]) - f32x16::load_array_ref(simd, &around[1][half]);
-    let y = f32x16::load_array_ref(simd, &around[4][half]) - f32x16::load_array_ref(simd, &around[3][half]);
-    let z = f32x16::load_array_ref(simd, &around[6][half]) - f32x16::load_array_ref(simd, &around[5][half]);
+fn depth<S: Simd>(simd: S, around: [&[f32; 32]; 7], first: usize, floor: f32) -> f32x16<S> {
+    let x = half(simd, around[2], first) - half(simd, around[1], first);
+    let y = half(simd, around[4], first) - half(simd, around[3], first);
+    let z = half(simd, around[6], first) - half(simd, around[5], first);
     let squared = x * x + y * y + z * z + floor;
     // An inverse square root from the float's own bits and one Newton step: good to 0.2 %, and unlike
     // the processor's estimate, the same everywhere.
     let guess = f32x16::from_bits(u32x16::splat(simd, 0x5f37_59df) - (squared.to_bits() >> 1));
     // Each rise spans two voxels, and excess is positive in air.
     let scale = -2.0 * STEPS_PER_VOXEL;
-    f32x16::load_array_ref(simd, &around[0][half])
-        * guess
-        * (squared * guess * guess * (-0.5 * scale) + 1.5 * scale)
+    half(simd, around[0], first) * guess * (squared * guess * guess * (-0.5 * scale) + 1.5 * scale)
+}
+
+#[inline(always)]
+fn half<S: Simd>(simd: S, row: &[f32; 32], first: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &row[first..][..16])
 }
