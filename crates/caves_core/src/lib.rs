@@ -34,6 +34,7 @@ mod mission;
 pub mod navigate;
 mod network;
 mod noise;
+mod pages;
 mod query;
 mod recipe;
 mod regions;

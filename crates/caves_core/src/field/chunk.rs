@@ -6,7 +6,7 @@ use fearless_simd::{dispatch, prelude::*, u8x32};
 use glam::IVec3;
 
 use super::{SOLID, sample::air_bits};
-use crate::{simd, space::GridBox};
+use crate::{pages, simd, space::GridBox};
 
 /// Rows of 32 samples along x in a chunk.
 pub(crate) const ROWS: usize = 1024;
@@ -65,7 +65,7 @@ pub(crate) fn set_bits(mut word: u32) -> impl Iterator<Item = u32> {
 }
 
 /// Every sample of a chunk, and which of them are air.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Dense {
     samples: Rows,
     air: Mask,
@@ -138,10 +138,7 @@ impl Chunk {
 
     pub fn dense_mut(&mut self) -> &mut Dense {
         if !matches!(self, Self::Mixed(_)) {
-            // `make_mut` clones straight into a new allocation, where `Arc::new` would copy twice.
-            static SHARED: std::sync::LazyLock<[Arc<Dense>; 2]> =
-                std::sync::LazyLock::new(|| [Arc::new(ROCK.clone()), Arc::new(AIR.clone())]);
-            *self = Self::Mixed(SHARED[usize::from(matches!(self, Self::Air))].clone());
+            *self = Self::Mixed(pages::shared_copy(self.dense()));
         }
         let Self::Mixed(dense) = self else { unreachable!("it was just made mixed") };
         Arc::make_mut(dense)

@@ -27,7 +27,7 @@ use vertices::Vectors;
 pub(crate) use vertices::wall_share;
 pub(crate) use volume::rock_lost;
 
-use crate::{simd, space::GridBox};
+use crate::{pages, simd, space::GridBox};
 
 /// Less than any vertex lies from the end of its edge, and more than rounding moves it. In voxels.
 pub(crate) const ROUNDING: f32 = 1e-3;
@@ -85,8 +85,8 @@ impl Target for Mesh {
     #[inline(always)]
     fn start(&mut self, triangles: Triangles, vertices: usize) {
         triangles.widen(&mut self.indices);
-        self.positions.reserve_exact(vertices);
-        self.normals.reserve_exact(vertices);
+        pages::reserve(&mut self.positions, vertices);
+        pages::reserve(&mut self.normals, vertices);
     }
 
     #[inline(always)]

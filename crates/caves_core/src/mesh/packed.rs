@@ -7,6 +7,7 @@ use super::{
     march::Triangles,
     vertices::{self, BATCH, Vectors},
 };
+use crate::pages;
 
 /// The most vertices that [`Indices::Short`] is used for. Some graphics interfaces take index 65,535 to end a strip.
 const MOST_FOR_SHORT: usize = u16::MAX as usize;
@@ -89,7 +90,8 @@ impl Target for PackedMesh {
     fn start(&mut self, triangles: Triangles, vertices: usize) {
         match &mut self.indices {
             Indices::Short(indices) if vertices <= MOST_FOR_SHORT => {
-                indices.extend_from_slice(triangles.short)
+                pages::reserve(indices, triangles.short.len());
+                indices.extend_from_slice(triangles.short);
             }
             _ => {
                 let mut indices = Vec::new();
@@ -97,8 +99,8 @@ impl Target for PackedMesh {
                 self.indices = Indices::Long(indices);
             }
         }
-        self.positions.reserve_exact(vertices);
-        self.normals.reserve_exact(vertices);
+        pages::reserve(&mut self.positions, vertices);
+        pages::reserve(&mut self.normals, vertices);
     }
 
     #[inline(always)]
