@@ -2,9 +2,9 @@
 
 use glam::{IVec3, Vec3};
 
-use super::cube;
+use super::{cube, sparse::Sparse};
 use crate::{
-    field::{SOLID, Voxels, row_of},
+    field::{SOLID, Voxels, row_of, set_bits},
     mesh,
     space::{CHUNK_SIZE, ChunkCoord, GridBox},
     store::Store,
@@ -26,6 +26,9 @@ pub(super) struct Cell {
     /// The air that carries light. It is not sealed, and is all one body, so that no wall runs through it.
     pub clear: u8,
 }
+
+/// The [`cells_of`] a chunk, by [`index_of`].
+pub(super) type Cells = Sparse<Cell>;
 
 /// The cell that holds `sample`.
 #[inline(always)]
@@ -65,23 +68,22 @@ pub(super) fn air_at(store: &Store, position: Vec3) -> Option<IVec3> {
     })
 }
 
-/// The [`cells_of`] a chunk. `None` if it has no air.
-pub(super) fn read(scene: Scene, chunk: ChunkCoord) -> Option<Vec<Cell>> {
+/// `None` if the chunk has no air.
+pub(super) fn read(scene: Scene, chunk: ChunkCoord) -> Option<Cells> {
     let air = scene.store.chunk(chunk)?.dense().air();
     air.iter().find(|&&row| row != 0)?;
     let (open, largest) = (scene.air_of(chunk, View::Open), &*cube::LARGEST_BODIES);
-    let mut cells = Vec::with_capacity(cells_of(chunk).count());
-    for first in cells_of(chunk).rows() {
+    let cells = cells_of(chunk).rows().flat_map(|first| {
         let rows = [0, 2, 4, 6].map(|number| row_of(first * CELL_SIZE + cube::corner(number)));
         let (air, open) = (rows.map(|row| air[row]), rows.map(|row| open.row(row, u32::MAX)));
-        if air == [0; 4] {
-            cells.extend([Cell::default(); SIDE as usize]);
-            continue;
-        }
-        cells.extend((0..SIDE).map(|x| {
-            let pick = |rows: [u32; 4]| (0..4).fold(0, |bits, n| bits | (rows[n] >> (2 * x) & 3) << (2 * n));
-            Cell { air: pick(air) as u8, clear: largest[pick(open) as usize] }
-        }));
-    }
-    Some(cells)
+        let any = air[0] | air[1] | air[2] | air[3];
+        set_bits((any | any >> 1) & 0x5555_5555).map(move |x| {
+            let pick = |rows: [u32; 4]| (0..4).fold(0, |bits, n| bits | (rows[n] >> x & 3) << (2 * n));
+            (
+                index_of(first) + x as usize / 2,
+                Cell { air: pick(air) as u8, clear: largest[pick(open) as usize] },
+            )
+        })
+    });
+    Some(Sparse::new(cells_of(chunk).count(), cells))
 }

@@ -5,7 +5,7 @@ use std::array;
 use glam::IVec3;
 
 use super::{
-    cell::{Cell, SIDE, cells_of, index_of},
+    cell::{Cells, SIDE, cells_of, index_of},
     cube,
     survey::{Site, Survey},
     window::Window,
@@ -29,7 +29,7 @@ pub(super) struct Sunlit([[u8; SIDE as usize]; SIDE as usize]);
 
 impl Sunlit {
     /// `None` if no cell of the chunk has.
-    pub fn new(store: &Store, chunk: ChunkCoord, cells: &[Cell], above: Option<&Site>) -> Option<Self> {
+    pub fn new(store: &Store, chunk: ChunkCoord, cells: &Cells, above: Option<&Site>) -> Option<Self> {
         let is_top = chunk.samples().max.y == store.generator.samples().max.y;
         let is_outdoors = is_top && store.locate(chunk)?.0.bounds.sky.is_some();
         let above = above.filter(|site| site.sunlit.is_some());

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::{
     Lamp,
-    cell::{CELL_SIZE, Cell, cell_of, cells_of, index_of},
+    cell::{CELL_SIZE, Cells, cell_of, cells_of, index_of},
     cube,
     source::Source,
 };
@@ -38,7 +38,7 @@ const JOINTS: f32 = 0.15;
 const SHEET: f32 = 0.34;
 
 /// The veins in the clear air of a chunk, which has these `cells`.
-pub(super) fn crystals(store: &Store, chunk: ChunkCoord, cells: &[Cell]) -> impl Iterator<Item = Source> {
+pub(super) fn crystals(store: &Store, chunk: ChunkCoord, cells: &Cells) -> impl Iterator<Item = Source> {
     store.fixtures_in::<VeinState>(chunk).filter_map(move |(id, vein)| {
         let air = vein.air.as_ivec3() + store.grid.level_offset(id.sector);
         let lamp = crystal_lamp(store, id, vein)?;
@@ -57,7 +57,7 @@ pub(crate) fn crystal_lamp(store: &Store, id: VeinId, vein: &Vein) -> Option<Lam
 }
 
 /// The walls of a chunk that are of a glowing material.
-pub(super) fn walls(store: &Store, chunk: ChunkCoord, cells: &[Cell]) -> Vec<Source> {
+pub(super) fn walls(store: &Store, chunk: ChunkCoord, cells: &Cells) -> Vec<Source> {
     let glow_of = |id: MaterialId| {
         let material = &store.generator.materials()[id];
         let look = material.look.as_ref().filter(|look| look.glow >= LEAST_GLOW)?;
@@ -69,7 +69,8 @@ pub(super) fn walls(store: &Store, chunk: ChunkCoord, cells: &[Cell]) -> Vec<Sou
     }
     let samples = Patch::of(store, chunk.samples().grown(1));
     // One sample of rock stands for all the wall in a cell.
-    let faces = cells_of(chunk).iter().zip(cells).filter_map(|(at, cell)| {
+    let faces = cells.iter().filter_map(|(index, cell)| {
+        let at = cells_of(chunk).at(index);
         let clear = (0..8).filter(|number| cell.clear >> number & 1 == 1);
         let mut pairs = clear
             .map(|number| at * CELL_SIZE + cube::corner(number))
@@ -88,7 +89,7 @@ pub(super) fn walls(store: &Store, chunk: ChunkCoord, cells: &[Cell]) -> Vec<Sou
 pub(super) fn surface<'a>(
     store: &Store,
     pool: &Body,
-    cells_at: impl Fn(IVec3) -> Option<&'a [Cell]>,
+    cells_at: impl Fn(IVec3) -> Option<&'a Cells>,
 ) -> Vec<Source> {
     let look = store.generator.liquids()[usize::from(pool.liquid.0)].look;
     if look.glow == 0.0 {
@@ -100,12 +101,12 @@ pub(super) fn surface<'a>(
 }
 
 /// Whether a sample carries light, given the `cells` of its chunk.
-pub(super) fn is_clear(cells: &[Cell], sample: IVec3) -> bool {
+pub(super) fn is_clear(cells: &Cells, sample: IVec3) -> bool {
     cells[index_of(cell_of(sample))].clear & cube::bit_of(sample) != 0
 }
 
 /// A square voxel of a glowing sheet, at the sample `air`.
-fn patch(grid: Grid, cells: &[Cell], air: IVec3, glow: Vec3, range: f32) -> Option<Source> {
+fn patch(grid: Grid, cells: &Cells, air: IVec3, glow: Vec3, range: f32) -> Option<Source> {
     let range_in_voxels = (range / grid.voxel_size).clamp(1.0, Lamp::MAX_RANGE_VOXELS);
     let color = glow / (SHEET * range_in_voxels * range_in_voxels);
     let source = Source::new(Lamp { position: grid.position(air), color, range }, air, grid);
@@ -114,7 +115,7 @@ fn patch(grid: Grid, cells: &[Cell], air: IVec3, glow: Vec3, range: f32) -> Opti
 
 /// The one cell that stands for all those of a 2³ block that air joins to `cell`. Sheets are so made of fewer
 /// sources, and none is carried through a wall.
-fn gathering_place(cells: &[Cell], cell: IVec3) -> IVec3 {
+fn gathering_place(cells: &Cells, cell: IVec3) -> IVec3 {
     let block = cell & !1;
     let clear = [0, 1, 2, 3, 4, 5, 6, 7].map(|number| cells[index_of(block + cube::corner(number))].clear);
     block + cube::corner(cube::joined(cube::bit_of(cell), clear).ilog2())

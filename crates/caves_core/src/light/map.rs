@@ -139,7 +139,7 @@ impl LightMap {
             dispatch!(simd::level(), simd => {
                 let points = point.to_array().map(|at| f32x16::splat(simd, at));
                 let samples = [air.to_array().map(|at| i32x16::splat(simd, at)); 2];
-                read(simd, tile, Spots { points, samples }, 1, |_, found| light = found.unwrap_or_default().unpack());
+                read(simd, &**tile, Spots { points, samples }, 1, |_, found| light = found.unwrap_or_default().unpack());
             });
         }
         if position.y > top { Light { daylight: light.daylight, ..Light::default() } } else { light }
@@ -154,7 +154,7 @@ impl LightMap {
         let per_metre = 1.0 / store.grid.voxel_size;
         let points = Points::new(positions.len(), |n| positions[n].into());
         let (mut light, mut buried) = (vec![PackedLight::default(); positions.len()], Vec::new());
-        match self.tiles.get(&chunk) {
+        match &self.tiles.get(&chunk).map(|tile| tile.spread()) {
             None => buried.extend(0..positions.len()),
             Some(tile) => dispatch!(simd::level(), simd => {
                 for (first, light) in (0..).step_by(LANES).zip(light.chunks_mut(LANES)) {

@@ -12,6 +12,7 @@ mod map;
 mod reading;
 mod shining;
 mod source;
+mod sparse;
 mod survey;
 mod tile;
 mod value;

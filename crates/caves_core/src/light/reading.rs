@@ -4,8 +4,8 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::{
     PackedLight,
-    cell::CELL_SIZE,
-    tile::{MARGIN, STRIDES, Tile},
+    cell::{CELL_SIZE, Cell},
+    tile::{Array, MARGIN, STRIDES, Tile},
 };
 use crate::space::LANES;
 
@@ -32,7 +32,7 @@ struct Homes {
 #[inline(always)]
 pub(super) fn read<S: Simd>(
     simd: S,
-    tile: &Tile,
+    tile: &Tile<impl Array<Cell>, impl Array<PackedLight>, impl Array<u8>>,
     spots: Spots<S>,
     count: usize,
     mut take: impl FnMut(usize, Option<PackedLight>),

@@ -1,5 +1,7 @@
 //! Points that give light.
 
+use std::sync::Arc;
+
 use glam::{IVec3, Vec3};
 
 use super::cell::{CELL_SIZE, cell_of};
@@ -111,7 +113,7 @@ impl Source {
 }
 
 /// Makes one of the sources that share a cell and a reach, which bounds the work that a chunk can take.
-pub(super) fn merge(sources: &mut Vec<Source>) {
+pub(super) fn merge(mut sources: Vec<Source>) -> Arc<[Source]> {
     sources.retain(|source| source.color.max_element() > 0.0);
     sources.sort_by_key(Source::key);
     sources.dedup_by(|next, kept| {
@@ -124,4 +126,5 @@ pub(super) fn merge(sources: &mut Vec<Source>) {
         }
         is_same
     });
+    sources.into()
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Lamp,
-    cell::{self, Cell, cells_of, chunk_of, chunks_over},
+    cell::{self, Cells, cells_of, chunk_of, chunks_over},
     daylight::{DAYLIGHT_REACH, Sunlit},
     emitters,
     source::{LONGEST_REACH, Source, merge},
@@ -21,9 +21,9 @@ use crate::{
 
 /// What follows from the sectors alone.
 pub(super) struct Rock {
-    pub cells: Vec<Cell>,
+    pub cells: Cells,
     /// Its crystals and glowing walls.
-    sources: Vec<Source>,
+    sources: Arc<[Source]>,
 }
 
 /// A loaded chunk that has air.
@@ -31,7 +31,7 @@ pub(super) struct Site {
     pub rock: Arc<Rock>,
     pub sunlit: Option<Sunlit>,
     /// All that shine into its cells, [merged](merge).
-    sources: Vec<Source>,
+    sources: Arc<[Source]>,
 }
 
 #[derive(Default)]
@@ -54,16 +54,17 @@ impl Survey {
             let sunlit = Sunlit::new(store, chunk, &rock.cells, sites.get(&(chunk + IVec3::Y)));
             sites.insert(chunk, Site { sources: rock.sources.clone(), rock, sunlit });
         }
-        let cells_at = |sample| sites.get(&ChunkCoord::of(sample)).map(|site| &site.rock.cells[..]);
+        let cells_at = |sample| sites.get(&ChunkCoord::of(sample)).map(|site| &site.rock.cells);
         let pools = liquids::bodies(store).flat_map(|(_, pool)| emitters::surface(store, pool, cells_at));
         let lamps = lamps.filter(Lamp::is_valid).filter_map(|lamp| {
             let air = cell::air_at(store, lamp.position)?;
             emitters::is_clear(cells_at(air)?, air).then(|| Source::new(lamp, air, store.grid))
         });
-        for source in pools.chain(lamps).collect::<Vec<_>>() {
-            sites.entry(chunk_of(source.cell)).and_modify(|site| site.sources.push(source));
+        let mut added = FxHashMap::<ChunkCoord, Vec<Source>>::default();
+        pools.chain(lamps).for_each(|source| added.entry(chunk_of(source.cell)).or_default().push(source));
+        for (chunk, added) in added {
+            sites.entry(chunk).and_modify(|site| site.sources = merge([&site.sources, &added[..]].concat()));
         }
-        sites.values_mut().for_each(|site| merge(&mut site.sources));
         Self { store: Some(store.clone()), sites }
     }
 
@@ -77,8 +78,7 @@ impl Survey {
         let cells = cell::read(scene, chunk)?;
         let mut sources = emitters::walls(store, chunk, &cells);
         sources.extend(emitters::crystals(store, chunk, &cells));
-        merge(&mut sources);
-        Some(Arc::new(Rock { cells, sources }))
+        Some(Arc::new(Rock { cells, sources: merge(sources) }))
     }
 
     pub fn sites_over(&self, cells: GridBox) -> impl Iterator<Item = (ChunkCoord, &Site)> {
@@ -87,7 +87,7 @@ impl Survey {
 
     /// The sources that may light some of `cells`.
     pub fn sources_near(&self, cells: GridBox) -> impl Iterator<Item = &Source> {
-        let near = self.sites_over(cells.grown(LONGEST_REACH)).flat_map(|(_, site)| &site.sources);
+        let near = self.sites_over(cells.grown(LONGEST_REACH)).flat_map(|(_, site)| site.sources.iter());
         near.filter(move |source| source.reaches(cells))
     }
 
@@ -102,7 +102,9 @@ impl Survey {
         for &chunk in self.sites.keys().chain(gone) {
             let (now, before) = (self.sites.get(&chunk), earlier.sites.get(&chunk));
             let [new, old] = [now, before].map(|site| site.map_or(&[][..], |site| &site.sources));
-            changes.extend(missing(new, old).chain(missing(old, new)).map(Source::cells));
+            if !std::ptr::eq(new, old) {
+                changes.extend(missing(new, old).chain(missing(old, new)).map(Source::cells));
+            }
             let Some(reshaped) = reshaped(chunk, now, before) else { continue };
             let has_sky = self.has_sky_near(reshaped) || earlier.has_sky_near(reshaped);
             changes.push(reshaped.grown(if has_sky { DAYLIGHT_REACH } else { 0 }));

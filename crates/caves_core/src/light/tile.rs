@@ -1,11 +1,14 @@
 //! The light of one chunk.
 
+use std::ops::Index;
+
 use glam::IVec3;
 
 use super::{
     PackedLight,
     cell::{Cell, SIDE, cells_of},
     cube, daylight, shining,
+    sparse::Sparse,
     survey::Survey,
     window::Window,
 };
@@ -24,16 +27,18 @@ const CORNERS: [usize; 8] = {
 
 /// Its cells and samples are counted from the corner of its chunk.
 #[derive(PartialEq)]
-pub(super) struct Tile {
+pub(super) struct Tile<Cells = Sparse<Cell>, Lights = Sparse<PackedLight>, Bodies = Sparse<u8>> {
     /// As they were when it was flooded.
-    pub cells: Vec<Cell>,
-    /// Darkness, and then the light of each cell that has any. Most are rock, or dark.
-    lights: Vec<PackedLight>,
-    /// For each cell, its place among those. Empty if they are all dark.
-    places: Vec<u16>,
-    /// For each of those, its [`first_body`]. That is nearly always the only one, which saves a frame the search.
-    bodies: Vec<u8>,
+    pub cells: Cells,
+    lights: Lights,
+    /// For the 2³ cells from each, their [`first_body`] if any is lit. That is nearly always the only one, which saves
+    /// a frame the search.
+    bodies: Bodies,
 }
+
+/// An array of a tile, as it is kept or [spread out](Tile::spread).
+pub(super) trait Array<T>: Index<usize, Output = T> {}
+impl<T, A: Index<usize, Output = T>> Array<T> for A {}
 
 #[inline(always)]
 fn index(cell: IVec3) -> usize {
@@ -45,72 +50,62 @@ impl Tile {
     pub fn flood(survey: &Survey, chunk: ChunkCoord) -> Option<Self> {
         let area = cells_of(chunk).grown(MARGIN);
         let cells = Window::new(survey, area).cells;
-        cells.iter().find(|cell| cell.air != 0)?;
-        let mut tile =
-            Self { cells, lights: vec![PackedLight::default()], places: Vec::new(), bodies: Vec::new() };
-        if tile.cells.iter().all(|cell| cell.clear == 0) {
-            return Some(tile);
+        let count = cells.len();
+        let with_air = picked(count, |n| cells[n].air != 0);
+        let with_air = with_air.iter().map(|&n| n as usize);
+        with_air.clone().next()?;
+        let mut lights = Sparse::new(count, std::iter::empty());
+        if cells.iter().any(|cell| cell.clear != 0) {
+            let (glow, daylight) = (shining::glow(survey, area), daylight::daylight(survey, area));
+            let reached =
+                with_air.clone().filter(|&n| glow[n].color.max_element() > 0.0 || daylight[n] > 0.0);
+            let packed = |n: usize| (n, PackedLight::new(glow[n].color, daylight[n], glow[n].toward()));
+            lights = Sparse::new(count, reached.map(packed));
         }
-        let (glow, daylight) = (shining::glow(survey, area), daylight::daylight(survey, area));
-        let mut places = vec![0; tile.cells.len()];
-        let is_reached =
-            |n: usize| (tile.cells[n].air != 0) & ((glow[n].color.max_element() > 0.0) | (daylight[n] > 0.0));
-        for n in picked(places.len(), is_reached).into_iter().map(|n| n as usize) {
-            let light = PackedLight::new(glow[n].color, daylight[n], glow[n].toward());
-            if light != PackedLight::default() {
-                places[n] = tile.lights.len() as u16;
-                tile.lights.push(light);
-            }
-        }
-        if tile.lights.len() > 1 {
-            // In the dark it makes no difference which are joined.
-            tile.bodies = vec![u8::MAX; places.len() - CORNERS[7]];
-            let is_lit = |start: usize| CORNERS.iter().fold(0, |any, step| any | places[start + step]) != 0;
-            for start in picked(tile.bodies.len(), is_lit) {
-                tile.bodies[start as usize] = first_body(&tile.cells, start as usize);
-            }
-            tile.places = places;
-        }
-        tile.lights.shrink_to_fit();
-        Some(tile)
+        // In the dark it makes no difference which are joined.
+        let mut is_lit = vec![false; count];
+        lights.iter().for_each(|(n, _)| is_lit[n] = true);
+        let has_light = |start: usize| CORNERS.iter().fold(false, |any, step| any | is_lit[start + step]);
+        let starts = picked(count - CORNERS[7], has_light).into_iter().map(|start| start as usize);
+        let bodies = starts.map(|start| (start, first_body(CORNERS.map(|step| cells[start + step].clear))));
+        let bodies = Sparse::new(count, bodies);
+        Some(Self { cells: Sparse::new(count, with_air.map(|n| (n, cells[n]))), lights, bodies })
     }
 
     /// The light of a cell, unless it is all rock.
     pub fn in_cell(&self, cell: IVec3) -> Option<PackedLight> {
-        let place = self.places.get(index(cell)).copied().unwrap_or(0);
-        (self.cells[index(cell)].air != 0).then(|| self.lights[usize::from(place)])
+        (self.cells[index(cell)].air != 0).then(|| self.lights[index(cell)])
     }
 
+    /// A copy that is quicker to read at many points.
+    pub fn spread(&self) -> Tile<Vec<Cell>, Vec<PackedLight>, Vec<u8>> {
+        Tile { cells: self.cells.spread(), lights: self.lights.spread(), bodies: self.bodies.spread() }
+    }
+}
+
+impl<Cells: Array<Cell>, Lights: Array<PackedLight>, Bodies: Array<u8>> Tile<Cells, Lights, Bodies> {
     /// Those of the 2³ cells from `start` that air joins to the one whose bit is `home`. None if they are all dark.
     #[inline(always)]
     pub fn joined(&self, start: usize, home: u8) -> u8 {
-        match self.bodies.get(start) {
-            Some(&usual) if usual & home != 0 => usual,
-            Some(_) => cube::joined(home, block(&self.cells, start)),
-            None => 0,
+        match self.bodies[start] {
+            usual if usual == 0 || usual & home != 0 => usual,
+            _ => cube::joined(home, CORNERS.map(|step| self.cells[start + step].clear)),
         }
     }
 
-    /// The mean light of those cells, which must be in a tile that has some. Their `shares` add up to 256.
+    /// The mean light of those cells. Their `shares` add up to 256.
     #[inline(always)]
     pub fn blend(&self, start: usize, shares: impl Fn(usize) -> u32) -> PackedLight {
-        let places = &self.places[start..][..CORNERS[7] + 1];
         PackedLight::blend(
             shares,
             #[inline(always)]
-            |number| self.lights[usize::from(places[CORNERS[number]])],
+            |number| self.lights[start + CORNERS[number]],
         )
     }
 }
 
-/// The clear air of the 2³ cells from `start`.
-fn block(cells: &[Cell], start: usize) -> [u8; 8] {
-    CORNERS.map(|step| cells[start + step].clear)
-}
-
-/// Those of the 2³ cells from `start` that air joins to the first that has any.
-fn first_body(cells: &[Cell], start: usize) -> u8 {
-    let block = block(cells, start);
+/// Those of 2³ cells that air joins to the first that has any, given the clear air of each.
+fn first_body(block: [u8; 8]) -> u8 {
     if block == [u8::MAX; 8] {
         return u8::MAX;
     }

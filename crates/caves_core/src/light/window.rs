@@ -1,5 +1,6 @@
 //! A box of cells, copied out of their chunks so that a flood can run across them.
 
+use fearless_simd::dispatch;
 use glam::IVec3;
 
 use super::{
@@ -7,7 +8,7 @@ use super::{
     cube,
     survey::Survey,
 };
-use crate::space::GridBox;
+use crate::{simd, space::GridBox};
 
 pub(super) struct Window {
     pub area: GridBox,
@@ -19,6 +20,11 @@ pub(super) struct Window {
 
 impl Window {
     pub fn new(survey: &Survey, area: GridBox) -> Self {
+        dispatch!(simd::level(), _ => Self::read(survey, area))
+    }
+
+    #[inline(always)]
+    fn read(survey: &Survey, area: GridBox) -> Self {
         let size = area.size().as_usizevec3();
         let cells = vec![Cell::default(); area.count()];
         let mut window = Self { area, cells, strides: [1, size.x, size.x * size.y] };
@@ -27,8 +33,7 @@ impl Window {
             let length = part.size().x as usize;
             for first in part.rows() {
                 let start = window.index(first);
-                window.cells[start..][..length]
-                    .copy_from_slice(&site.rock.cells[index_of(first)..][..length]);
+                site.rock.cells.copy_into(index_of(first), &mut window.cells[start..][..length]);
             }
         }
         window
