@@ -26,7 +26,12 @@ pub(crate) fn encode_row<S: Simd>(low: f32x16<S>, high: f32x16<S>) -> u8x32<S> {
 
 #[inline(always)]
 fn encode<S: Simd>(steps: f32x16<S>) -> i32x16<S> {
-    (steps + f32::from(SOLID)).min_precise(255.0).max(0.0).to_int()
+    // Lane by lane this is one instruction on x86. The vector's own `min` treats NaN differently elsewhere.
+    let mut values: [f32; 16] = (steps + f32::from(SOLID)).into();
+    for value in &mut values {
+        *value = if *value < 255.0 { *value } else { 255.0 };
+    }
+    f32x16::load_array_ref(steps.token(), &values).max(0.0).to_int()
 }
 
 /// A bit for each sample of `row` that is air.

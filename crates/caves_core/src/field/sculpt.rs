@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, f32x16, prelude::*, u8x32};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::{BAND, Chunk, Dense, Field, STEPS_PER_VOXEL, bit_span, encode_row, row_of};
+use super::{BAND, Chunk, Dense, Field, ROWS, STEPS_PER_VOXEL, bit_span, encode_row, row_of};
 use crate::{
     simd,
     space::{ChunkCoord, GridBox, Shape},
@@ -12,6 +12,9 @@ use crate::{
 
 /// Below this many samples, handing chunks to other threads costs more than it saves.
 pub(crate) const PARALLEL_SAMPLES: usize = 1 << 16;
+
+/// Rows whose distances are found together.
+const BATCH: usize = 16;
 
 /// What to do inside a shape.
 #[derive(Clone, Copy)]
@@ -134,20 +137,32 @@ fn sculpt_chunk<S: Simd>(
     let (xs, inside) = (half_row_xs((part.min.x & !31) + start, voxel_size), lanes_of(simd, part));
     let slide = u8x32::from_fn(simd, |n| (n as u8).wrapping_sub(start as u8) & 15);
     let scale = stroke.scale(voxel_size);
+    let (mut rows, mut count) = ([0u16; ROWS], 0);
     for z in part.min.z..part.max.z + 1 {
         for y in part.min.y..part.max.y + 1 {
             let row = row_of(IVec3::new(0, y, z));
-            let old = dense.row(simd, row);
-            if stroke.has_settled(old, inside) {
-                continue;
+            rows[count % ROWS] = row as u16;
+            count += usize::from(!stroke.has_settled(dense.row(simd, row), inside));
+        }
+    }
+    let [ys, zs] = [part.min.y, part.min.z].map(|at| half_row_xs(at & !31, voxel_size));
+    let (ys, zs) = (ys.as_flattened(), zs.as_flattened());
+    // From a place to its sample is too long a chain of steps for rows to overlap, so it is cut in two.
+    let mut depths = [[f32x16::splat(simd, 0.0); BATCH]; 2];
+    for rows in rows[..count].chunks(BATCH) {
+        for (depths, xs) in depths.iter_mut().zip(&xs).take(if narrow { 1 } else { 2 }) {
+            for (depth, &row) in depths.iter_mut().zip(rows) {
+                let row = usize::from(row) % ROWS;
+                *depth = half_row(simd, xs, ys[row % 32], zs[row / 32], distance);
             }
-            let (y, z) = (y as f32 * voxel_size, z as f32 * voxel_size);
-            let low = half_row(simd, &xs[0], y, z, distance) * scale;
-            let shape = if narrow {
-                encode_row(low, low).swizzle_dyn_within_blocks(slide)
-            } else {
-                encode_row(low, half_row(simd, &xs[1], y, z, distance) * scale)
+        }
+        for ((&row, &low), &high) in rows.iter().zip(&depths[0]).zip(&depths[1]) {
+            let (row, low) = (usize::from(row) % ROWS, low * scale);
+            let shape = match narrow {
+                true => encode_row(low, low).swizzle_dyn_within_blocks(slide),
+                false => encode_row(low, high * scale),
             };
+            let old = dense.row(simd, row);
             dense.set_row(row, inside.select(stroke.apply(old, shape), old));
         }
     }

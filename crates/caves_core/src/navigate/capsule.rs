@@ -1,5 +1,6 @@
 //! Whether a ball or an upright capsule fits at a point of the field.
 
+use fearless_simd::dispatch;
 use glam::{IVec3, Vec2, Vec3};
 
 use super::{
@@ -8,6 +9,7 @@ use super::{
 };
 use crate::{
     field::{Voxels, bit_span, decode, row_of, set_bits},
+    simd,
     space::{GridBox, split},
 };
 
@@ -140,8 +142,10 @@ impl Capsule {
     pub fn has_room_round(&self, voxels: &impl Voxels, centers: &[Vec3]) -> bool {
         let (min, max) =
             centers.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &at| (min.min(at), max.max(at)));
-        let is_clear =
-            |half: Vec3| is_all_air(voxels, (min - half) / self.voxel_size, (max + half) / self.voxel_size);
+        let is_clear = |half: Vec3| {
+            let (min, max) = ((min - half) / self.voxel_size, (max + half) / self.voxel_size);
+            dispatch!(simd::level(), simd => is_all_air(simd, voxels, min, max))
+        };
         // In a narrow tunnel the corners of one box are in rock. Each of these holds a ring of each cap.
         let mut tiers = self.rings.iter().filter(|(y, ..)| *y >= self.spine);
         is_clear(self.half_size) || tiers.all(|&(y, radius, _)| is_clear(Vec3::new(radius, y, radius)))

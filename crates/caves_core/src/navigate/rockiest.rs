@@ -1,10 +1,11 @@
 //! Bounds on the rock in a box, which spare a body in open air from being probed point by point.
 
+use fearless_simd::{f32x8, prelude::*};
 use glam::{FloatExt, IVec3, Vec3};
 
 use crate::{
     field::{SOLID, Voxels, row_of},
-    space::{GridBox, greater, split},
+    space::{GridBox, split},
 };
 
 /// How many heights are read. Nothing is known above them.
@@ -53,7 +54,8 @@ impl Rockiest {
 /// Whether all between two corners, in voxels, is sure to be air. A box over seven voxels wide never is.
 ///
 /// A blend is greatest at a sample or on a side of the box, so only those are looked at.
-pub(super) fn is_all_air(voxels: &impl Voxels, min: Vec3, max: Vec3) -> bool {
+#[inline(always)]
+pub(super) fn is_all_air<S: Simd>(simd: S, voxels: &impl Voxels, min: Vec3, max: Vec3) -> bool {
     const WIDTH: usize = 8;
     let ((low, from), (high, to)) = (split(min), split(max));
     let samples = GridBox { min: low, max: high + 1 };
@@ -63,46 +65,70 @@ pub(super) fn is_all_air(voxels: &impl Voxels, min: Vec3, max: Vec3) -> bool {
     }
     // A byte for each sample along x.
     let mut rows = [[0u64; WIDTH]; LAYERS];
-    voxels.all_parts(samples, |dense, part| {
-        let (x, first) = ((part.min.x & 31) as usize, (part.min - low).as_usizevec3());
-        let start = x.min(32 - WIDTH);
-        for (layer, y) in rows[first.y..].iter_mut().zip(part.min.y..part.max.y + 1) {
-            for (row, z) in layer[first.z..].iter_mut().zip(part.min.z..part.max.z + 1) {
-                let word = u64::from_le_bytes(
-                    dense.samples()[row_of(IVec3::new(0, y, z))][start..].as_chunks().0[0],
-                );
-                *row |= word >> (8 * (x - start)) << (8 * first.x);
+    voxels.all_parts(
+        samples,
+        #[inline(always)]
+        |dense, part| {
+            let (x, first) = ((part.min.x & 31) as usize, (part.min - low).as_usizevec3());
+            let start = x.min(32 - WIDTH);
+            for (layer, y) in rows[first.y..].iter_mut().zip(part.min.y..part.max.y + 1) {
+                for (row, z) in layer[first.z..].iter_mut().zip(part.min.z..part.max.z + 1) {
+                    let word = u64::from_le_bytes(
+                        dense.samples()[row_of(IVec3::new(0, y, z))][start..].as_chunks().0[0],
+                    );
+                    *row |= word >> (8 * (x - start)) << (8 * first.x);
+                }
             }
-        }
-        true
-    });
-    let row = |y: usize, z: usize| rows[y][z].to_le_bytes().map(f32::from);
-    let line = greatest(size.y, from.y, to.y, |y| greatest(size.z, from.z, to.z, |z| row(y, z)));
+            true
+        },
+    );
+    let zero = f32x8::splat(simd, 0.0);
+    let mut lines = [zero; LAYERS];
+    for (line, rows) in lines.iter_mut().zip(&rows).take(size.y) {
+        *line = greatest(
+            size.z,
+            from.z,
+            to.z,
+            #[inline(always)]
+            |z| {
+                let mut row = [0.0; WIDTH];
+                row.iter_mut().zip(rows[z].to_le_bytes()).for_each(|(out, sample)| *out = sample.into());
+                f32x8::load_array_ref(simd, &row)
+            },
+        );
+    }
+    let line = greatest(
+        size.y,
+        from.y,
+        to.y,
+        #[inline(always)]
+        |y| lines[y],
+    );
     // Half a step is spared, for rounding.
-    greatest(size.x, from.x, to.x, |x| [line[x]])[0] <= f32::from(SOLID - 1)
+    greatest(
+        size.x,
+        from.x,
+        to.x,
+        #[inline(always)]
+        |x| f32x8::splat(simd, line[x]),
+    )[0] <= f32::from(SOLID - 1)
 }
 
-/// The most of each of `N` lines through `count` values, between a share `from` of the first gap and `to` of the last.
+/// The most of each of eight lines through `count` values, between a share `from` of the first gap and `to` of the last.
 #[inline(always)]
-fn greatest<const N: usize>(
-    count: usize,
-    from: f32,
-    to: f32,
-    values: impl Fn(usize) -> [f32; N],
-) -> [f32; N] {
-    let blend = |a: [f32; N], b: [f32; N], share: f32| std::array::from_fn(|n| f32::lerp(a[n], b[n], share));
-    let most = |a: [f32; N], b: [f32; N]| std::array::from_fn(|n| greater(a[n], b[n]));
+fn greatest<S: Simd>(count: usize, from: f32, to: f32, values: impl Fn(usize) -> f32x8<S>) -> f32x8<S> {
     let (mut before, mut value) = (values(0), values(1));
-    let mut found = blend(before, value, from);
+    let mut found = before + (value - before) * from;
     for next in 2..count {
-        (found, before, value) = (most(found, value), value, values(next));
+        (found, before, value) = (found.max(value), value, values(next));
     }
-    most(found, blend(before, value, to))
+    found.max(before + (value - before) * to)
 }
 
 #[cfg(test)]
 pub(super) mod tests {
     use caves_seed::Seed;
+    use fearless_simd::dispatch;
 
     use super::*;
     use crate::{
@@ -146,7 +172,7 @@ pub(super) mod tests {
             let (min, size) = ((unit() - Vec3::Y) * 64.0, unit() * Vec3::new(6.0, 12.0, 6.0));
             let mut points = GridBox::sized(IVec3::ZERO, IVec3::splat(5)).iter();
             let seems_clear = points.all(|at| field.depth(min + size * at.as_vec3() / 4.0) < 0.0);
-            let is_clear = is_all_air(&field, min, min + size);
+            let is_clear = dispatch!(crate::simd::level(), simd => is_all_air(simd, &field, min, min + size));
             assert!(seems_clear || !is_clear, "{min} {size}");
             (spared, missed) =
                 (spared + usize::from(is_clear), missed + usize::from(seems_clear && !is_clear));
