@@ -2,6 +2,7 @@
 
 use std::{
     pin::Pin,
+    sync::LazyLock,
     task::{Context, Poll, Waker},
     time::Duration,
 };
@@ -14,7 +15,7 @@ use bevy::{
         futures_lite::future::{block_on, yield_now},
     },
 };
-use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 /// A page has one thread, so a task there would run to its end between two frames.
 pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
@@ -63,7 +64,19 @@ pub(crate) fn pool() -> &'static AsyncComputeTaskPool {
     AsyncComputeTaskPool::get_or_init(TaskPool::default)
 }
 
-/// What `work` gives for each item, in order. They are done on every core, or else one by one with pauses.
+/// Runs `work` on half the cores. On all of them, it would push the frame off its own.
+pub(crate) fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        ThreadPoolBuilder::new().num_threads((rayon::current_num_threads() / 2).max(1)).build().ok()
+    });
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        // The platform has no threads.
+        None => work(),
+    }
+}
+
+/// What `work` gives for each item, in order. They are done in parallel, or else one by one with pauses.
 pub(crate) async fn for_each<T: Sync, U: Send, F: Future<Output = Option<U>>>(
     items: &[T],
     work: impl Fn(&T) -> F + Sync,

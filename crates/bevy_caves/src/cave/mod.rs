@@ -19,7 +19,7 @@ mod viewer;
 
 pub use amounts::{Amount, Amounts};
 pub use background::Background;
-pub(crate) use background::{HAS_THREADS, for_each, pool};
+pub(crate) use background::{HAS_THREADS, for_each, in_background, pool};
 pub use component::{Cave, CaveProgress, CaveRecipe};
 pub use error::CaveError;
 pub(crate) use events::*;

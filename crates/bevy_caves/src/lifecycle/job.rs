@@ -10,11 +10,17 @@ use std::{
     time::Duration,
 };
 
-use bevy::{platform::time::Instant, prelude::*, tasks::futures_lite::future::yield_now};
+use bevy::{
+    platform::time::Instant,
+    prelude::*,
+    tasks::futures_lite::future::{block_on, yield_now},
+};
 use caves_core::{CaveWorld, ChunkCoord, GridBox, SectorCoord};
 
 use crate::{
-    cave::{Background, CaveError, CaveView, Plan, Viewers, for_each},
+    cave::{
+        Background, CaveError, CaveView, HAS_THREADS, Plan, Viewers, for_each, in_background, is_endless,
+    },
     surface::{Subject, Surface},
 };
 
@@ -97,11 +103,24 @@ pub(crate) fn load_first_sector(world: &mut CaveWorld) {
 
 async fn build(
     open: impl FnOnce() -> Result<CaveWorld, CaveError>,
-    Audience { viewers, view, wants_meshes }: Audience,
+    audience: Audience,
     status: &Status,
 ) -> Result<Built, CaveError> {
     let started = Instant::now();
-    let mut world = open()?;
+    let world = open()?;
+    let is_streamed = is_endless(&world);
+    let work = with_first_view(world, audience, status);
+    // Allocators keep memory for the thread that first used it. So what streaming will replace is made on its threads.
+    let (world, first_view) =
+        if HAS_THREADS && is_streamed { in_background(|| block_on(work)) } else { work.await };
+    Ok(Built { world, first_view, time: started.elapsed() })
+}
+
+async fn with_first_view(
+    mut world: CaveWorld,
+    Audience { viewers, view, wants_meshes }: Audience,
+    status: &Status,
+) -> (CaveWorld, FirstView) {
     let step = |share: usize, count: usize| {
         status.done.fetch_add(share / count, Relaxed);
         !status.cancelled.load(Relaxed)
@@ -130,5 +149,5 @@ async fn build(
         ready((step(400_000, chunks.len()) && wants_meshes).then(|| (chunk, subject.surface())))
     });
     let surfaces = surfaces.await.into_iter().collect();
-    Ok(Built { world, first_view: FirstView { chunks, surfaces, view }, time: started.elapsed() })
+    (world, FirstView { chunks, surfaces, view })
 }

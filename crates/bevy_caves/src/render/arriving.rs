@@ -10,9 +10,8 @@ use rayon::prelude::*;
 
 use super::attributes::rock_mesh;
 use crate::{
-    cave::{CaveView, LoadedCave, MeshOrders, Stage, pool},
+    cave::{CaveView, LoadedCave, MeshOrders, Stage, in_background, pool},
     light::FloodedLight,
-    streaming::in_background,
     surface::Subject,
 };
 

@@ -1,12 +1,9 @@
 //! Making sectors off the frame.
 
-use std::sync::LazyLock;
-
 use bevy::tasks::futures_lite::future::block_on;
 use caves_core::{CaveWorld, OutsideCave, Sector, SectorCoord};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::cave::{Background, HAS_THREADS};
+use crate::cave::{Background, HAS_THREADS, in_background};
 
 /// Sectors in the making at once. Few, so that the nearest are never queued behind the furthest.
 const MOST_AT_ONCE: usize = if HAS_THREADS { 4 } else { 1 };
@@ -39,17 +36,5 @@ impl Loading {
         let (index, sector) = tasks.find_map(|(index, running)| Some((index, running.task.result()?)))?;
         self.0.remove(index);
         sector.ok()
-    }
-}
-
-/// Runs `work` on half the cores. On all of them, it would push the frame off its own.
-pub(crate) fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-        ThreadPoolBuilder::new().num_threads((rayon::current_num_threads() / 2).max(1)).build().ok()
-    });
-    match &*POOL {
-        Some(pool) => pool.install(work),
-        // The platform has no threads.
-        None => work(),
     }
 }

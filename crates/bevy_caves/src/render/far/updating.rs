@@ -11,10 +11,9 @@ use super::{
     parts::{Arrival, Parts, Stage},
 };
 use crate::{
-    cave::{CaveSettings, CaveView, HAS_THREADS, LoadedCave, ShownChunks, Viewers, pool},
+    cave::{CaveSettings, CaveView, HAS_THREADS, LoadedCave, ShownChunks, Viewers, in_background, pool},
     changes::{CaveChanged, Change},
     light::CaveLight,
-    streaming::in_background,
 };
 
 /// Little, so that sectors and light do not wait long behind it. A page has one thread, which frames need too.
