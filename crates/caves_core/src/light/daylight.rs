@@ -11,7 +11,7 @@ use super::{
     window::Window,
 };
 use crate::{
-    space::{ChunkCoord, GridBox},
+    space::{ChunkCoord, GridBox, picked},
     store::Store,
 };
 
@@ -36,6 +36,7 @@ impl Sunlit {
         if !is_outdoors && above.is_none() {
             return None;
         }
+        let cells = cells.spread();
         let depth = |x: usize, z: usize| {
             let at = |y| IVec3::new(x as i32, y, z as i32);
             let mut over = match above {
@@ -65,17 +66,21 @@ pub(super) fn daylight(survey: &Survey, target: GridBox) -> Vec<f32> {
         return vec![0.0; target.count()];
     }
     // Only the shade needs a flood, and outdoors there is little or none.
-    let is_shaded = |site: &Site, cell| site.rock.cells[index_of(cell)].clear != 0 && !site.is_sunlit(cell);
     let shade = survey.sites_over(target).filter_map(|(chunk, site)| {
-        GridBox::round(target.overlap(cells_of(chunk)).iter().filter(|&cell| is_shaded(site, cell)))
+        let is_shaded = |&cell: &IVec3| !site.is_sunlit(cell) && site.rock.cells[index_of(cell)].clear != 0;
+        GridBox::round(target.overlap(cells_of(chunk)).iter().filter(is_shaded))
     });
     let near = shade.reduce(GridBox::union).map_or(target, |shade| shade.grown(DAYLIGHT_REACH).union(target));
     let mut window = Window::new(survey, near.grown(1));
     window.wall_in();
     let mut lengths = vec![DARK; window.cells.len()];
     for (chunk, site) in survey.sites_over(near).filter(|(_, site)| site.sunlit.is_some()) {
-        let sunlit = near.overlap(cells_of(chunk)).iter().filter(|&cell| site.is_sunlit(cell));
-        sunlit.for_each(|cell| lengths[window.index(cell)] = 0);
+        for first in near.overlap(cells_of(chunk)).rows() {
+            let row = &mut lengths[window.index(first)..][..near.overlap(cells_of(chunk)).size().x as usize];
+            for (length, x) in row.iter_mut().zip(first.x..) {
+                *length = if site.is_sunlit(first.with_x(x)) { 0 } else { DARK };
+            }
+        }
     }
     spread(&window, &mut lengths);
     target
@@ -94,9 +99,12 @@ pub(crate) fn daylight_after(cells: f32) -> f32 {
 fn spread(window: &Window, lengths: &mut [u8]) {
     let mut queues = vec![Vec::new(); DARK.into()];
     // Of the open sky, which is most of the air, only the cells beside the shade need a visit.
-    for index in (0..lengths.len()).filter(|&it| window.cells[it].clear != 0 && lengths[it] == DARK) {
-        let beside = (0..6).filter_map(|face| window.step(index, face / 2, face % 2 == 1));
-        beside.filter(|&next| lengths[next] == 0).for_each(|next| queues[0].push(next));
+    for index in picked(lengths.len(), |it| (window.cells[it].clear != 0) & (lengths[it] == DARK)) {
+        let index = index as usize;
+        if window.strides.iter().any(|stride| lengths[index - stride].min(lengths[index + stride]) == 0) {
+            let beside = (0..6).filter_map(|face| window.step(index, face / 2, face % 2 == 1));
+            beside.filter(|&next| lengths[next] == 0).for_each(|next| queues[0].push(next));
+        }
     }
     for length in 0..DARK {
         for index in std::mem::take(&mut queues[usize::from(length)]) {
