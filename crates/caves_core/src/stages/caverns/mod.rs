@@ -77,7 +77,7 @@ pub(super) fn hollow(field: &mut Field, excess: &dyn Hollow) {
 fn tile_size(sector: IVec3, stride: IVec3) -> IVec3 {
     let threads = rayon::current_num_threads() as i32;
     let jobs_wanted = if threads == 1 { 1 } else { 2 * threads };
-    let mut size = sector.min(IVec3::new(4, 2, 2));
+    let mut size = sector.min(IVec3::new(quantise::WIDEST as i32, 2, 2));
     for axis in [1, 2, 0, 0] {
         let points = (size * CHUNK_SIZE / stride).element_product();
         if points > TILE_POINTS || sector.element_product() < size.element_product() * jobs_wanted {

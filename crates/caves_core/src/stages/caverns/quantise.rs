@@ -9,17 +9,38 @@ use crate::{
     noise::Slice,
 };
 
+/// The most chunks in a line.
+pub(super) const WIDEST: usize = 4;
+/// Rows whose depths are found together.
+const BATCH: usize = 4;
+
 /// Writes one slice of a line of chunks.
 #[inline(always)]
 pub(super) fn write<S: Simd>(simd: S, excess: Slice, least_slope: f32, line: &mut [Chunk]) {
     let floor = 4.0 * least_slope * least_slope;
     let mut line: Vec<&mut Dense> = line.iter_mut().map(Chunk::dense_mut).collect();
-    for y in 0..32 {
-        let (row, runs) = (row_of(IVec3::new(0, y as i32, excess.z)), excess.around(y, line.len()));
-        for (n, dense) in line.iter_mut().enumerate() {
-            let around =
-                [&runs[0][n], &runs[1][n], &runs[2][n], &runs[3][n], &runs[4][n], &runs[5][n], &runs[6][n]];
-            dense.set_row(row, encode_row(depth(simd, around, 0, floor), depth(simd, around, 16, floor)));
+    // From noise to sample is too long a chain of steps for rows to overlap, so it is cut in two.
+    let mut depths = [[[f32x16::splat(simd, 0.0); 2]; BATCH]; WIDEST];
+    for first in (0..32).step_by(BATCH) {
+        for y in 0..BATCH {
+            let runs = excess.around(first + y, line.len());
+            for (n, depths) in depths[..line.len()].iter_mut().enumerate() {
+                let around = [
+                    &runs[0][n],
+                    &runs[1][n],
+                    &runs[2][n],
+                    &runs[3][n],
+                    &runs[4][n],
+                    &runs[5][n],
+                    &runs[6][n],
+                ];
+                depths[y] = [depth(simd, around, 0, floor), depth(simd, around, 16, floor)];
+            }
+        }
+        for (dense, depths) in line.iter_mut().zip(&depths) {
+            for (y, &[low, high]) in depths.iter().enumerate() {
+                dense.set_row(row_of(IVec3::new(0, (first + y) as i32, excess.z)), encode_row(low, high));
+            }
         }
     }
 }
