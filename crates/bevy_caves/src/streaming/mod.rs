@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use caves_core::SectorCoord;
-#[cfg(feature = "render")]
 pub(crate) use sectors::{Streaming, stream};
 
 use crate::cave::{Cave, CaveSystems, ShownChunks, keep_while_loaded};
