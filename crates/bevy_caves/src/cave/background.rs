@@ -76,6 +76,11 @@ pub(crate) fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     }
 }
 
+/// Runs `work` to its end [`in_background`], or with its pauses where there are no threads.
+pub(crate) async fn finish_in_background<T: Send>(work: impl Future<Output = T> + Send) -> T {
+    if HAS_THREADS { in_background(|| block_on(work)) } else { work.await }
+}
+
 /// What `work` gives for each item, in order. They are done in parallel, or else one by one with pauses.
 pub(crate) async fn for_each<T: Sync, U: Send, F: Future<Output = Option<U>>>(
     items: &[T],

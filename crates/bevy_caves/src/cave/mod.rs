@@ -19,7 +19,9 @@ mod viewer;
 
 pub use amounts::{Amount, Amounts};
 pub use background::Background;
-pub(crate) use background::{HAS_THREADS, for_each, in_background, pool};
+#[cfg(feature = "render")]
+pub(crate) use background::in_background;
+pub(crate) use background::{HAS_THREADS, finish_in_background, for_each, pool};
 pub use component::{Cave, CaveProgress, CaveRecipe};
 pub use error::CaveError;
 pub(crate) use events::*;

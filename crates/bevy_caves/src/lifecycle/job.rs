@@ -10,17 +10,11 @@ use std::{
     time::Duration,
 };
 
-use bevy::{
-    platform::time::Instant,
-    prelude::*,
-    tasks::futures_lite::future::{block_on, yield_now},
-};
+use bevy::{platform::time::Instant, prelude::*, tasks::futures_lite::future::yield_now};
 use caves_core::{CaveWorld, ChunkCoord, GridBox, SectorCoord};
 
 use crate::{
-    cave::{
-        Background, CaveError, CaveView, HAS_THREADS, Plan, Viewers, for_each, in_background, is_endless,
-    },
+    cave::{Background, CaveError, CaveView, Plan, Viewers, finish_in_background, for_each, is_endless},
     surface::{Subject, Surface},
 };
 
@@ -111,8 +105,7 @@ async fn build(
     let is_streamed = is_endless(&world);
     let work = with_first_view(world, audience, status);
     // Allocators keep memory for the thread that first used it. So what streaming will replace is made on its threads.
-    let (world, first_view) =
-        if HAS_THREADS && is_streamed { in_background(|| block_on(work)) } else { work.await };
+    let (world, first_view) = if is_streamed { finish_in_background(work).await } else { work.await };
     Ok(Built { world, first_view, time: started.elapsed() })
 }
 

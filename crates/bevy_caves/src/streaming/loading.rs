@@ -1,9 +1,8 @@
 //! Making sectors off the frame.
 
-use bevy::tasks::futures_lite::future::block_on;
 use caves_core::{CaveWorld, OutsideCave, Sector, SectorCoord};
 
-use crate::cave::{Background, HAS_THREADS, in_background};
+use crate::cave::{Background, HAS_THREADS, finish_in_background};
 
 /// Sectors in the making at once. Few, so that the nearest are never queued behind the furthest.
 const MOST_AT_ONCE: usize = if HAS_THREADS { 4 } else { 1 };
@@ -23,8 +22,7 @@ impl Loading {
         self.0.retain(|running| wanted.contains(&running.coord));
         for &coord in wanted.iter().take(MOST_AT_ONCE) {
             if self.0.len() < MOST_AT_ONCE && self.0.iter().all(|running| running.coord != coord) {
-                let load = world.loader_by_stages(coord);
-                let load = async { if HAS_THREADS { in_background(|| block_on(load)) } else { load.await } };
+                let load = finish_in_background(world.loader_by_stages(coord));
                 self.0.push(SectorTask { coord, task: Background::start(load) });
             }
         }
