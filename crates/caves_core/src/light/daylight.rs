@@ -75,8 +75,9 @@ pub(super) fn daylight(survey: &Survey, target: GridBox) -> Vec<f32> {
     window.wall_in();
     let mut lengths = vec![DARK; window.cells.len()];
     for (chunk, site) in survey.sites_over(near).filter(|(_, site)| site.sunlit.is_some()) {
-        for first in near.overlap(cells_of(chunk)).rows() {
-            let row = &mut lengths[window.index(first)..][..near.overlap(cells_of(chunk)).size().x as usize];
+        let part = near.overlap(cells_of(chunk));
+        for first in part.rows() {
+            let row = &mut lengths[window.index(first)..][..part.size().x as usize];
             for (length, x) in row.iter_mut().zip(first.x..) {
                 *length = if site.is_sunlit(first.with_x(x)) { 0 } else { DARK };
             }

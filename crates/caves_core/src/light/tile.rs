@@ -1,6 +1,6 @@
 //! The light of one chunk.
 
-use std::ops::Index;
+use std::{iter::empty, ops::Index};
 
 use glam::IVec3;
 
@@ -52,24 +52,29 @@ impl Tile {
         let cells = Window::new(survey, area).cells;
         let count = cells.len();
         let with_air = picked(count, |n| cells[n].air != 0);
-        let with_air = with_air.iter().map(|&n| n as usize);
-        with_air.clone().next()?;
-        let mut lights = Sparse::new(count, std::iter::empty());
-        if cells.iter().any(|cell| cell.clear != 0) {
-            let (glow, daylight) = (shining::glow(survey, area), daylight::daylight(survey, area));
-            let reached =
-                with_air.clone().filter(|&n| glow[n].color.max_element() > 0.0 || daylight[n] > 0.0);
-            let packed = |n: usize| (n, PackedLight::new(glow[n].color, daylight[n], glow[n].toward()));
-            lights = Sparse::new(count, reached.map(packed));
+        if with_air.is_empty() {
+            return None;
         }
+        let with_air = with_air.iter().map(|&n| n as usize);
+        let kept = Sparse::new(count, with_air.clone().map(|n| (n, cells[n])));
+        if cells.iter().all(|cell| cell.clear == 0) {
+            return Some(Self {
+                cells: kept,
+                lights: Sparse::new(count, empty()),
+                bodies: Sparse::new(count, empty()),
+            });
+        }
+        let (glow, daylight) = (shining::glow(survey, area), daylight::daylight(survey, area));
+        let reached = with_air.filter(|&n| glow[n].color.max_element() > 0.0 || daylight[n] > 0.0);
+        let packed = |n: usize| (n, PackedLight::new(glow[n].color, daylight[n], glow[n].toward()));
+        let lights = Sparse::new(count, reached.map(packed));
         // In the dark it makes no difference which are joined.
         let mut is_lit = vec![false; count];
         lights.iter().for_each(|(n, _)| is_lit[n] = true);
         let has_light = |start: usize| CORNERS.iter().fold(false, |any, step| any | is_lit[start + step]);
         let starts = picked(count - CORNERS[7], has_light).into_iter().map(|start| start as usize);
-        let bodies = starts.map(|start| (start, first_body(CORNERS.map(|step| cells[start + step].clear))));
-        let bodies = Sparse::new(count, bodies);
-        Some(Self { cells: Sparse::new(count, with_air.map(|n| (n, cells[n]))), lights, bodies })
+        let bodies = Sparse::new(count, starts.map(|start| (start, first_body(block(&cells, start)))));
+        Some(Self { cells: kept, lights, bodies })
     }
 
     /// The light of a cell, unless it is all rock.
@@ -89,7 +94,7 @@ impl<Cells: Array<Cell>, Lights: Array<PackedLight>, Bodies: Array<u8>> Tile<Cel
     pub fn joined(&self, start: usize, home: u8) -> u8 {
         match self.bodies[start] {
             usual if usual == 0 || usual & home != 0 => usual,
-            _ => cube::joined(home, CORNERS.map(|step| self.cells[start + step].clear)),
+            _ => cube::joined(home, block(&self.cells, start)),
         }
     }
 
@@ -102,6 +107,11 @@ impl<Cells: Array<Cell>, Lights: Array<PackedLight>, Bodies: Array<u8>> Tile<Cel
             |number| self.lights[start + CORNERS[number]],
         )
     }
+}
+
+/// The clear air of the 2³ cells from `start`.
+fn block(cells: &impl Array<Cell>, start: usize) -> [u8; 8] {
+    CORNERS.map(|step| cells[start + step].clear)
 }
 
 /// Those of 2³ cells that air joins to the first that has any, given the clear air of each.
